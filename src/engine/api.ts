@@ -1,0 +1,74 @@
+import type { Catalog } from '../catalog/catalog.js';
+import type { AppPlan } from '../plan/app.js';
+import type { Span } from '../plan/diagnostic.js';
+import type { Clock } from '../runtime/clock.js';
+import type { ErrorRecord } from '../runtime/error-record.js';
+import type { Definition, Field, Logger } from '../sdk/index.js';
+
+/** An event or a row, by attribute name. */
+export type Event = Record<string, unknown>;
+export type Listener = (event: Event, time: number) => void;
+
+export interface CompileOptions {
+  /** Definitions for this app alone. They hide any others of the same name. */
+  readonly functions?: readonly Definition[];
+  /** A project's functions. The default holds the built-in ones. */
+  readonly catalog?: Catalog;
+  /** The default is the wall clock. */
+  readonly clock?: Clock;
+  /** A snapshot to go on from. */
+  readonly restore?: Uint8Array;
+  /** What messages call the app's text. */
+  readonly file?: string;
+  /** Values for `${NAME}` in the text. The environment supplies any others. */
+  readonly variables?: Readonly<Record<string, string>>;
+  /** Streams and tables whose own `@source`, `@sink` or `@store` the caller stands in for. */
+  readonly replace?: {
+    readonly sources?: readonly string[];
+    readonly sinks?: readonly string[];
+    readonly stores?: readonly string[];
+  };
+  /** The default writes all but `debug` to standard error. */
+  readonly logger?: Logger;
+}
+
+export interface Input {
+  /** Sends one event. Missing attributes are null. Listeners have run on return. */
+  send(event: object, timestamp?: number): void;
+  /** As `send`, with the attributes' values in the order of the schema. */
+  sendValues(values: readonly unknown[], timestamp?: number): void;
+  /** Sends the events as one chunk: an aggregating query gives one row for each group of a chunk. */
+  sendBatch(events: readonly object[], timestamp?: number): void;
+}
+
+/** A part of an app whose results depend on when events happen. */
+export interface TimeUse {
+  /** Such as `the window time` or `the trigger Tick`. */
+  readonly what: string;
+  readonly span: Span | undefined;
+}
+
+export interface App {
+  readonly plan: AppPlan;
+  /** The generated JavaScript, for reading. */
+  readonly code: string;
+  readonly timeUses: readonly TimeUse[];
+  /** The attributes of a stream, table, named window or aggregation. */
+  schema(name: string): Field[];
+  /** Calls the listener with each event of a stream or named window. Returns a function that removes it. */
+  on(stream: string, listener: Listener): () => void;
+  /** Without a handler, error records are thrown from the call that caused them, once all queries have run. */
+  onError(handler: (record: ErrorRecord) => void): () => void;
+  start(): Promise<void>;
+  /** The way into a stream, or into a table or named window. A table can be filled before `start`. */
+  input(name: string): Input;
+  /** Runs an on-demand query against a table, named window or aggregation. */
+  query(text: string): Event[];
+  /** Says that a finite input has ended: batches, sessions, delays and rate limits give up what they hold. */
+  flush(): void;
+  /** Resolves when the sinks have caught up. */
+  drain(): Promise<void>;
+  snapshot(): Uint8Array;
+  /** Closes sources and sinks and releases all state. It emits nothing. */
+  stop(): Promise<void>;
+}

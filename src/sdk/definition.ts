@@ -1,0 +1,90 @@
+import type { CallSite, Computed } from './context.js';
+import { DefinitionError } from './errors.js';
+import {
+  type Columns,
+  type Parameter,
+  type Params,
+  parseColumns,
+  parseParams,
+  parseResult,
+  parseSignature,
+  type ResultSpec,
+} from './params.js';
+import type { Field, Type } from './types.js';
+
+/** Registered, so that a definition made by another copy of the SDK is still recognised. */
+export const DEFINITION: unique symbol = Symbol.for('millrace.definition');
+
+export interface Named {
+  /** `name` or `namespace:name`. Definitions of one kind that share a name are overloads. */
+  readonly name: string;
+  readonly description?: string;
+}
+
+/** What an author writes for anything that a query calls. */
+export interface FunctionOptions<P extends Params> extends Named {
+  readonly params?: P;
+  /** Parameters and results in MaxCompute's notation, such as `'string,bigint->string'`. */
+  readonly signature?: string;
+}
+
+/** What every builder returns. */
+export interface Defined<Kind extends string> {
+  readonly [DEFINITION]: true;
+  readonly kind: Kind;
+  readonly name: string;
+  readonly description: string;
+}
+
+export interface DefinedFunction<Kind extends string> extends Defined<Kind> {
+  readonly parameters: readonly Parameter[];
+}
+
+/** A callback as the engine holds it. The planner has matched its arguments to the declared parameters. */
+export type Callback = (...args: unknown[]) => unknown;
+
+/** Checks a definition's name and builds the rest, naming the definition in any complaint. */
+export function define<Kind extends string, Rest>(kind: Kind, options: Named, build: () => Rest): Defined<Kind> & Rest {
+  const { name, description = '' } = options;
+  if (typeof name !== 'string' || !/^[A-Za-z_][\w-]*(:[A-Za-z_]\w*)?$/.test(name)) {
+    throw new DefinitionError(`A ${kind} needs a name such as "fee" or "trade:fee", not ${JSON.stringify(name)}`);
+  }
+  try {
+    return { ...build(), [DEFINITION]: true, kind, name, description };
+  } catch (error) {
+    if (error instanceof DefinitionError) error.message = `In ${kind} ${name}: ${error.message}`;
+    throw error;
+  }
+}
+
+export function parametersOf({ params, signature }: FunctionOptions<Params>): Parameter[] {
+  return parseParams(params ?? (signature === undefined ? {} : parseSignature(signature).params));
+}
+
+export function resultOf(options: { returns?: Computed<ResultSpec>; signature?: string }): Computed<Type> {
+  const { returns, signature } = options;
+  if (typeof returns === 'function') return (site) => parseResult(returns(site));
+  if (returns !== undefined) return parseResult(returns);
+  const [result, ...more] = signature === undefined ? [] : parseSignature(signature).results;
+  if (result === undefined || more.length > 0) throw new DefinitionError('"returns" must give one result type');
+  return result;
+}
+
+export function columnsOf(options: { columns?: Computed<Columns>; signature?: string }): Computed<readonly Field[]> {
+  const { columns, signature } = options;
+  if (typeof columns === 'function') return (site) => parseColumns(columns(site));
+  if (columns !== undefined || signature === undefined) return parseColumns(columns ?? {});
+  return parseSignature(signature).results.map((type, index) => ({ name: `col${index + 1}`, type }));
+}
+
+export function compute<T>(value: Computed<T>, site: CallSite): T {
+  return typeof value === 'function' ? (value as (site: CallSite) => T)(site) : value;
+}
+
+/** Refuses callbacks that are incomplete. With `setup` they may still come, so they are checked again after it. */
+export function requireCallbacks(callbacks: object, required: readonly string[]): void {
+  const has = (name: string): boolean => typeof Reflect.get(callbacks, name) === 'function';
+  const missing = has('setup') ? undefined : required.find((name) => !has(name));
+  if (missing) throw new DefinitionError(`"${missing}" must be a function`);
+  if (has('save') !== has('load')) throw new DefinitionError('"save" and "load" go together');
+}

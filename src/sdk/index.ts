@@ -1,0 +1,26 @@
+export * from './aggregate.js';
+export * from './context.js';
+export * from './decimal.js';
+export { type Callback, compute, type Defined, type DefinedFunction } from './definition.js';
+export * from './equality.js';
+export * from './errors.js';
+export * from './format.js';
+export * from './kinds.js';
+export {
+  type ArgsOf,
+  type Columns,
+  isSupplied,
+  type Parameter,
+  type ParamSpec,
+  type Params,
+  type ParamType,
+  type ResultOf,
+  type ResultSpec,
+} from './params.js';
+export * from './scalar.js';
+export * from './stream-processor.js';
+export * from './table.js';
+export * from './transport.js';
+export * from './types.js';
+export * from './values.js';
+export * from './window.js';

@@ -1,0 +1,51 @@
+import type { Computed, Context, Setup } from './context.js';
+import {
+  type Callback,
+  type DefinedFunction,
+  define,
+  type FunctionOptions,
+  parametersOf,
+  requireCallbacks,
+  resultOf,
+} from './definition.js';
+import type { ArgsOf, Params, ResultOf, ResultSpec } from './params.js';
+import type { Type } from './types.js';
+
+export interface ScalarExample {
+  readonly args: readonly unknown[];
+  readonly result: unknown;
+}
+
+export interface ScalarOptions<P extends Params, R extends Computed<ResultSpec>> extends FunctionOptions<P> {
+  readonly returns?: R;
+  /** False if equal arguments can give different results, or the call has an effect. It then runs once per row. */
+  readonly deterministic?: boolean;
+  readonly examples?: readonly ScalarExample[];
+  readonly call?: NoInfer<(...args: ArgsOf<P>) => ResultOf<R>>;
+  readonly setup?: NoInfer<Setup<Context, (...args: ArgsOf<P>) => ResultOf<R>>>;
+}
+
+export interface Scalar extends DefinedFunction<'scalar'> {
+  readonly returns: Computed<Type>;
+  readonly deterministic: boolean;
+  readonly examples: readonly ScalarExample[];
+  readonly call: Callback | undefined;
+  readonly setup: Setup<Context, Callback> | undefined;
+}
+
+/** A function that gives one value for each row. */
+export function scalar<const P extends Params, const R extends Computed<ResultSpec>>(
+  options: ScalarOptions<P, R>,
+): Scalar {
+  return define('scalar', options, () => {
+    requireCallbacks(options, ['call']);
+    return {
+      parameters: parametersOf(options),
+      returns: resultOf(options),
+      deterministic: options.deterministic ?? true,
+      examples: options.examples ?? [],
+      call: options.call as Callback | undefined,
+      setup: options.setup as Scalar['setup'],
+    };
+  });
+}
