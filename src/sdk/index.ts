@@ -1,11 +1,14 @@
 export * from './aggregate.js';
 export * from './context.js';
+export * from './cron.js';
 export * from './decimal.js';
 export { type Callback, compute, type Defined, type DefinedFunction } from './definition.js';
 export * from './equality.js';
 export * from './errors.js';
 export * from './format.js';
 export * from './kinds.js';
+export * from './multiset.js';
+export * from './options.js';
 export {
   type ArgsOf,
   type Columns,
@@ -20,6 +23,7 @@ export {
 export * from './scalar.js';
 export * from './stream-processor.js';
 export * from './table.js';
+export * from './text.js';
 export * from './transport.js';
 export * from './types.js';
 export * from './values.js';

@@ -1,0 +1,86 @@
+import { aggregate, Multiset } from '../../../sdk/index.js';
+
+const count = aggregate({
+  name: 'count',
+  description: 'How many events there are. Any arguments are ignored, so a null counts too.',
+  params: { '...ignored': 'any?' },
+  returns: 'long',
+  examples: [
+    { rows: [[], []], result: 2 },
+    { rows: [['a'], [null]], result: 2 },
+  ],
+  init: () => ({ count: 0 }),
+  add(state) {
+    state.count++;
+  },
+  remove(state) {
+    state.count--;
+  },
+  merge(state, later) {
+    state.count += later.count;
+  },
+  result: (state) => state.count,
+});
+
+const distinctCount = aggregate({
+  name: 'distinctCount',
+  description: 'How many different values there are. Null counts as one of them.',
+  params: { value: 'any?' },
+  returns: 'long',
+  examples: [{ rows: [['a'], ['b'], ['a'], [null]], result: 3 }],
+  init: () => new Multiset(),
+  add: (seen, value) => seen.add(value),
+  remove: (seen, value) => seen.remove(value),
+  merge: (seen, later) => seen.addAll(later),
+  result: (seen) => seen.distinct,
+});
+
+interface Votes {
+  trues: number;
+  falses: number;
+}
+
+const votes = {
+  init: (): Votes => ({ trues: 0, falses: 0 }),
+  add(state: Votes, value: boolean) {
+    if (value) state.trues++;
+    else state.falses++;
+  },
+  remove(state: Votes, value: boolean) {
+    if (value) state.trues--;
+    else state.falses--;
+  },
+  merge(state: Votes, later: Votes) {
+    state.trues += later.trues;
+    state.falses += later.falses;
+  },
+};
+
+const and = aggregate({
+  name: 'and',
+  description: 'True if there is a value and all are true.',
+  params: { value: 'bool' },
+  returns: 'bool',
+  examples: [
+    { rows: [[true], [null], [true]], result: true },
+    { rows: [[true], [false]], result: false },
+    { rows: [[null]], result: false },
+  ],
+  ...votes,
+  result: ({ trues, falses }) => trues > 0 && falses === 0,
+});
+
+const or = aggregate({
+  name: 'or',
+  description: 'True if any value is true.',
+  params: { value: 'bool' },
+  returns: 'bool',
+  examples: [
+    { rows: [[false], [true]], result: true },
+    { rows: [[false], [null]], result: false },
+  ],
+  ...votes,
+  result: ({ trues }) => trues > 0,
+});
+
+export const counts = [count, distinctCount, and, or];
