@@ -1,4 +1,152 @@
-import type { Defined } from './definition.js';
+import { type Defined, define, type Named, requireCallbacks } from './definition.js';
+import { messageOf } from './errors.js';
+import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
+import type { Field } from './types.js';
 
-export type Extractor = Defined<'extractor'>;
-export type Outputer = Defined<'outputer'>;
+/** The most characters in one record of a text file, so that a missing quote or line end cannot use up memory. */
+export const MAX_RECORD_LENGTH = 8 * 2 ** 20;
+
+/** An event or a row, by attribute name. */
+export type NamedRow = Readonly<Record<string, unknown>>;
+
+/** A fault of a whole file, which ends the reading. A fault of one row goes to `reject`. */
+export class FormatError extends Error {
+  override readonly name = 'FormatError';
+
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+export function recordTooLong(line: number): FormatError {
+  return new FormatError(`the record that starts here is longer than ${MAX_RECORD_LENGTH} characters`, line);
+}
+
+export interface FormatOptions<O extends OptionSpecs> extends Named {
+  /** The endings of file names that choose this format, such as `'.csv'`. */
+  readonly extensions?: readonly string[];
+  readonly options?: O;
+}
+
+export interface DefinedFormat<Kind extends string> extends Defined<Kind> {
+  /** In lower case, each with its dot. */
+  readonly extensions: readonly string[];
+  readonly options: readonly Option[];
+}
+
+export interface ExtractorContext<Options = OptionsOf<OptionSpecs>> {
+  /** The columns that are wanted. */
+  readonly fields: readonly Field[];
+  readonly options: Options;
+  /** Hands over a new array with one row's values, in the order of `fields`. Lines count from 1. */
+  emit(values: unknown[], line: number): void;
+  /** Makes an error record of one row. */
+  reject(message: string, line: number, input?: unknown): void;
+}
+
+/** Reads one file. It comes in pieces that are cut anywhere, and where they are cut must not change the rows. */
+export interface Reader<Chunk = string> {
+  read(chunk: Chunk): void;
+  end?(): void;
+}
+
+export interface ExtractorOptions<O extends OptionSpecs, Binary extends boolean> extends FormatOptions<O> {
+  /** True to get bytes. Otherwise the file has been decoded to text. Either way, gzip has been undone. */
+  readonly binary?: Binary;
+  readonly open: NoInfer<
+    (ctx: ExtractorContext<OptionsOf<O>>) => Awaitable<Reader<Binary extends true ? Uint8Array : string>>
+  >;
+}
+
+export interface Extractor extends DefinedFormat<'extractor'> {
+  readonly binary: boolean;
+  readonly open: (ctx: ExtractorContext) => Awaitable<Reader<string | Uint8Array>>;
+}
+
+export interface OutputerContext<Options = OptionsOf<OptionSpecs>> {
+  /** The stream or table that the rows come from. */
+  readonly name: string;
+  readonly fields: readonly Field[];
+  readonly options: Options;
+  /** Appends to the file. Text is written as UTF-8. */
+  write(data: string | Uint8Array): void;
+}
+
+/** Writes one file. */
+export interface Writer {
+  write(row: NamedRow): void;
+  /** Runs soon after a `write`, so that a writer that collects rows does not keep a live reader waiting. */
+  flush?(): void;
+  end?(): void;
+}
+
+export interface OutputerOptions<O extends OptionSpecs> extends FormatOptions<O> {
+  readonly open: NoInfer<(ctx: OutputerContext<OptionsOf<O>>) => Awaitable<Writer>>;
+}
+
+export interface Outputer extends DefinedFormat<'outputer'> {
+  readonly open: (ctx: OutputerContext) => Awaitable<Writer>;
+}
+
+export type Awaitable<T> = T | Promise<T>;
+
+/** A file format that can be read. */
+export function extractor<const O extends OptionSpecs = Record<never, never>, Binary extends boolean = false>(
+  options: ExtractorOptions<O, Binary>,
+): Extractor {
+  return define('extractor', options, () => ({
+    ...formatOf(options),
+    binary: options.binary ?? false,
+    open: options.open as Extractor['open'],
+  }));
+}
+
+/** A file format that can be written. */
+export function outputer<const O extends OptionSpecs = Record<never, never>>(options: OutputerOptions<O>): Outputer {
+  return define('outputer', options, () => ({ ...formatOf(options), open: options.open as Outputer['open'] }));
+}
+
+function formatOf(format: FormatOptions<OptionSpecs>): Pick<Extractor, 'extensions' | 'options'> {
+  requireCallbacks(format, ['open']);
+  return {
+    extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),
+    options: declareOptions(format.options),
+  };
+}
+
+/** A reader for a format with a row on each line. Blank lines are skipped; a line on which `parse` throws is rejected. */
+export function lineReader(ctx: ExtractorContext<unknown>, parse: (text: string) => unknown[] | undefined): Reader {
+  let rest = '';
+  let line = 0;
+  let afterReturn = false;
+
+  function take(text: string): void {
+    line++;
+    if (text.length > MAX_RECORD_LENGTH) throw recordTooLong(line);
+    if (text.trim() === '') return;
+    try {
+      const values = parse(text);
+      if (values) ctx.emit(values, line);
+    } catch (error) {
+      if (error instanceof FormatError) throw new FormatError(error.message, line);
+      ctx.reject(messageOf(error), line, text);
+    }
+  }
+
+  return {
+    read(chunk) {
+      if (chunk === '') return;
+      const text = afterReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
+      afterReturn = chunk.endsWith('\r');
+      const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? '';
+      for (const each of lines) take(each);
+      if (rest.length > MAX_RECORD_LENGTH) throw recordTooLong(line + 1);
+    },
+    end: () => take(rest),
+  };
+}

@@ -1,0 +1,5 @@
+import type { Definition } from '../sdk/index.js';
+import { logSink } from './log.js';
+
+/** The built-in formats, sources and sinks. */
+export const connectors: Definition[] = [logSink];

@@ -1,0 +1,28 @@
+import { type LogLevel, sink } from '../sdk/index.js';
+import { rowToJson } from './values/write.js';
+
+const PRIORITIES = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'OFF'] as const;
+
+const LEVELS: Readonly<Record<(typeof PRIORITIES)[number], LogLevel | undefined>> = {
+  TRACE: 'debug',
+  DEBUG: 'debug',
+  INFO: 'info',
+  WARN: 'warn',
+  ERROR: 'error',
+  FATAL: 'error',
+  OFF: undefined,
+};
+
+export const logSink = sink({
+  name: 'log',
+  description: "Logs each event as JSON, after a prefix that is the app's and the stream's name by default.",
+  options: { 'prefix?': 'string', 'priority?': PRIORITIES },
+  open: ({ app, stream, fields, options }) => ({
+    prefix: options.prefix ?? (app === undefined ? stream : `${app} : ${stream}`),
+    level: LEVELS[options.priority ?? 'INFO'],
+    toJson: rowToJson(fields),
+  }),
+  write({ log, state: { prefix, level, toJson } }, event) {
+    if (level) log[level](`${prefix} : ${toJson(event)}`);
+  },
+});
