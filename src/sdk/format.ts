@@ -1,10 +1,6 @@
 import { type Defined, define, type Named, requireCallbacks } from './definition.js';
-import { messageOf } from './errors.js';
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
 import type { Field } from './types.js';
-
-/** The most characters in one record of a text file, so that a missing quote or line end cannot use up memory. */
-export const MAX_RECORD_LENGTH = 8 * 2 ** 20;
 
 /** An event or a row, by attribute name. */
 export type NamedRow = Readonly<Record<string, unknown>>;
@@ -19,10 +15,6 @@ export class FormatError extends Error {
   ) {
     super(message);
   }
-}
-
-export function recordTooLong(line: number): FormatError {
-  return new FormatError(`the record that starts here is longer than ${MAX_RECORD_LENGTH} characters`, line);
 }
 
 export interface FormatOptions<O extends OptionSpecs> extends Named {
@@ -114,39 +106,5 @@ function formatOf(format: FormatOptions<OptionSpecs>): Pick<Extractor, 'extensio
   return {
     extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),
     options: declareOptions(format.options),
-  };
-}
-
-/** A reader for a format with a row on each line. Blank lines are skipped; a line on which `parse` throws is rejected. */
-export function lineReader(ctx: ExtractorContext<unknown>, parse: (text: string) => unknown[] | undefined): Reader {
-  let rest = '';
-  let line = 0;
-  let afterReturn = false;
-
-  function take(text: string): void {
-    line++;
-    if (text.length > MAX_RECORD_LENGTH) throw recordTooLong(line);
-    if (text.trim() === '') return;
-    try {
-      const values = parse(text);
-      if (values) ctx.emit(values, line);
-    } catch (error) {
-      if (error instanceof FormatError) throw new FormatError(error.message, line);
-      ctx.reject(messageOf(error), line, text);
-    }
-  }
-
-  return {
-    read(chunk) {
-      if (chunk === '') return;
-      const text = afterReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
-      afterReturn = chunk.endsWith('\r');
-      const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
-      for (const each of lines) take(each);
-      if (rest.length > MAX_RECORD_LENGTH) throw recordTooLong(line + 1);
-    },
-    end: () => take(rest),
   };
 }

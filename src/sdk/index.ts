@@ -20,6 +20,7 @@ export {
   type ResultOf,
   type ResultSpec,
 } from './params.js';
+export * from './records.js';
 export * from './scalar.js';
 export * from './stream-processor.js';
 export * from './table.js';

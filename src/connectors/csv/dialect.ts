@@ -1,0 +1,16 @@
+import { ArgumentError, describeValue } from '../../sdk/index.js';
+
+/** A bare cell that holds this is null. */
+export const NULL_CELL = '\\N';
+
+/** A text that a spreadsheet would run as a formula, after any apostrophes that keep it from doing so. */
+export const FORMULA = /^'*[=+\-@\t\r]/;
+
+/** The options that reading and writing share. */
+export const DIALECT_OPTIONS = { 'delimiter?': 'string', 'header?': 'bool', 'spreadsheet?': 'bool' } as const;
+
+export function delimiterOf(option: string): string {
+  const delimiter = /^(tab|\\t)$/i.test(option) ? '\t' : option;
+  if (/^[^"\r\n]$/.test(delimiter)) return delimiter;
+  throw new ArgumentError('delimiter', `must be one character or "tab", not ${describeValue(option)}`);
+}

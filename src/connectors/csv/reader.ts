@@ -1,0 +1,177 @@
+import {
+  type ExtractorContext,
+  FormatError,
+  MAX_RECORD_LENGTH,
+  type OptionsOf,
+  type Reader,
+  recordTooLong,
+} from '../../sdk/index.js';
+import { blame, isText, type TextParser, VALUE_OPTIONS, ValueReader } from '../values/read.js';
+import { DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
+import { HeaderSearch, type Layout } from './header.js';
+import { BAD_QUOTE, BARE, INCOMPLETE, QUOTED_WITH_QUOTES, Splitter } from './splitter.js';
+
+export const READ_OPTIONS = { ...DIALECT_OPTIONS, ...VALUE_OPTIONS, 'trim?': 'bool' } as const;
+type Context = ExtractorContext<OptionsOf<typeof READ_OPTIONS>>;
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const LINE_END = /\r\n?|\n/g;
+
+/** Cuts delimited text into records, and keeps count of the lines. */
+export class CsvReader implements Reader {
+  /** The start of a record whose end has not come yet. */
+  private rest = '';
+  private line = 1;
+  private stage: HeaderSearch | RowParser;
+
+  constructor(
+    private readonly ctx: Context,
+    usualDelimiter: string,
+  ) {
+    const { delimiter, header = true, trim = true } = ctx.options;
+    const chosen = delimiter === undefined ? usualDelimiter : delimiterOf(delimiter);
+    const names = ctx.fields.map(({ name }) => name);
+    if (header) {
+      const delimiters = new Set([chosen, ...(delimiter === undefined ? DELIMITERS : [])]);
+      this.stage = new HeaderSearch(names, [...delimiters], trim);
+    } else {
+      const [splitter, width] = [new Splitter(chosen, trim), names.length];
+      this.stage = new RowParser(ctx, { splitter, columns: [...names.keys()], width, paddedWidth: width });
+    }
+  }
+
+  read(chunk: string): void {
+    // Unlike `+`, `join` gives one flat string, whose characters are quicker to read.
+    if (/[\r\n]/.test(chunk)) this.scan([this.rest, chunk].join(''), false);
+    else this.rest += chunk;
+    if (this.rest.length > MAX_RECORD_LENGTH) this.scan(this.rest, false);
+  }
+
+  end(): void {
+    this.scan(this.rest, true);
+    if (this.stage instanceof HeaderSearch) this.stage.end();
+  }
+
+  private scan(text: string, final: boolean): void {
+    let position = 0;
+    while (position < text.length) {
+      const { stage } = this;
+      let next = stage.tryRecord(text, position, final, this.line);
+      if (next === INCOMPLETE && text.length - position <= MAX_RECORD_LENGTH) break;
+      if (next >= 0) this.line += stage.lines;
+      else next = this.skipLine(text, position, final);
+      if (next === INCOMPLETE) break;
+      position = next;
+      if (stage instanceof HeaderSearch && stage.layout) this.stage = new RowParser(this.ctx, stage.layout);
+    }
+    this.rest = text.slice(position);
+  }
+
+  /** Gives up only the first line of a broken record, so that one stray quote does not take good rows with it. */
+  private skipLine(text: string, position: number, final: boolean): number {
+    LINE_END.lastIndex = position;
+    const match = LINE_END.exec(text);
+    const [end, next] = match ? [match.index, LINE_END.lastIndex] : [text.length, text.length];
+    if (next - position > MAX_RECORD_LENGTH) throw recordTooLong(this.line);
+    if (next === text.length && !final && !text.endsWith('\n')) return INCOMPLETE;
+    const message = 'a quoted cell is not closed. A quote inside one is written twice ("")';
+    this.ctx.reject(message, this.line++, text.slice(position, end));
+    return next;
+  }
+}
+
+interface Column {
+  readonly name: string;
+  readonly position: number;
+  readonly parse: TextParser;
+  /** What `""` is: the empty string for text, and null for any other type. */
+  readonly empty: '' | null;
+}
+
+/** Turns the records after the header into typed rows. */
+class RowParser {
+  lines = 1;
+  private readonly splitter: Splitter;
+  private readonly columns: readonly Column[];
+  private readonly width: number;
+  private paddedWidth: number;
+  private isFirst = true;
+
+  constructor(
+    private readonly ctx: Context,
+    layout: Layout,
+  ) {
+    ({ splitter: this.splitter, width: this.width, paddedWidth: this.paddedWidth } = layout);
+    const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.');
+    this.columns = ctx.fields.map(({ name, type }, index) => ({
+      name,
+      position: layout.columns[index] ?? 0,
+      parse: isText(type) && ctx.options.spreadsheet ? unguarded(values.text(type)) : values.text(type),
+      empty: isText(type) ? '' : null,
+    }));
+  }
+
+  /** Emits or rejects the record at `position`. The result is that of `Splitter.split`. */
+  tryRecord(text: string, position: number, final: boolean, line: number): number {
+    const { splitter } = this;
+    const next = splitter.split(text, position, final);
+    if (next - position > MAX_RECORD_LENGTH) return BAD_QUOTE;
+    this.lines = splitter.lines;
+    if (next < 0 || splitter.isBlankFrom(0)) return next;
+    const row = this.fits() ? this.parse(text, line) : `expected ${this.width} cells, found ${splitter.count}`;
+    if (typeof row === 'string') this.ctx.reject(row, line, text.slice(position, next).trimEnd());
+    else this.ctx.emit(row, line);
+    return next;
+  }
+
+  /** Empty cells at the end are padding only if the header or the first row has them too. Else the row has shifted. */
+  private fits(): boolean {
+    const { splitter, width } = this;
+    if (this.isFirst) this.paddedWidth = Math.max(this.paddedWidth, splitter.count);
+    this.isFirst = false;
+    if (splitter.count <= width) return splitter.count === width;
+    return splitter.count <= this.paddedWidth && splitter.isBlankFrom(width);
+  }
+
+  /** The row, or what is wrong with it. */
+  private parse(text: string, line: number): unknown[] | string {
+    const { columns } = this;
+    const row = new Array<unknown>(columns.length);
+    let index = 0;
+    try {
+      for (const column of columns) {
+        row[index] = this.valueOf(column, text);
+        index++;
+      }
+      return row;
+    } catch (cause) {
+      const error = blame(`${columns[index]?.name}`, cause, line);
+      if (error instanceof FormatError) throw error;
+      return error.message;
+    }
+  }
+
+  private valueOf({ position, parse, empty }: Column, text: string): unknown {
+    const { splitter } = this;
+    const start = splitter.starts[position] ?? 0;
+    const end = splitter.ends[position] ?? 0;
+    const style = splitter.styles[position];
+    if (style === BARE) {
+      const isNull = start === end || (end - start === NULL_CELL.length && isNullCell(text, start));
+      return isNull ? null : parse(text, start, end);
+    }
+    if (empty === '' && style !== QUOTED_WITH_QUOTES) return parse(text, start, end);
+    const cell = empty === '' ? splitter.cell(text, position) : splitter.cell(text, position).trim();
+    return cell === '' ? empty : parse(cell, 0, cell.length);
+  }
+}
+
+function isNullCell(text: string, start: number): boolean {
+  return text.charCodeAt(start) === NULL_CELL.charCodeAt(0) && text.startsWith(NULL_CELL, start);
+}
+
+/** Drops the apostrophe that the writer put before a formula. */
+function unguarded(parse: TextParser): TextParser {
+  return (text, start, end) =>
+    parse(text, text[start] === "'" && FORMULA.test(text.slice(start, end)) ? start + 1 : start, end);
+}

@@ -1,0 +1,58 @@
+import {
+  type Definition,
+  describeValue,
+  type ExtractorContext,
+  extractor,
+  isPlainObject,
+  lineReader,
+  type OptionsOf,
+  outputer,
+  recordTaker,
+  ValueError,
+} from '../../sdk/index.js';
+import { parseJson } from '../values/parse-json.js';
+import { VALUE_OPTIONS, ValueReader } from '../values/read.js';
+import { rowToJson } from '../values/write.js';
+import { JsonSplitter } from './splitter.js';
+
+function recordParser({
+  fields,
+  options,
+}: ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>): (text: string) => unknown[] {
+  const valuesOf = new ValueReader(options).members(fields);
+  const hasDecimals = fields.some(({ type }) => type.includes('decimal'));
+  return (text) => {
+    const record = parseJson(text, hasDecimals);
+    if (isPlainObject(record)) return valuesOf(record);
+    throw new ValueError(`expected a JSON object, got ${describeValue(record)}`);
+  };
+}
+
+const json = { name: 'json', description: 'A JSON array of objects, or one object.', extensions: ['json'] };
+const jsonLines = { name: 'jsonl', description: 'A JSON object on each line.', extensions: ['jsonl', 'ndjson'] };
+
+export const jsonFormats: Definition[] = [
+  extractor({ ...json, options: VALUE_OPTIONS, open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))) }),
+  extractor({ ...jsonLines, options: VALUE_OPTIONS, open: (ctx) => lineReader(ctx, recordParser(ctx)) }),
+  outputer({
+    ...json,
+    open(ctx) {
+      const toJson = rowToJson(ctx.fields);
+      let isEmpty = true;
+      return {
+        write(row) {
+          ctx.write(`${isEmpty ? '[' : ','}\n  ${toJson(row)}`);
+          isEmpty = false;
+        },
+        end: () => ctx.write(isEmpty ? '[]\n' : '\n]\n'),
+      };
+    },
+  }),
+  outputer({
+    ...jsonLines,
+    open(ctx) {
+      const toJson = rowToJson(ctx.fields);
+      return { write: (row) => ctx.write(`${toJson(row)}\n`) };
+    },
+  }),
+];

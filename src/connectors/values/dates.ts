@@ -1,0 +1,97 @@
+import { describeValue, FormatError, ValueError } from '../../sdk/index.js';
+
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
+/** The range of a `Date`, in milliseconds either side of 1970. */
+export const LAST_TIME = 8.64e15;
+const DAY = 86_400_000;
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
+const DATE =
+  /^(?:(\d{4})(\d\d)(\d\d)|(\d{1,4}|[a-z]{3,9})([-/., ]+)(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\d{1,4}))/i;
+const TIME =
+  /^(?:t|,?\s+(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?(?:([-+])(\d\d):?([0-5]\d)?)?$/i;
+
+/** Reads the dates of one file. Text without an offset is in UTC, so that a result never depends on the machine. */
+export class DateReader {
+  /** What dates such as 31/12/2026 have shown so far. */
+  private seenOrder: DateOrder | undefined;
+  /** Neighbouring rows nearly always share their day. */
+  private lastDay = { text: '', time: 0 };
+
+  constructor(private readonly order: DateOrder | undefined) {}
+
+  /** Epoch milliseconds. A whole number is taken to be that already. */
+  timestamp(cell: string): number {
+    const time = /^-?\d+$/.test(cell) ? Number(cell) : this.spelt(cell);
+    if (Math.abs(time) <= LAST_TIME) return time;
+    throw new ValueError(
+      `expected epoch milliseconds or a date such as 2026-01-31 09:30:00, got ${describeValue(cell)}`,
+    );
+  }
+
+  /** The epoch milliseconds of a midnight in UTC. */
+  date(cell: string): number {
+    const time = this.spelt(cell);
+    if (time % DAY === 0) return time;
+    throw new ValueError(`expected a date such as 2026-01-31, got ${describeValue(cell)}`);
+  }
+
+  /** NaN for what is no date. */
+  private spelt(cell: string): number {
+    const text = cell.replace(WEEKDAY, '');
+    const date = DATE.exec(text);
+    if (!date) return Number.NaN;
+    if (date[0] !== this.lastDay.text) this.lastDay = { text: date[0], time: this.midnight(date) };
+    return this.lastDay.time + timeOfDay(text.slice(date[0].length));
+  }
+
+  private midnight([text, year, month, day, a = '', separator, b = '', c = '']: RegExpExecArray): number {
+    if (year !== undefined) return utc(year, Number(month), day);
+    if (/^\D/.test(a)) return utc(c, monthOf(a), b);
+    if (a.length === 4 || this.order === 'ymd') return utc(a, monthOf(b), c);
+    if (/^\D/.test(b)) return utc(c, monthOf(b), a);
+    const order = this.order ?? this.orderOf(text, Number(a), Number(b), separator === '.', c);
+    return order === 'dmy' ? utc(c, Number(b), a) : utc(c, Number(a), b);
+  }
+
+  private orderOf(text: string, a: number, b: number, dotted: boolean, year: string): DateOrder {
+    if (year.length === 4) {
+      if (a === b || Math.min(a, b) > 12 || Math.min(a, b) < 1 || Math.max(a, b) > 31) return 'dmy';
+      this.seenOrder ??= b > 12 ? 'mdy' : a > 12 || dotted ? 'dmy' : undefined;
+      if (this.seenOrder) return this.seenOrder;
+    }
+    throw new FormatError(
+      `the date ${describeValue(text)} can be read in more than one order. ` +
+        `Give the order with --input-option date-order=${DATE_ORDERS.join('|')}`,
+    );
+  }
+}
+
+/** 0 for a word that is no month. */
+function monthOf(text: string): number {
+  return /^\d/.test(text) ? Number(text) : MONTHS.findIndex((name) => name.startsWith(text.toLowerCase())) + 1;
+}
+
+/** As in POSIX, two digits are a year from 1969 to 2068. */
+function utc(year: string, month: number, day: string | undefined): number {
+  if (year.length !== 2 && year.length !== 4) return Number.NaN;
+  const century = year.length === 4 ? 0 : Number(year) < 69 ? 2000 : 1900;
+  const date = new Date(0);
+  date.setUTCFullYear(century + Number(year), month - 1, Number(day));
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === Number(day) ? date.getTime() : Number.NaN;
+}
+
+function timeOfDay(text: string): number {
+  if (text === '') return 0;
+  const match = TIME.exec(text);
+  if (!match) return Number.NaN;
+  const [, hours, minutes, seconds = '0', fraction = '', half, sign, offsetHours = '0', offsetMinutes = '0'] = match;
+  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return Number.NaN;
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
+  const offset = (Number(offsetHours) * 60 + Number(offsetMinutes)) * (sign === '-' ? -1 : 1);
+  const milliseconds = Number(fraction.slice(0, 3).padEnd(3, '0'));
+  return ((hour * 60 + Number(minutes) - offset) * 60 + Number(seconds)) * 1000 + milliseconds;
+}
