@@ -1,0 +1,113 @@
+import {
+  ArgumentError,
+  type CallSite,
+  checkerFor,
+  type Long,
+  type Row,
+  type WindowContext,
+  type WindowPolicy,
+  window,
+} from '../../../sdk/index.js';
+import { argumentFor, atLeast, isTime } from '../arguments.js';
+import { boundaryAfter } from './periods.js';
+
+interface Batch {
+  /** The boundary at which it ends. All later boundaries are whole periods from this one. */
+  end: number;
+  rows: Row[];
+  /** How many of the rows a timeout has already flushed. */
+  sent: number;
+  /** The highest time that any event has carried. */
+  highest: number;
+  /** The clock time of the next timeout. While nothing waits no timer is set, and this may lie in the past. */
+  timeout: number;
+}
+
+/** There is no batch before the first event. */
+type State = Batch | undefined;
+type Args = [time: Long | null, duration: number, start?: Long | null | undefined, ...rest: unknown[]];
+
+function timeIn(parameter: string, value: Long | null): number {
+  if (typeof value === 'number') return value;
+  throw new ArgumentError(parameter, `must be a time in milliseconds, got ${value}`);
+}
+
+/** False if the batch has gained nothing since it was last flushed. */
+function flushGains(ctx: WindowContext<State>, batch: Batch): boolean {
+  if (batch.rows.length === batch.sent) return false;
+  batch.sent = batch.rows.length;
+  ctx.flush(batch.rows, batch.highest);
+  return true;
+}
+
+/** For `replace`: a function that overwrites a row's time. */
+function timeWriter(site: CallSite): (ctx: WindowContext<State>, row: Row, time: number) => void {
+  const { field } = argumentFor(site, 'time');
+  if (field === undefined) throw new ArgumentError('time', 'must be a plain attribute if it is to be replaced');
+  const toValue = isTime(field.type) ? (time: number) => new Date(time) : checkerFor(field.type);
+  return (ctx, row, time) => ctx.edit(row, field.index, toValue(time));
+}
+
+function policyFor(site: CallSite): WindowPolicy<State, Args> {
+  const duration = atLeast(site, 'duration', 1);
+  const timeout = 'timeout' in site.constants ? atLeast(site, 'timeout', 0) : 0;
+  const writeTime = site.constants.replace ? timeWriter(site) : undefined;
+
+  const firstEnd = (time: number, start: Long | null = time): number => {
+    const origin = timeIn('start', start);
+    const fromEvent = !('start' in site.constants) && time < origin + duration;
+    return fromEvent ? origin + duration : boundaryAfter(time, origin, duration);
+  };
+
+  const onRow: WindowPolicy<State, Args>['onRow'] = (ctx, row, value, _duration, start) => {
+    const time = timeIn('time', value);
+    let batch = ctx.state;
+    if (batch === undefined || time >= batch.end) {
+      const end = batch === undefined ? firstEnd(time, start) : boundaryAfter(time, batch.end, duration);
+      writeTime?.(ctx, row, end);
+      if (batch !== undefined) flushGains(ctx, { ...batch, highest: time });
+      batch = { end, rows: [], sent: 0, highest: time, timeout: timeout > 0 ? ctx.now() + timeout : 0 };
+      ctx.state = batch;
+    } else {
+      writeTime?.(ctx, row, batch.end);
+      batch.highest = Math.max(batch.highest, time);
+    }
+    if (timeout > 0 && batch.rows.length === batch.sent) {
+      // Timeouts keep their rhythm through a silence, as if the timer had never stopped.
+      if (batch.timeout <= ctx.now()) batch.timeout = boundaryAfter(ctx.now(), batch.timeout, timeout);
+      ctx.schedule(batch.timeout);
+    }
+    batch.rows.push(row);
+  };
+
+  const onTimer = (ctx: WindowContext<State>, due: number): void => {
+    const batch = ctx.state;
+    // A timer cannot be cancelled, so those of earlier batches still come.
+    if (batch?.timeout !== due) return;
+    batch.timeout = ctx.now() + timeout;
+    if (flushGains(ctx, batch)) ctx.schedule(batch.timeout);
+  };
+
+  const close = (ctx: WindowContext<State>): void => {
+    if (ctx.state !== undefined) flushGains(ctx, ctx.state);
+  };
+
+  return timeout > 0 ? { onRow, onTimer, close } : { onRow, close };
+}
+
+export const externalTimeBatch = window({
+  name: 'externalTimeBatch',
+  description:
+    'Batches of `duration` from `start`, by a time that the events carry. `timeout` flushes an unfinished batch ' +
+    "by the clock, and `replace` overwrites each event's time with the end of its batch.",
+  params: {
+    time: 'whole?',
+    duration: 'const long',
+    'start?': 'whole?',
+    'timeout?': 'const long',
+    'replace?': 'const bool',
+  },
+  order: 'batch',
+  edits: (site) => site.constants.replace === true,
+  setup: policyFor,
+});
