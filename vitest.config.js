@@ -1,10 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+// Integration tests install packages, so they run only with `--mode integration`. All others need Node alone.
+const INTEGRATION_TESTS = 'test/integration/**/*.test.js';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.js'],
+    ...(mode === 'integration'
+      ? { include: [INTEGRATION_TESTS], hookTimeout: 600_000 }
+      : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS] }),
     // Tests import the built package by name; Node loads it, exactly as it does for a user.
     server: { deps: { external: [/\/dist\//] } },
     testTimeout: 60_000,
   },
-});
+}));

@@ -1,0 +1,84 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));
+const TSC = join(CHECKOUT, 'node_modules', '.bin', 'tsc');
+const FLIGHTS = ['run', 'flights.siddhi', '--input', 'Flights=flights.csv', '--time', 'date'];
+
+// npm hands its settings to scripts as variables, which would tie the installs below to this checkout.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
+
+async function run(cwd, command, ...args) {
+  try {
+    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: Infinity })).stdout;
+  } catch (error) {
+    throw new Error(`${error.message}${error.stdout.slice(-2000)}`);
+  }
+}
+
+let scratch;
+beforeAll(() => {
+  scratch = mkdtempSync(join(tmpdir(), 'millrace-install-'));
+});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+async function packedTarball() {
+  const output = await run(CHECKOUT, 'npm', 'pack', '--pack-destination', scratch);
+  return join(scratch, output.trim().split('\n').at(-1));
+}
+
+/** Commits the working tree to a new repository, so that changes not yet committed here are tested too. */
+async function gitUrl() {
+  const repository = join(scratch, 'repository');
+  const files = await run(CHECKOUT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const file of files.split('\0')) {
+    if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), join(repository, file));
+  }
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  const git = (...args) => run(repository, 'git', ...settings.flatMap((setting) => ['-c', setting]), ...args);
+  await git('init');
+  await git('add', '.');
+  await git('commit', '--message', 'Snapshot');
+  return `git+${pathToFileURL(repository)}`;
+}
+
+describe.each([
+  ['a tarball', packedTarball],
+  ['a git URL', gitUrl],
+])('installed from %s', (_, makeSource) => {
+  let project;
+
+  beforeAll(async () => {
+    project = mkdtempSync(join(scratch, 'project-'));
+    cpSync(CONSUMER, project, { recursive: true });
+    writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+    await run(project, 'npm', 'install', await makeSource());
+  });
+
+  test('the command runs the flights example as it does in the checkout', async () => {
+    const example = join(project, 'flights');
+    cpSync(join(project, 'node_modules', 'millrace', 'examples', 'flights'), example, { recursive: true });
+    const output = await run(example, join(project, 'node_modules', '.bin', 'millrace'), ...FLIGHTS);
+
+    const main = join(CHECKOUT, 'dist', 'cli', 'main.js');
+    const expected = await run(join(CHECKOUT, 'examples', 'flights'), process.execPath, main, ...FLIGHTS);
+    expect(expected).not.toBe('');
+    expect(output).toBe(expected);
+  });
+
+  test('a strict TypeScript program compiles against both entry points, and runs', async () => {
+    await run(project, TSC);
+    expect(JSON.parse(await run(project, process.execPath, 'main.js'))).toEqual({ symbol: 'ACME', fee: 5 });
+  });
+});
+
+test('the lock file names no registry, so that it installs from any', () => {
+  const { packages } = JSON.parse(readFileSync(join(CHECKOUT, 'package-lock.json'), 'utf8'));
+  expect(Object.keys(packages).filter((name) => 'resolved' in packages[name])).toEqual([]);
+});
