@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { DefinitionError, messageOf } from '../../sdk/index.js';
+import { builtIns } from '../built-ins.js';
+import { compileProject } from '../compiled-project.js';
+import { describeEntry } from '../describe.js';
+import { relativePath } from '../paths.js';
+import { type ProjectOptions, readProjectParts, unportedNotice } from '../project.js';
+import { folderResources } from '../resources.js';
+import type { Blame } from '../settings.js';
+import { filesUnder } from '../sources.js';
+import { CODE_FILE, type Contents, encodeBundle, MAP_FILE, RECIPE_FILE, RESOURCES_FOLDER } from './format.js';
+import { portableScript } from './portable.js';
+
+export interface Packed extends Contents {
+  readonly bytes: Uint8Array;
+  readonly resources: readonly string[];
+  readonly notices: readonly string[];
+}
+
+const ALIAS_HINT = "A packed alias can stand for the project's own functions and built-in ones, but not for others.";
+
+/** Makes a bundle of a project. The packed code is run once, so its manifest says what it really defines. */
+export async function packProject(folder: string, options: ProjectOptions = {}): Promise<Packed> {
+  const parts = await readProjectParts(folder, options);
+  // The allow-list stays behind: installing a bundle must not widen what another project's queries can reach.
+  const settings = { ...parts.settings, allow: [] };
+  const blame: Blame = (keys, message, hint) => parts.blame(keys, message, keys.at(-1) === 'for' ? ALIAS_HINT : hint);
+  const { script, recipe, library, notices } = await compileProject(
+    { ...parts, settings, blame },
+    builtIns,
+    (modules) => portableScript(parts.folder, modules),
+  );
+  const functions = library
+    .load()
+    .catalog.entries()
+    .map(describeEntry)
+    .map(({ name, kind, signature, description }) => ({ name, kind, signature, description }));
+  if (functions.length === 0) {
+    throw new DefinitionError(
+      [...notices, 'There is nothing to pack: no file in functions/ exports a function.'].join('\n'),
+    );
+  }
+
+  const resources = readResources(parts.folder);
+  const texts = {
+    [RECIPE_FILE]: JSON.stringify(recipe),
+    ...(script && { [CODE_FILE]: script.code, [MAP_FILE]: JSON.stringify(script.map) }),
+  };
+  const files = new Map([
+    ...Object.entries(texts).map(([name, text]) => [name, Buffer.from(text)] as const),
+    ...resources,
+  ]);
+  const contents = { functions, modules: library.modules };
+  return {
+    ...contents,
+    bytes: encodeBundle(contents, files),
+    resources: [...resources.keys()],
+    notices: [...notices, ...unportedNotice(library.unported)],
+  };
+}
+
+function readResources(folder: string): Map<string, Uint8Array> {
+  const names = filesUnder(path.join(folder, RESOURCES_FOLDER), /^\./).map((file) => relativePath(folder, file));
+  const resources = folderResources(folder);
+  try {
+    return new Map(names.map((name) => [name, resources.bytes(name)]));
+  } catch (error) {
+    throw new DefinitionError(`${messageOf(error)}, so it cannot be packed`, { cause: error });
+  }
+}

@@ -1,0 +1,41 @@
+import { type Definition, isSupplied, type Kind, type Parameter } from '../sdk/index.js';
+import type { Entry, Origin } from './catalog.js';
+
+/** One overload, as plain data for listings and manifests. */
+export interface FunctionInfo {
+  readonly name: string;
+  readonly kind: Kind;
+  /** Such as `trade:fee(price: double, volume: long): double`. */
+  readonly signature: string;
+  readonly description: string;
+  readonly examples: readonly object[];
+  readonly origin: Origin;
+  readonly aliasOf?: string;
+  readonly parameter?: string;
+}
+
+export function describeEntry({ name, definition, origin, aliasOf, parameter }: Entry): FunctionInfo {
+  const { kind, description } = definition;
+  const examples = 'examples' in definition ? definition.examples : [];
+  return { name, kind, signature: signatureOf(name, definition), description, examples, origin, aliasOf, parameter };
+}
+
+function signatureOf(name: string, definition: Definition): string {
+  if (!('parameters' in definition)) return name;
+  const written = definition.parameters.filter((parameter) => !isSupplied(parameter));
+  return `${name}(${written.map(formatParameter).join(', ')})${resultOf(definition)}`;
+}
+
+function formatParameter({ name, type, nullable, optional, variadic, passing }: Parameter): string {
+  const key = `${variadic ? '...' : ''}${name}${optional ? '?' : ''}`;
+  return `${key}: ${passing === 'const' ? 'const ' : ''}${type === 'bigint' ? 'long' : type}${nullable ? '?' : ''}`;
+}
+
+function resultOf(definition: Definition): string {
+  const computed = ': (depends on the arguments)';
+  if ('returns' in definition) return typeof definition.returns === 'string' ? `: ${definition.returns}` : computed;
+  if (!('columns' in definition)) return '';
+  if (typeof definition.columns === 'function') return computed;
+  const columns = definition.columns.map(({ name, type }) => `${name}: ${type}`);
+  return columns.length > 0 ? `: (${columns.join(', ')})` : '';
+}

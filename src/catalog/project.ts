@@ -1,0 +1,60 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { DefinitionError } from '../sdk/index.js';
+import { builtIns } from './built-ins.js';
+import { readPlugins } from './bundle/plugins.js';
+import type { Catalog, Entry } from './catalog.js';
+import { compileProject, type ProjectParts } from './compiled-project.js';
+import { inPlace } from './in-place.js';
+import { readSettings, SETTINGS_FILE } from './settings.js';
+import { findSources } from './sources.js';
+import { transpile } from './transpile.js';
+
+export interface ProjectOptions {
+  /** More function files, or folders of them. Relative paths start at the current folder. */
+  readonly functions?: readonly string[];
+}
+
+export interface Project {
+  /** The project's own functions, over those of its bundles, over the built-in ones. */
+  readonly catalog: Catalog;
+  /** The project's own functions, mapped names and aliases. */
+  readonly entries: readonly Entry[];
+  /** What the user should know, but that stops nothing: an export that was skipped, say. */
+  readonly notices: readonly string[];
+}
+
+/**
+ * Loads a folder's `functions/`, `plugins/` and `millrace.yaml`; all are optional. It writes nothing, and each call
+ * reads the sources afresh. What is wrong in them is thrown as a `DefinitionError` whose message is ready to print.
+ */
+export async function loadProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
+  const parts = await readProjectParts(folder, options);
+  const plugins = readPlugins(parts.folder);
+  const installed = builtIns.withLibraries(plugins);
+  const { library, notices } = await compileProject(parts, installed, (modules) =>
+    transpile(parts.folder, modules, { plugins: [inPlace] }),
+  );
+
+  const ownNames = new Set(library.functions.map(({ name }) => name));
+  const hidden = plugins.flatMap(({ file, functions }) => {
+    const names = new Set(functions.map(({ name }) => name).filter((name) => ownNames.has(name)));
+    return names.size > 0 ? `${file}: the project's own functions hide ${[...names].join(', ')}` : [];
+  });
+  const unported = library.unported.filter((name) => installed.findAll(name).length === 0);
+  return {
+    catalog: installed.withLibraries([library]),
+    entries: library.load().catalog.entries(),
+    notices: [...notices, ...hidden, ...unportedNotice(unported)],
+  };
+}
+
+export async function readProjectParts(folder: string, { functions = [] }: ProjectOptions): Promise<ProjectParts> {
+  if (!existsSync(folder)) throw new DefinitionError(`There is no project folder ${folder}`);
+  // esbuild follows links, so the paths that it reports start from the real folder.
+  const real = realpathSync(folder);
+  return { folder: real, sources: findSources(real, functions), ...(await readSettings(real)) };
+}
+
+export function unportedNotice(names: readonly string[]): string[] {
+  return names.length > 0 ? [`${SETTINGS_FILE}: not ported yet: ${names.join(', ')}`] : [];
+}

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Resources } from '../sdk/index.js';
+import { isInside } from './paths.js';
+import { didYouMean } from './source-error.js';
+
+/** The files of a project. Neither `..` nor a link leads out of it. */
+export function folderResources(folder: string): Resources {
+  return resourcesFrom((name) => {
+    const file = path.resolve(folder, name);
+    if (!isInside(folder, file) || (existsSync(file) && !isInside(realpathSync(folder), realpathSync(file)))) {
+      throw new Error(`The resource "${name}" lies outside the project`);
+    }
+    if (statSync(file, { throwIfNoEntry: false })?.isFile()) return readFileSync(file);
+    const hint = existsSync(path.join(folder, 'resources', name)) ? `. Did you mean "resources/${name}"?` : '';
+    throw new Error(`The project has no resource "${name}"${hint}`);
+  });
+}
+
+/** The files that were packed into a bundle. Each reader gets a copy, as it would from a folder. */
+export function packedResources(bundle: string, files: ReadonlyMap<string, Uint8Array>): Resources {
+  return resourcesFrom((name) => {
+    const bytes = files.get(path.posix.normalize(name));
+    if (bytes) return Buffer.from(bytes);
+    const hint = didYouMean(name, files.keys()) ?? 'Only the files under resources/ are packed.';
+    throw new Error(`${bundle} has no resource "${name}". ${hint}`);
+  });
+}
+
+function resourcesFrom(bytes: (name: string) => Uint8Array): Resources {
+  return { bytes, text: (name) => new TextDecoder('utf-8', { fatal: true }).decode(bytes(name)) };
+}

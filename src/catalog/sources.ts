@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { DefinitionError } from '../sdk/index.js';
+import { displayPath, relativePath } from './paths.js';
+
+const SOURCE_EXTENSION = /\.m?[jt]s$/;
+const NOT_FUNCTIONS = /^[._]|^(node_modules|tests?)$|\.(d|test|spec)\.m?[jt]s$/;
+
+/** The function files in `functions/` and in the extra files and folders, relative to the project, in a fixed order. */
+export function findSources(folder: string, extras: readonly string[]): string[] {
+  const files = [...sourcesUnder(path.join(folder, 'functions')), ...extras.flatMap(extraSources)];
+  return [...new Set(files.map((file) => relativePath(folder, file)))];
+}
+
+function extraSources(extra: string): string[] {
+  const file = path.resolve(extra);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new DefinitionError(`Cannot load functions from ${displayPath(file)}: no such file or folder`);
+  if (stats.isDirectory()) return sourcesUnder(file);
+  if (SOURCE_EXTENSION.test(file)) return [file];
+  throw new DefinitionError(`Cannot load functions from ${displayPath(file)}: it is no .ts, .js, .mts or .mjs file`);
+}
+
+function sourcesUnder(folder: string): string[] {
+  return filesUnder(folder, NOT_FUNCTIONS).filter((file) => SOURCE_EXTENSION.test(file));
+}
+
+/** All files at any depth, sorted, less the files and folders whose names match. None if there is no such folder. */
+export function filesUnder(folder: string, skipped: RegExp): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .filter((name) => !skipped.test(name))
+    .sort()
+    .map((name) => path.join(folder, name))
+    .flatMap((file) => (statSync(file, { throwIfNoEntry: false })?.isFile() ? file : filesUnder(file, skipped)));
+}
+
+/** One spelling for all the ways to name a module: `./functions/net/dns.ts` is `net/dns`. */
+export function moduleName(file: string): string {
+  return file.replace(/^(\.\/)?(functions\/)?/, '').replace(SOURCE_EXTENSION, '');
+}
+
+/** What queries call a plain export: `dns:isPrivate` in `functions/dns.ts`, and `dns` for its default export. */
+export function plainName(file: string, exportName: string): string {
+  const base = moduleName(file).replace(/(^|\/)index$/, '');
+  const namespace = path.posix.basename(base).replace(/\W/g, '_');
+  if (exportName === 'default') return namespace;
+  return namespace ? `${namespace}:${exportName}` : exportName;
+}
+
+/** Reads UTF-8, less the mark that Windows editors put first. */
+export function readText(file: string): string {
+  return new TextDecoder().decode(readFileSync(file));
+}
