@@ -8,7 +8,10 @@ const halves = new Int32Array(double.buffer);
 
 /** A plain array of doubles costs far less to make and to hold than a small typed array. */
 function vacantCells(slots: number): number[] {
-  return new Array<number>(2 * slots).fill(Number.NaN);
+  // V8 would check every read of a `new Array(length)` for holes, even after `fill`.
+  let cells = [Number.NaN, Number.NaN];
+  while (cells.length < 2 * slots) cells = cells.concat(cells);
+  return cells;
 }
 
 /** Where the search for a value starts, before it is cut to the table's size. */

@@ -22,6 +22,7 @@ const NO_OUTLIERS: Outliers = { count: 0, notFinite: 0, sum: 0n, squares: 0n };
 interface SavedMoments {
   readonly sum: SavedSum;
   readonly squares: SavedSum;
+  readonly remainders: SavedSum;
   readonly outliers: Outliers;
 }
 
@@ -29,6 +30,8 @@ interface SavedMoments {
 class Moments {
   private readonly sum = new ExactSum();
   private readonly squares = new ExactSum();
+  /** What rounding took from each square. Kept apart, each sum usually fits two doubles and stays fast. */
+  private readonly remainders = new ExactSum();
   private outliers = NO_OUTLIERS;
 
   /** Adds a value if `sign` is 1, and removes it if it is -1. */
@@ -37,7 +40,7 @@ class Moments {
       const square = value * value;
       this.sum.change(value, sign);
       this.squares.change(square, sign);
-      this.squares.change(productError(value, value, square), sign);
+      this.remainders.change(productError(value, value, square), sign);
     } else {
       this.addOutliers(outlier(value, sign));
     }
@@ -48,18 +51,20 @@ class Moments {
     const { count } = this.sum;
     if (count === 0) return null;
     const sum = this.sum.total();
-    const scaledSquares = count * this.squares.total();
+    const scaledSquares = count * (this.squares.total() + this.remainders.total());
     const spread = scaledSquares - sum * sum;
     return Math.sqrt(spread > scaledSquares * CANCELLATION ? spread : this.exactSpread()) / count;
   }
 
   save(): SavedMoments {
-    return { sum: this.sum.save(), squares: this.squares.save(), outliers: this.outliers };
+    const { sum, squares, remainders, outliers } = this;
+    return { sum: sum.save(), squares: squares.save(), remainders: remainders.save(), outliers };
   }
 
   absorb(other: SavedMoments): this {
     this.sum.absorb(other.sum);
     this.squares.absorb(other.squares);
+    this.remainders.absorb(other.remainders);
     if (other.outliers.count > 0) this.addOutliers(other.outliers);
     return this;
   }
@@ -74,10 +79,14 @@ class Moments {
     };
   }
 
+  private partsOfSquares(): number[] {
+    return [...this.remainders.parts(), ...this.squares.parts()];
+  }
+
   private exactSpread(): number {
     const spread: number[] = [];
     const sum = this.sum.parts();
-    for (const part of this.squares.parts()) addProduct(spread, this.sum.count, part);
+    for (const part of this.partsOfSquares()) addProduct(spread, this.sum.count, part);
     for (const a of sum) for (const b of sum) addProduct(spread, -a, b);
     return rounded(spread);
   }
@@ -87,7 +96,7 @@ class Moments {
     if (outliers.notFinite > 0) return Number.NaN;
     const count = outliers.count + this.sum.count;
     const sum = outliers.sum + quantaOf(this.sum.parts());
-    const squares = outliers.squares + (quantaOf(this.squares.parts()) << BigInt(QUANTUM_BITS));
+    const squares = outliers.squares + (quantaOf(this.partsOfSquares()) << BigInt(QUANTUM_BITS));
     const { leading, shift } = leadingBits(BigInt(count) * squares - sum * sum);
     return (Math.sqrt(leading) / count) * 2 ** (shift / 2 - QUANTUM_BITS);
   }
