@@ -1,19 +1,10 @@
-import { Decimal, type Field, type NamedRow, structureOf, type Type } from '../../sdk/index.js';
+import { Decimal, type Field, type NamedRow, structureOf, type Type, toText } from '../../sdk/index.js';
 
 /** Spells a value that is not null. */
 export type Speller = (value: unknown) => string;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON must escape exactly these.
 const NEEDS_JSON_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
-
-/** The shortest digits that give the same float again: 0.1, where the double that holds it is 0.10000000149011612. */
-function floatText(value: number): string {
-  for (let digits = 6; digits < 9; digits++) {
-    const shorter = Number(value.toPrecision(digits));
-    if (Math.fround(shorter) === value) return String(shorter);
-  }
-  return String(Number(value.toPrecision(9)));
-}
 
 function base64(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64');
@@ -38,10 +29,10 @@ export function toJson(value: unknown): string {
 }
 
 function jsonObject(entries: readonly (readonly [unknown, unknown])[]): string {
-  return `{${entries.map(([key, member]) => `${jsonString(toText(key))}:${toJson(member)}`).join()}}`;
+  return `{${entries.map(([key, member]) => `${jsonString(plainText(key))}:${toJson(member)}`).join()}}`;
 }
 
-function toText(value: unknown): string {
+function plainText(value: unknown): string {
   if (typeof value === 'string') return value;
   const json = toJson(value);
   return json.startsWith('"') ? JSON.parse(json) : json;
@@ -51,9 +42,10 @@ function toText(value: unknown): string {
 export function textSpeller(type: Type): Speller {
   switch (structureOf(type).kind) {
     case 'float':
-      return (value) => floatText(value as number);
+      // 0.1, where the double that holds it is 0.10000000149011612.
+      return (value) => String(Number(toText(value, type)));
     case 'date':
-      return (value) => (value as Date).toISOString().replace(/T.*/, '');
+      return (value) => toText(value, type);
     case 'array':
     case 'map':
     case 'struct':
@@ -61,7 +53,7 @@ export function textSpeller(type: Type): Speller {
     case 'any':
     case 'bytes':
     case 'timestamp':
-      return toText;
+      return plainText;
     default:
       return (value) => `${value}`;
   }
