@@ -41,6 +41,14 @@ test.each([
   ]);
 });
 
+test("Python's bare NaN, and an array in a file of JSON lines", () => {
+  const { rows } = read('jsonl', { x: 'double', s: 'string' }, '\n[{"x": NaN, "s": "NaN"},\n{"x": -Infinity}]');
+  expect(rows).toEqual([
+    [NaN, 'NaN'],
+    [-Infinity, null],
+  ]);
+});
+
 test('an array that is cut short is refused', () => {
   expect(() => read('json', NOTE, '[{"id":"a"},')).toThrow('ends before its array is closed');
 });

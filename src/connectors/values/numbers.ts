@@ -13,6 +13,8 @@ const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Num
 const grouped = (separators: string): string => `[1-9]\\d{0,2}([${separators}'’ \u00a0\u202f])(?:\\d{2,3}\\3)*\\d{3}`;
 const spelling = (mark: string, other: string): RegExp =>
   new RegExp(`^([-+−]?)(?=[${mark}]?\\d)(\\d*|${grouped(other)})(?:[${mark}](\\d*))?(e[-+]?\\d+)?$`, 'i');
+/** (1.5) and 1.5- */
+const ACCOUNTING_NEGATIVE = /^\((.*)\)$|^(.*)-$/;
 const SPELLINGS = { '.': spelling('.', ','), ',': spelling(',', '.') };
 
 /** Reads the numbers of one file. A file has one decimal mark, which its first number that has one settles. */
@@ -114,7 +116,7 @@ export class NumberReader {
 }
 
 function readWith(mark: DecimalMark, cell: string): string | undefined {
-  const match = SPELLINGS[mark].exec(cell);
+  const match = SPELLINGS[mark].exec(cell.replace(ACCOUNTING_NEGATIVE, '-$1$2'));
   if (!match) return undefined;
   const [, sign, whole = '', separator, fraction, exponent = ''] = match;
   const digits = separator === undefined ? whole || '0' : whole.replaceAll(separator, '');
