@@ -1,4 +1,4 @@
-import type { Entry } from '../catalog/catalog.js';
+import type { Catalog, Entry } from '../catalog/catalog.js';
 import type { Field, Sink, Source } from '../sdk/index.js';
 import type { Span } from './diagnostic.js';
 import type { Expr } from './expression.js';
@@ -107,6 +107,8 @@ export interface AppPlan {
   readonly playback:
     | { readonly heartbeat: { readonly idle: number; readonly increment: number } | undefined }
     | undefined;
+  /** What its queries can call: the catalog that it was planned with, and the functions that it defines. */
+  readonly catalog: Catalog;
   readonly streams: ReadonlyMap<string, StreamPlan>;
   readonly tables: ReadonlyMap<string, TablePlan>;
   readonly windows: ReadonlyMap<string, NamedWindowPlan>;

@@ -1,0 +1,64 @@
+import type { ConnectorPlan } from '../../../plan/app.js';
+import { refuse } from '../../../plan/problems.js';
+import { didYouMean, listed } from '../../../plan/suggest.js';
+import type { DefinitionOf } from '../../../sdk/index.js';
+import type { Annotation, Statement, StreamDefinition, Unparsed } from '../syntax/tree.js';
+import { findAnnotations, optionOf, settingsOf } from './annotations.js';
+import type { Environment } from './environment.js';
+
+/** Streams and tables whose own `@source`, `@sink` or `@store` the caller stands in for. */
+export interface Replaced {
+  readonly sources?: readonly string[];
+  readonly sinks?: readonly string[];
+  readonly stores?: readonly string[];
+}
+
+const STAND_INS = { source: '--input', sink: '--output' };
+
+export function planConnectors<K extends 'source' | 'sink'>(
+  env: Environment,
+  kind: K,
+  streams: readonly StreamDefinition[],
+  replaced: readonly string[] = [],
+): ConnectorPlan<DefinitionOf<K>>[] {
+  const types = env.catalog.names([kind]);
+  const plan = (annotation: Annotation, stream: string): ConnectorPlan<DefinitionOf<K>> => {
+    const choices = types.length > 0 ? `The types are ${listed(types)}. ` : '';
+    const type = optionOf(annotation, 'type');
+    if (!type) refuse('invalid-annotation', `@${annotation.name} needs type='…'`, annotation.span, choices.trim());
+    const name = types.find((each) => each.toLowerCase() === type.text.toLowerCase()) ?? '';
+    const [entry] = env.catalog.find([kind], name);
+    if (entry) return { stream, entry, settings: settingsOf(annotation) };
+    const hint =
+      didYouMean(type.text, types) ?? `${choices}To use a file instead, pass ${STAND_INS[kind]} ${stream}=FILE.`;
+    refuse(`unknown-${kind}`, `There is no ${kind} of type '${type.text}'`, type.span, hint);
+  };
+  return streams
+    .filter(({ name }) => !replaced.includes(name.text))
+    .flatMap(({ name, annotations }) =>
+      findAnnotations(annotations, kind).flatMap((each) => env.problems.attempt(() => plan(each, name.text)) ?? []),
+    );
+}
+
+/** Other unknown annotations are ignored, but to ignore one of these would lose data without a word. */
+export function checkConnections(statement: Exclude<Statement, Unparsed>, replaced: Replaced): void {
+  const [transport] = statement.kind === 'stream' ? [] : findAnnotations(statement.annotations, 'source', 'sink');
+  if (transport) {
+    const hint = 'Put it directly before "define stream".';
+    refuse('invalid-annotation', `@${transport.name} belongs to the definition of a stream`, transport.span, hint);
+  }
+  const [store] = [
+    ...findAnnotations(statement.annotations, 'store'),
+    ...findAnnotations(statement.annotations, 'from').filter((each) => optionOf(each, 'eventtable')),
+  ];
+  if (!store) return;
+  if (statement.kind !== 'table' && statement.kind !== 'aggregation') {
+    refuse('invalid-annotation', `@${store.name} belongs to the definition of a table or an aggregation`, store.span);
+  }
+  const { text } = statement.name;
+  if (replaced.stores?.includes(text)) return;
+  const type = optionOf(store, 'type', 'eventtable');
+  const fill = statement.kind === 'table' ? `, or pass --table ${text}=FILE to fill it from a file` : '';
+  const hint = `Remove the annotation to keep ${text} in memory${fill}.`;
+  refuse('unknown-store', `There is no store of type '${type?.text ?? ''}'`, (type ?? store).span, hint);
+}

@@ -1,0 +1,123 @@
+import type { Diagnostic, Span } from '../../../plan/diagnostic.js';
+import { refuse } from '../../../plan/problems.js';
+import { LIMITS } from '../limits.js';
+import { closingBrace, matchAt } from './script-body.js';
+
+export interface Token {
+  /** A `word` may be a keyword or a name; a `name` stood in backticks. `unset` has a variable with no value. */
+  readonly kind: 'word' | 'name' | 'number' | 'string' | 'symbol' | 'script' | 'invalid' | 'unset' | 'end';
+  /** Without its quotes or braces. */
+  readonly text: string;
+  readonly span: Span;
+  /** Why it is `invalid` or `unset`. */
+  readonly problems?: readonly Diagnostic[];
+}
+
+/** Gives the value of `${name}`. */
+export type Variables = (name: string) => string | undefined;
+
+const BLANK = /\s+|--[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)/y;
+const WORD = /[A-Za-z_]\w*/y;
+const NUMBER = /(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?(?:[lfd](?!\w))?/iy;
+const SYMBOL = /\.\.\.|->|[<>=!]=|<>|&&|\|\||[-+*/%<>=!#@?.,:;()[\]]/y;
+const QUOTED = /"""[\s\S]*?"""|"(?!"")[^"\r\n]*"|'[^'\r\n]*'|`[^`\r\n]+`/y;
+const CURLY_QUOTED = /[‘’“”](?:[^‘’“”'"\r\n]*[‘’“”'"])?/y;
+const VARIABLE = /\$\{(\w+)\}/g;
+/** Variables with the word that they are part of, as in `${SIZE}L`. */
+const WORD_WITH_VARIABLES = /\w*(?:\$\{\w+\}\w*)+/y;
+
+/** Without `variables`, a `${name}` in a string is ordinary text. */
+export function tokenize(text: string, variables?: Variables): Token[] {
+  if (text.length > LIMITS.text) {
+    const message = `The text has ${text.length} characters, and the limit is ${LIMITS.text}`;
+    refuse('limit', message, { start: 0, end: 0 }, 'Split it into several apps, or keep long lists in a table.');
+  }
+  const tokens: Token[] = [];
+  for (let offset = 0; offset < text.length; ) {
+    const blank = matchAt(BLANK, text, offset);
+    const word = variables && !blank && matchAt(WORD_WITH_VARIABLES, text, offset);
+    if (blank) {
+      offset += blank.length;
+    } else if (word) {
+      // The value is read as code, and all its tokens point at the variable.
+      const span = { start: offset, end: offset + word.length };
+      const filled = substitute({ kind: 'word', text: word, span }, offset, variables);
+      for (const token of filled.problems ? [filled] : tokenize(filled.text)) tokens.push(movedTo(span, token));
+      offset = span.end;
+    } else {
+      const token = readToken(text, offset, variables);
+      tokens.push(token);
+      offset = token.span.end;
+    }
+  }
+  return tokens;
+}
+
+function movedTo(span: Span, token: Token): Token {
+  return { ...token, span, problems: token.problems?.map((problem) => ({ ...problem, span })) };
+}
+
+function readToken(text: string, start: number, variables: Variables | undefined): Token {
+  const quoted = matchAt(QUOTED, text, start);
+  if (quoted) {
+    const quote = quoted.startsWith('"""') ? 3 : 1;
+    const span = { start, end: start + quoted.length };
+    const token: Token = { kind: quoted.startsWith('`') ? 'name' : 'string', text: quoted.slice(quote, -quote), span };
+    return variables ? substitute(token, start + quote, variables) : token;
+  }
+  const plain = (kind: Token['kind'], pattern: RegExp): Token | undefined => {
+    const found = matchAt(pattern, text, start);
+    return found === undefined ? undefined : { kind, text: found, span: { start, end: start + found.length } };
+  };
+  if (text[start] === '{') return readScript(text, start);
+  return plain('word', WORD) ?? plain('number', NUMBER) ?? plain('symbol', SYMBOL) ?? readInvalid(text, start);
+}
+
+function substitute(token: Token, textStart: number, variables: Variables): Token {
+  const problems: Diagnostic[] = [];
+  const text = token.text.replace(VARIABLE, (written: string, name: string, index: number) => {
+    const value = variables(name);
+    if (value !== undefined) return value;
+    problems.push({
+      code: 'unset-variable',
+      message: `The variable ${name} has no value`,
+      span: { start: textStart + index, end: textStart + index + written.length },
+      hint: `Set it in the environment, with --set ${name}=VALUE, or in the "variables" option.`,
+    });
+    return written;
+  });
+  return problems.length > 0 ? { ...token, kind: 'unset', problems } : { ...token, text };
+}
+
+function readScript(text: string, start: number): Token {
+  const close = closingBrace(text, start);
+  if (close !== undefined)
+    return { kind: 'script', text: text.slice(start + 1, close), span: { start, end: close + 1 } };
+  const token = invalid('{', start, 'This "{" is never closed', 'End the body of the function with "};".');
+  // The rest would be JavaScript read as SiddhiQL, and only give more errors.
+  return { ...token, span: { start, end: text.length } };
+}
+
+function readInvalid(text: string, start: number): Token {
+  const curly = matchAt(CURLY_QUOTED, text, start);
+  if (curly) {
+    const hint = `Word processors and web pages put these in. Type straight quotes instead: ' or ".`;
+    return invalid(curly, start, 'Curly quotes do not make a string', hint);
+  }
+  if (text.startsWith('"""', start)) return invalid('"""', start, 'This string is never closed', 'End it with """.');
+  const character = String.fromCodePoint(text.codePointAt(start) ?? 0);
+  if (character === "'" || character === '"') {
+    const hint = `End it with ${character} on the same line. Strings have no escapes; """…""" holds quotes and line breaks.`;
+    return invalid(character, start, 'This string is never closed', hint);
+  }
+  if (character === '`') return invalid(character, start, 'This name is empty or never closed', 'Write it as `name`.');
+  const hint = /[\p{L}$]/u.test(character)
+    ? 'A name with other characters than A-Z, 0-9 and _ goes between backticks.'
+    : undefined;
+  return invalid(character, start, `Unexpected character "${character}"`, hint);
+}
+
+function invalid(text: string, start: number, message: string, hint: string | undefined): Token {
+  const span = { start, end: start + text.length };
+  return { kind: 'invalid', text, span, problems: [{ code: 'syntax', message, span, hint }] };
+}
