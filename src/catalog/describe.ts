@@ -1,4 +1,12 @@
-import { type Definition, isSupplied, type Kind, type Parameter } from '../sdk/index.js';
+import {
+  type AggregateExample,
+  type Definition,
+  isSupplied,
+  type Kind,
+  type Parameter,
+  type ScalarExample,
+  type TableExample,
+} from '../sdk/index.js';
 import type { Entry, Origin } from './catalog.js';
 
 /** One overload, as plain data for listings and manifests. */
@@ -8,7 +16,7 @@ export interface FunctionInfo {
   /** Such as `trade:fee(price: double, volume: long): double`. */
   readonly signature: string;
   readonly description: string;
-  readonly examples: readonly object[];
+  readonly examples: readonly (ScalarExample | AggregateExample | TableExample)[];
   readonly origin: Origin;
   readonly aliasOf?: string;
   readonly parameter?: string;

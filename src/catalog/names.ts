@@ -10,7 +10,7 @@ import { moduleName } from './sources.js';
 /** Takes anything, and promises nothing of its result. */
 const UNTYPED = '*->object';
 
-/** The entries that a mapping gives its name to. None if it is for a Java class that has no port yet. */
+/** The entries that a mapping gives its name to. None if it is for a Java class whose port is not yet usable. */
 export function mappedEntries(
   name: string,
   mapping: Mapping,
@@ -25,14 +25,16 @@ export function mappedEntries(
     (key) => loaded.exportsOf(module).has(key) || typeof namespace[key] === 'function',
   );
   const exportName = mapping.export ?? mainExport(callable, path.posix.basename(moduleName(module)));
+  const isPort = mapping.class !== undefined;
+  if (isPort && !callable.includes(exportName ?? '')) return [];
   if (exportName === undefined) {
     const hint = callable.length > 0 ? `Add "export:" with one of ${callable.join(', ')}.` : undefined;
     throw new SourceError([blame([], `${module} has no default export for ${name} to stand for`, hint)]);
   }
-  if (mapping.class !== undefined && !callable.includes(exportName)) return [];
 
   const entries = entriesOfExport(module, exportName, mapping.signature, loaded, blame);
   if (entries) return entries.map((entry) => ({ ...entry, name, parameter: mapping.parameter }));
+  if (isPort) return [];
   const hint = 'Add a signature, such as "signature: string,int->string".';
   throw new SourceError([blame([], `The types of ${exportName} in ${module} cannot be read`, hint)]);
 }

@@ -48,7 +48,7 @@ export function plainName(file: string, exportName: string): string {
   return namespace ? `${namespace}:${exportName}` : exportName;
 }
 
-/** Reads UTF-8, less the mark that Windows editors put first. */
+/** Reads UTF-8, less the mark that Windows editors put first. A lone carriage return ends a line too. */
 export function readText(file: string): string {
-  return new TextDecoder().decode(readFileSync(file));
+  return new TextDecoder().decode(readFileSync(file)).replace(/\r(?!\n)/g, '\n');
 }

@@ -1,5 +1,6 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import path from 'node:path';
+import querystring from 'node:querystring';
 import { displayPath, isDependency } from './paths.js';
 import { formatPlace, lineOf, type Place } from './source-error.js';
 
@@ -23,7 +24,7 @@ export function locatorFor(payload: SourceMapPayload, root: string): Locator {
     if (!('originalSource' in entry) || entry.generatedLine !== generatedLine - 1) return undefined;
     const text = payload.sourcesContent?.[payload.sources.indexOf(entry.originalSource)] ?? '';
     const line = entry.originalLine + 1;
-    const file = displayPath(path.resolve(root, decodeURI(entry.originalSource)));
+    const file = displayPath(path.resolve(root, querystring.unescape(entry.originalSource)));
     return { file, line, column: entry.originalColumn + 1, lineText: lineOf(text, line) };
   };
 }

@@ -39,6 +39,11 @@ export function encodeBundle(contents: Contents, files: ReadonlyMap<string, Uint
   return Buffer.concat([header, manifest, ...files.values()]);
 }
 
+/** True for a file that starts as a bundle does, damaged or not. */
+export function isBundle(file: string): boolean {
+  return readFileSync(file).toString('latin1', 0, MAGIC.length) === MAGIC;
+}
+
 /** Reads and checks the manifest, and that the file is as long as that says. */
 export function readManifest(file: string): Manifest {
   const descriptor = openSync(file, 'r');

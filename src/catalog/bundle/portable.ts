@@ -21,7 +21,6 @@ const refuseNativeAddons: Plugin = {
 
 const OPTIONS: BuildOptions = {
   plugins: [refuseNativeAddons],
-  sourcesContent: false,
   // Marked and then searched for, so that a use in code that was shaken out does not count.
   define: Object.fromEntries(REFERENCES.map((reference, index) => [reference, MARKER + index])),
   logOverride: {
@@ -35,13 +34,31 @@ const OPTIONS: BuildOptions = {
 export async function portableScript(folder: string, modules: readonly ModuleRequest[]): Promise<Script> {
   const { inputs, ...script } = await transpile(folder, modules, OPTIONS);
   refuseSelfReferences(script, folder);
+  const { code, map } = withoutDetours(script, inputs);
+  return { code, map: { ...map, sourcesContent: [] } };
+}
 
-  // node_modules may lie above the project or behind a link, and esbuild names each file by the way there.
+/** The lines on which esbuild names a package's file: a comment, and the key of the function that wraps it. */
+const LABEL = /^(\/\/ | {2}")(\.\.\/.*)?node_modules\//;
+
+/** The generated column of each segment in one line of a source map's mappings: the first number, in base 64. */
+const COLUMNS = /(?<=^|,)[g-z\d+/]*[A-Za-f]/g;
+
+/** node_modules may lie above the project or behind a link, and esbuild names each file by the way there. */
+function withoutDetours({ code, map }: Script, inputs: readonly string[]): Script {
   const detours = new Set(inputs.flatMap((input) => /^\.\.\/(.*?\/)?node_modules\//.exec(input)?.[0] ?? []));
   const longestFirst = [...detours].sort((a, b) => b.length - a.length);
   const straighten = (text: string) => longestFirst.reduce((all, way) => all.replaceAll(way, 'node_modules/'), text);
-  const code = script.code.replace(/^(\/\/ | {2}")\.\.\/.*/gm, straighten);
-  return { code, map: { ...script.map, sources: script.map.sources.map(straighten) } };
+
+  const lines = code.split('\n');
+  // A label's length shows in the columns of its line, and no stack trace points there.
+  const mappings = map.mappings
+    .split(';')
+    .map((segments, index) => (LABEL.test(lines[index] ?? '') ? segments.replace(COLUMNS, 'A') : segments));
+  return {
+    code: lines.map((line) => (LABEL.test(line) ? straighten(line) : line)).join('\n'),
+    map: { ...map, sources: map.sources.map(straighten), mappings: mappings.join(';') },
+  };
 }
 
 function refuseSelfReferences({ code, map }: Script, folder: string): void {

@@ -1,0 +1,29 @@
+import { type ImportedFunction, importNames } from '../../catalog/import/import-names.js';
+import { SETTINGS_FILE } from '../../catalog/settings.js';
+import { printable } from '../../plan/code-frame.js';
+import { STDOUT, writeFully } from '../terminal/descriptors.js';
+import { counted } from '../terminal/text.js';
+
+export async function importFiles(files: readonly string[]): Promise<void> {
+  const functions = await importNames(process.cwd(), files);
+  const added = functions.filter(({ skipped }) => !skipped).map(({ name }) => name);
+  const skipped = functions.flatMap(({ name, place, skipped }) =>
+    skipped ? `${name} (${place.file}:${place.line}): ${skipped}` : [],
+  );
+  const toPort = functions.filter(({ portFile }) => portFile).map(portingTask);
+  const lines = [
+    `Added ${counted(added.length, 'name')} to ${SETTINGS_FILE}${added.length > 0 ? `: ${added.join(', ')}` : '.'}`,
+    ...section('Not added', skipped),
+    ...section('Left to port', [...new Set(toPort)]),
+  ];
+  writeFully(STDOUT, `${printable(lines.join('\n'))}\n`);
+}
+
+function portingTask({ name, class: owner, method, note, portFile }: ImportedFunction): string {
+  const original = `${owner}${method ? `.${method}` : ''}${note ? ` (${note})` : ''}`;
+  return `${name}: write ${original} as ${method ? `the export ${method}` : 'the default export'} of ${portFile}`;
+}
+
+function section(title: string, items: readonly string[]): string[] {
+  return items.length > 0 ? ['', `${title}:`, ...items.map((item) => `  ${item}`)] : [];
+}
