@@ -97,7 +97,7 @@ export class Catalog {
 
   /** The overloads of a name that have one of these kinds. Throws a `DefinitionError` if their bundle is damaged. */
   find<K extends Kind>(kinds: readonly K[], name: string): Entry<DefinitionOf<K>>[] {
-    const own = (this.byName.get(name) ?? []).filter((entry) => hasKind(entry, kinds));
+    const own = ofKind(this.byName.get(name) ?? [], kinds);
     if (own.length > 0) return own;
     const library = this.libraries.find((each) => namesIn(each, kinds).includes(name));
     return (library?.load().catalog ?? this.outer)?.find(kinds, name) ?? [];
@@ -116,7 +116,7 @@ export class Catalog {
 
   /** Every name that `find` knows for these kinds. */
   names(kinds: readonly Kind[]): string[] {
-    const own = [...this.byName.values()].flat().filter((entry) => hasKind(entry, kinds));
+    const own = ofKind([...this.byName.values()].flat(), kinds);
     const inLibraries = this.libraries.flatMap((library) => namesIn(library, kinds));
     return [...new Set([...own.map((entry) => entry.name), ...inLibraries, ...(this.outer?.names(kinds) ?? [])])];
   }
@@ -138,8 +138,8 @@ function namesIn(library: Library, kinds: readonly Kind[]): string[] {
   return library.functions.filter(({ kind }) => kinds.includes(kind)).map(({ name }) => name);
 }
 
-function hasKind<K extends Kind>(entry: Entry, kinds: readonly K[]): entry is Entry<DefinitionOf<K>> {
-  return kinds.includes(entry.definition.kind as K);
+export function ofKind<K extends Kind>(entries: readonly Entry[], kinds: readonly K[]): Entry<DefinitionOf<K>>[] {
+  return entries.filter((entry): entry is Entry<DefinitionOf<K>> => kinds.includes(entry.definition.kind as K));
 }
 
 /** Equal for two definitions that a call could not tell apart. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Catalog, Entry, ModuleExports } from './catalog.js';
+import type { Aggregate, Scalar } from '../sdk/index.js';
+import { type Catalog, type Entry, type ModuleExports, ofKind } from './catalog.js';
 import { mainExport } from './exports.js';
 import { JAVA_CLASSES, javaClass } from './java/index.js';
 import { didYouMean } from './source-error.js';
@@ -7,7 +8,7 @@ import { moduleName } from './sources.js';
 
 /** The overloads that a call stands for, and how many of its leading arguments only served to name them. */
 export interface Resolved {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly Entry<Scalar | Aggregate>[];
   readonly argumentsConsumed: number;
 }
 
@@ -23,19 +24,24 @@ export function isIndirectCall(name: string): boolean {
 }
 
 /**
- * Finds what `calljs('module', 'export', …)` or `calljs('module', …)` calls, given the leading arguments that are
- * string literals. The answer is the target's own entries, so nothing of the indirection is left when the query runs.
+ * Finds what `calljs('module', 'export', …)` or `calljs('module', …)` calls, given its first two arguments where they
+ * are string literals. The answer is the target's own entries, so no indirection is left when the query runs.
  * It only looks in the catalog, and never imports: a query cannot reach a module that the project has not loaded.
  */
-export function resolveIndirect(catalog: Catalog, [module, exportName]: readonly string[]): Resolved | Unresolved {
+export function resolveIndirect(catalog: Catalog, module?: string, exportName?: string): Resolved | Unresolved {
   if (module === undefined) {
     const hint = "Write calljs('module', 'export', …), or calljs('module', …) for an aggregate.";
     return { problem: 'The first argument must be the name of a module, in quotes', hint, argument: 0 };
   }
   const named = exportName === undefined ? undefined : findExport(catalog, module, exportName);
-  if (named && 'entries' in named) return named;
+  if (named && 'entries' in named) {
+    const entries = ofKind(named.entries, ['scalar', 'aggregate']);
+    if (entries.length > 0) return { entries, argumentsConsumed: 2 };
+    const hint = `Use it by its name, ${named.entries[0]?.name}.`;
+    return { problem: `"${exportName}" is neither a scalar nor an aggregate`, hint, argument: 1 };
+  }
   // Otherwise a second string is the aggregate's first argument.
-  const entries = findAggregate(catalog, module);
+  const entries = ofKind(findAggregate(catalog, module), ['aggregate']);
   if (entries.length > 0) return { entries, argumentsConsumed: 1 };
   if (named) return named;
   if (modulesFor(catalog, module).length === 0) return unknownModule(catalog, module);
@@ -43,7 +49,11 @@ export function resolveIndirect(catalog: Catalog, [module, exportName]: readonly
   return { problem: `"${module}" does not stand for one aggregate`, hint, argument: 0 };
 }
 
-export function findExport(catalog: Catalog, module: string, exportName: string): Resolved | Unresolved {
+export function findExport(
+  catalog: Catalog,
+  module: string,
+  exportName: string,
+): { entries: readonly Entry[] } | Unresolved {
   const modules = modulesFor(catalog, module);
   const matches = modules.flatMap((exports) => (exports.has(exportName) ? [exports.get(exportName) ?? []] : []));
   const bundles = matches.flatMap(([entry]) => (entry?.origin.kind === 'module' && entry.origin.bundle) || []);
@@ -53,7 +63,7 @@ export function findExport(catalog: Catalog, module: string, exportName: string)
   }
   // A namespace serves as a module too, which is all there is for functions that were passed as objects.
   const entries = matches[0] ?? catalog.findAll(`${module}:${exportName}`);
-  if (entries.length > 0) return { entries, argumentsConsumed: 2 };
+  if (entries.length > 0) return { entries };
   if (modules.length === 0) return unknownModule(catalog, module);
   const known = modules.flatMap((exports) => [...exports.keys()]);
   const hint = didYouMean(exportName, known) ?? (known.length > 0 ? `It has ${known.join(', ')}.` : undefined);

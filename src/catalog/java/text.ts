@@ -42,6 +42,12 @@ const CHARACTER_CLASSES = {
   isWhitespace: /(?![\u00a0\u2007\u202f])[\p{Z}\t-\r\x1c-\x1f]/u,
 };
 
+/** One character stays one: "ß" does not become "SS", and "İ" becomes a bare "i". */
+const CASE_CHANGES = {
+  toUpperCase: (character: string) => ([...character.toUpperCase()].length === 1 ? character.toUpperCase() : character),
+  toLowerCase: (character: string) => [...character.toLowerCase()][0] ?? character,
+};
+
 /** Queries have no char, so each method takes a string of one character, or a code point. */
 export function characterMethods(): Scalar[] {
   return [
@@ -49,16 +55,12 @@ export function characterMethods(): Scalar[] {
       method(name, 'string->bool', (text: string) => pattern.test(onlyCharacter(text))),
       method(name, 'int->bool', (code: number) => isCodePoint(code) && pattern.test(String.fromCodePoint(code))),
     ]),
-    ...(['toUpperCase', 'toLowerCase'] as const).flatMap((name) => {
-      // One character stays one: "ß" does not become "SS".
-      const convert = (character: string) => ([...character[name]()].length === 1 ? character[name]() : character);
-      return [
-        method(name, 'string->string', (text: string) => convert(onlyCharacter(text))),
-        method(name, 'int->int', (code: number) =>
-          isCodePoint(code) ? convert(String.fromCodePoint(code)).codePointAt(0) : code,
-        ),
-      ];
-    }),
+    ...Object.entries(CASE_CHANGES).flatMap(([name, change]) => [
+      method(name, 'string->string', (text: string) => change(onlyCharacter(text))),
+      method(name, 'int->int', (code: number) =>
+        isCodePoint(code) ? change(String.fromCodePoint(code)).codePointAt(0) : code,
+      ),
+    ]),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { type Entry, ofKind } from '../../../catalog/catalog.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
@@ -5,8 +6,8 @@ import { mapAll, refuse } from '../../../plan/problems.js';
 import { unreachable } from '../../../sdk/index.js';
 import { LIMITS } from '../limits.js';
 import type { Call, Expression } from '../syntax/tree.js';
+import { findCallee } from './callee.js';
 import { lookUpTable } from './environment.js';
-import { findFunction } from './functions.js';
 import { type Operand, planArithmetic, planComparison, requireBool } from './operators.js';
 import {
   allAttributes,
@@ -109,31 +110,30 @@ export function planArguments(scope: Scope, { name, args, span }: Call, depth = 
   }));
 }
 
-function planCall(scope: Scope, syntax: Call, depth: number): Expr {
-  const { name, args, span } = syntax;
+function planCall(scope: Scope, written: Call, depth: number): Expr {
+  const { name, args, span } = written;
   const [only, second] = args === '*' ? [] : args;
   const time = name.text === 'eventTimestamp' && only && !second ? timeOfEvent(scope, only) : undefined;
   if (time) return time;
 
-  const entries = findFunction(scope.env, ['scalar', 'aggregate'], name);
-  const likeliest = entries.find((entry) => takesCount(entry, args.length)) ?? entries[0];
-  if (likeliest?.definition.kind === 'aggregate') return planAggregate(scope, syntax, depth);
+  const { entries, syntax } = findCallee(scope.env, written);
+  const likeliest = entries.find((entry) => takesCount(entry, syntax.args.length)) ?? entries[0];
+  if (likeliest?.definition.kind === 'aggregate') return planAggregate(scope, entries, syntax, depth);
 
-  const scalars = scope.env.catalog.find(['scalar'], name.text);
+  const scalars = ofKind(entries, ['scalar']);
   const call = resolveCall(scalars, planArguments(scope, syntax, depth), rowOf(scope), span);
   const type = computeFor(call, call.entry.definition.returns);
   const value: Expr = { kind: 'call', type, call };
   return type === 'bool' ? { kind: 'coalesce', type, value, fallback: literal(false, type) } : value;
 }
 
-function planAggregate({ env, aggregator }: Scope, syntax: Call, depth: number): Expr {
+function planAggregate({ aggregator }: Scope, entries: readonly Entry[], syntax: Call, depth: number): Expr {
   const { name, span } = syntax;
   if (typeof aggregator === 'string') {
     const hint = 'Aggregates belong in "select" and "having". To work on a result further, read it in another query.';
     refuse('misplaced-aggregate', `The aggregate ${name.text} cannot be used in ${aggregator}`, span, hint);
   }
   const scope = aggregator.arguments;
-  const entries = env.catalog.find(['aggregate'], name.text);
-  const call = resolveCall(entries, planArguments(scope, syntax, depth), rowOf(scope), span);
+  const call = resolveCall(ofKind(entries, ['aggregate']), planArguments(scope, syntax, depth), rowOf(scope), span);
   return aggregator.add({ ...call, type: computeFor(call, call.entry.definition.returns) }, syntax);
 }
