@@ -7,12 +7,13 @@ import {
   isSupplied,
   NUMERIC_TYPES,
   type Parameter,
+  type ParamType,
   type Type,
 } from '../sdk/index.js';
-import { canWiden, isDynamic, isSubtype, isTemporal, isUntypedNull, widenTo } from './coercion.js';
-import type { Diagnostic, Span } from './diagnostic.js';
+import { canWiden, isDynamic, isSubtype, isUntypedNull, widenTo } from './coercion.js';
+import type { Span } from './diagnostic.js';
 import { type CallArgument, type Expr, nodesOf } from './expression.js';
-import { Refusal, refuse } from './problems.js';
+import { mapAll, refuse } from './problems.js';
 import { withArticle } from './suggest.js';
 
 /** An argument as the query wrote it. */
@@ -39,17 +40,27 @@ export function chooseOverload<D extends FunctionDefinition>(
   span: Span,
 ): Overload<D> {
   const usage = `Call it as ${entries.map(signatureOf).join(' or ')}.`;
-  const [best] = entries
+  const matches = entries
     .filter((entry) => takesCount(entry, args.length))
-    .map((entry) => match(entry, args, usage))
-    .sort((a, b) => a.misfits.length - b.misfits.length || a.cost - b.cost);
+    .map((entry) => match(entry, args))
+    .sort((a, b) => a.misfits - b.misfits || a.cost - b.cost);
+  const [best] = matches;
   if (!best) {
     const name = entries[0]?.name;
     const given = args.length === 1 ? '1 argument' : `${args.length} arguments`;
     const message = args.length === 0 ? `${name} needs arguments` : `${name} does not take ${given}`;
     refuse('argument-count', message, span, usage);
   }
-  if (best.misfits.length > 0) throw new Refusal(best.misfits);
+  const closest = matches.filter(({ misfits }) => misfits === best.misfits);
+  mapAll(best.args, ({ parameter, written }, index) => {
+    const subject = `The argument "${parameter.name}" of ${best.entry.name}`;
+    if (!pass(written.value, parameter)) {
+      const rivals = closest.flatMap((each) => each.args[index]?.parameter ?? []);
+      const wanted = rivals.filter((rival) => !pass(written.value, rival)).map(({ type }) => type);
+      refuseType(subject, [...new Set(wanted)], written, usage);
+    }
+    if (lacksConstant(written.value, parameter)) refuseVariable(subject, written);
+  });
   return best;
 }
 
@@ -70,26 +81,24 @@ function signatureOf(entry: Entry<FunctionDefinition>): string {
   return `${entry.name}(${parameters.join(', ')})`;
 }
 
-function match<D extends FunctionDefinition>(entry: Entry<D>, given: readonly WrittenArgument[], usage: string) {
+function match<D extends FunctionDefinition>(entry: Entry<D>, given: readonly WrittenArgument[]) {
   const parameters = writtenParameters(entry);
   const args: Overload<D>['args'][number][] = [];
-  const misfits: Diagnostic[] = [];
+  let misfits = 0;
   let cost = parameters.at(-1)?.variadic ? COST.variadic : COST.exact;
-
   for (const [index, parameter] of parameters.entries()) {
     for (const written of given.slice(index, parameter.variadic ? undefined : index + 1)) {
-      const { value, span } = written;
-      const subject = `The argument "${parameter.name}" of ${entry.name}`;
-      const passed = pass(value, parameter);
-      const misfit = passed
-        ? constantMisfit(subject, parameter, written)
-        : typeMisfit(subject, parameter, written, usage);
-      if (misfit) misfits.push(misfit);
-      args.push({ parameter, value: passed?.value ?? value, span, written });
+      const passed = pass(written.value, parameter);
+      if (!passed || lacksConstant(written.value, parameter)) misfits++;
+      args.push({ parameter, value: passed?.value ?? written.value, span: written.span, written });
       cost += passed?.cost ?? 0;
     }
   }
   return { entry, args, misfits, cost };
+}
+
+function lacksConstant(value: Expr, { passing, nullable }: Parameter): boolean {
+  return passing === 'const' && (value.kind !== 'literal' || (value.value === null && !nullable));
 }
 
 function pass(value: Expr, { type: wanted }: Parameter): { value: Expr; cost: number } | undefined {
@@ -105,7 +114,7 @@ function pass(value: Expr, { type: wanted }: Parameter): { value: Expr; cost: nu
   return { value: widenTo(value, type), cost: wideningCost(given, type) };
 }
 
-function concreteType(type: Parameter['type']): Type {
+function concreteType(type: ParamType): Type {
   if (type === 'bigint' || type === 'whole') return 'long';
   return type === 'number' ? 'double' : type;
 }
@@ -116,32 +125,24 @@ function wideningCost(from: Type, to: Type): number {
   return COST.widened + NUMERIC_TYPES.indexOf(to) - NUMERIC_TYPES.indexOf(from);
 }
 
-function typeMisfit(subject: string, { type }: Parameter, { value, span }: WrittenArgument, usage: string): Diagnostic {
-  const wanted = withArticle(type === 'whole' ? 'whole number' : type === 'bigint' ? 'long' : type);
-  const target = concreteType(type);
+function refuseType(subject: string, wanted: ParamType[], { value, span }: WrittenArgument, usage: string): never {
+  const nouns = wanted.map((type) =>
+    withArticle(type === 'whole' ? 'whole number' : type === 'bigint' ? 'long' : type),
+  );
+  const types = wanted.map(concreteType);
+  const target = types.find((type) => type === 'double') ?? types.find((type) => isNumeric(type) || type === 'string');
   let hint = usage;
-  if (isDynamic(value.type)) hint = `Say what it holds with cast(…, '${target}').`;
-  else if (value.kind !== 'literal' && !isTemporal(value.type) && (isNumeric(target) || target === 'string')) {
-    hint += ` To change a value's type, use convert(…, '${target}').`;
-  }
-  return { code: 'argument-type', message: `${subject} must be ${wanted}, not ${withArticle(value.type)}`, span, hint };
+  if (isDynamic(value.type)) hint = `Say what it holds with cast(…, '${target ?? types[0]}').`;
+  else if (target && value.kind !== 'literal') hint += ` To change a value's type, use convert(…, '${target}').`;
+  refuse('argument-type', `${subject} must be ${nouns.join(' or ')}, not ${withArticle(value.type)}`, span, hint);
 }
 
-function constantMisfit(
-  subject: string,
-  parameter: Parameter,
-  { value, span }: WrittenArgument,
-): Diagnostic | undefined {
-  if (parameter.passing !== 'const') return undefined;
+function refuseVariable(subject: string, { value, span }: WrittenArgument): never {
   const code = 'constant-argument';
-  if (value.kind === 'literal') {
-    return value.value === null && !parameter.nullable
-      ? { code, message: `${subject} cannot be null`, span }
-      : undefined;
-  }
+  if (value.kind === 'literal') refuse(code, `${subject} cannot be null`, span);
   // Arithmetic on literals is always folded, unless it overflows.
   if (nodesOf(value).every(({ kind }) => kind === 'literal' || kind === 'arithmetic' || kind === 'widen')) {
-    return { code, message: `${subject} overflows ${withArticle(value.type)}`, span };
+    refuse(code, `${subject} overflows ${withArticle(value.type)}`, span);
   }
-  return { code, message: `${subject} must be a constant`, span, hint: 'Write a literal, or arithmetic on literals.' };
+  refuse(code, `${subject} must be a constant`, span, 'Write a literal, or arithmetic on literals.');
 }

@@ -43,6 +43,7 @@ function planInsert(env: Environment, name: syntax.Name, columns: Columns): Acti
       'Insert into the stream that it reads.',
     );
   }
+  if (columns.length === 0) refuse('schema-mismatch', 'The query selects nothing to insert', name.span);
   const plan = { name: planName(env, name), fields: fieldsOf(columns), declared: false, faultStream: undefined };
   if (target) requireSameColumns(target, columns, name.span);
   else declare(env, { kind: 'stream', plan });
@@ -63,7 +64,8 @@ function requireSameColumns(target: Declared, columns: Columns, span: Span): voi
       refuse('schema-mismatch', `${title} has "${field?.name}" where the query selects "${name}"`, span, schema);
     }
     if (value.type !== field.type && !isUntypedNull(value) && !(isDynamic(value.type) && isDynamic(field.type))) {
-      const message = `${title} has ${withArticle(field.type)} for "${name}", but the query selects ${withArticle(value.type)}`;
+      const [wanted, given] = [field.type, value.type].map(withArticle);
+      const message = `${title} has ${wanted} for "${name}", but the query selects ${given}`;
       refuse('schema-mismatch', message, span, conversionHint(value.type, field.type));
     }
   }

@@ -11,31 +11,35 @@ export interface Operand {
   readonly span: Span;
 }
 
-const CAST_HINT = "Say what the object holds, as in: cast(x, 'double').";
+function castHint(type: Type): string {
+  return `Say what the object holds, as in: cast(x, '${type}').`;
+}
 
 export function planArithmetic(operator: ArithmeticOperator, left: Operand, right: Operand): Expr {
   const types = [left, right].flatMap(({ value, span }) => {
     const { type } = value;
     if (isUntypedNull(value)) return [];
     if (isNumeric(type)) return [type];
-    return refuse('type-mismatch', `"${operator}" needs numbers, not ${withArticle(type)}`, span, notANumberHint(type));
+    const message = `"${operator}" needs numbers, not ${withArticle(type)}`;
+    return refuse('type-mismatch', message, span, notANumberHint(operator, type));
   });
   if (types.length === 0) return literal(null, 'any');
   return calculate(operator, left.value, right.value, types.reduce(widerOf));
 }
 
-function notANumberHint(type: Type): string {
-  if (isDynamic(type)) return CAST_HINT;
+function notANumberHint(operator: ArithmeticOperator, type: Type): string {
+  if (isDynamic(type)) return castHint('double');
   const conversion = `To get a number from it, write convert(x, '${isTemporal(type) ? 'long' : 'double'}').`;
-  return type === 'string' ? `Strings are joined by a function, not by "+". ${conversion}` : conversion;
+  return type === 'string' && operator === '+'
+    ? `Strings are joined by a function, not by "+". ${conversion}`
+    : conversion;
 }
 
 export function planComparison(operator: ComparisonOperator, a: Expr, b: Expr, span: Span): Expr {
   const [left, right] = comparable(a, b) ?? refuse('type-mismatch', mismatch(a, b), span, mismatchHint(a, b));
   const unordered = [left, right].find((side) => !isUntypedNull(side) && !hasOrder(side.type));
   if (unordered && operator !== '==' && operator !== '!=') {
-    const chained = a.kind === 'compare' ? 'Write two comparisons, joined by "and".' : 'Only "==" and "!=" can.';
-    const hint = isDynamic(unordered.type) ? CAST_HINT : chained;
+    const hint = isDynamic(unordered.type) ? castHint('double') : 'Only "==" and "!=" can.';
     refuse('type-mismatch', `"${operator}" cannot compare values of type ${unordered.type}`, span, hint);
   }
   return { kind: 'compare', type: 'bool', operator, left, right, ifNull: operator === '!=' };
@@ -74,7 +78,7 @@ function mismatchHint(a: Expr, b: Expr): string {
 /** `place` is what needs the bool, such as `A filter`. */
 export function requireBool({ value, span }: Operand, place: string, hint?: string): Expr {
   if (value.type === 'bool' || isUntypedNull(value)) return widenTo(value, 'bool');
-  const advice = isDynamic(value.type) ? "Say what the object holds, as in: cast(x, 'bool')." : hint;
+  const advice = isDynamic(value.type) ? castHint('bool') : hint;
   const message = `${place} needs a bool, not ${withArticle(value.type)}`;
   refuse('type-mismatch', message, span, advice ?? 'Compare it with something, as in: x > 0.');
 }

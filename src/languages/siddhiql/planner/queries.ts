@@ -47,7 +47,9 @@ function eventKindsOf({ rate, action }: Query): EventKinds {
 export function planOnDemandQuery(env: Environment, query: OnDemand): OnDemandPlan {
   if (query.kind === 'write') {
     lookUpTable(env, query.action.target, 'An on-demand query that writes');
-    const { selection, columns } = planSelection(env, query.selection, fixedRow(), true);
+    const { selection, columns } = planSelection(env, query.selection, fixedRow());
+    const [aggregate] = selection.aggregates;
+    if (aggregate) refuse('misplaced-aggregate', 'A query with no "from" has nothing to aggregate', aggregate.span);
     return { input: undefined, selection, action: planAction(env, query.action, columns) };
   }
   const { input: reading, on, range } = query;

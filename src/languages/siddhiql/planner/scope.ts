@@ -1,7 +1,7 @@
 import type { CallRow } from '../../../plan/call.js';
 import { type AggregateCall, column, type Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList } from '../../../plan/suggest.js';
+import { didYouMean, guessOrList, listed } from '../../../plan/suggest.js';
 import type { Field, IndexedField } from '../../../sdk/index.js';
 import type { Call, Name, Reference } from '../syntax/tree.js';
 import type { Environment } from './environment.js';
@@ -35,6 +35,8 @@ export interface Scope {
   readonly others?: readonly Relation[];
   /** Selected columns, which hide the row's attributes. */
   readonly selected?: Relation;
+  /** The names that the select list gives, where they cannot be read. Only messages use them. */
+  readonly aliases?: readonly string[];
   /** Where aggregates go, or the name of the place that cannot have any, such as `a filter`. */
   readonly aggregator: Aggregator | string;
 }
@@ -61,9 +63,14 @@ export function indexed(fields: readonly Field[], offset = 0): IndexedField[] {
   return fields.map(({ name, type }, index) => ({ name, type, index: offset + index }));
 }
 
-export function rowOf({ row }: Pick<Scope, 'row'>): CallRow {
+/** Every call site holds its row's fields, so they are listed once for each row. */
+const rowFields = new WeakMap<readonly Relation[], readonly IndexedField[]>();
+
+export function rowOf({ row }: Scope): CallRow {
+  const fields = rowFields.get(row) ?? indexed(row.flatMap((relation) => relation.fields));
+  rowFields.set(row, fields);
   return {
-    fields: indexed(row.flatMap(({ fields }) => fields)),
+    fields,
     values: () => row.flatMap((relation) => indexed(relation.fields).map((field) => relation.read(field, undefined))),
   };
 }
@@ -125,7 +132,11 @@ function relationWith(scope: Scope, name: Name): Relation {
   if (scope.selected && has(name)(scope.selected)) return scope.selected;
   const owners = scope.row.filter(has(name));
   const [owner] = owners;
-  if (!owner) return unknownAttribute(scope, name);
+  if (!owner) {
+    const [only, second] = scope.row;
+    const subject = only && !second ? `${only.title} has no` : 'There is no';
+    refuse('unknown-attribute', `${subject} attribute "${name.text}"`, name.span, unknownAttributeHint(scope, name));
+  }
   if (owners.length === 1) return owner;
   const choices = owners.map(({ qualifiers }) => `${qualifiers[0]}.${name.text}`);
   refuse(
@@ -136,20 +147,23 @@ function relationWith(scope: Scope, name: Name): Relation {
   );
 }
 
-function unknownAttribute(scope: Scope, name: Name): never {
-  const { text, span } = name;
-  const [only, second] = scope.row;
-  const subject = only && !second ? `${only.title} has no` : 'There is no';
-  const known = [...new Set([...scope.row, scope.selected].flatMap((relation) => namesOf(relation?.fields ?? [])))];
+function unknownAttributeHint(scope: Scope, name: Name): string | undefined {
+  const { text } = name;
+  const [relation] = relationsNamed(scope, text);
+  if (relation) return `Name one of its attributes, as in: ${text}.${relation.fields[0]?.name}.`;
   const other = scope.others?.find(has(name));
-  let hint = guessOrList(text, known, only && !second ? 'Its attributes are' : 'The attributes are');
-  if (relationsNamed(scope, text).length > 0)
-    hint = `Name one of its attributes, as in: ${text}.${known[0] ?? 'name'}.`;
-  else if (other) hint = `Did you mean ${other.qualifiers[0]}.${text}?`;
-  else if (scope.env.catalog.find(['scalar', 'aggregate'], text).length > 0 && !didYouMean(text, known)) {
-    hint = `To call the function, write ${text}(…).`;
+  if (other) return `Did you mean ${other.qualifiers[0]}.${text}?`;
+
+  const known = [...new Set([...scope.row, scope.selected].flatMap((each) => namesOf(each?.fields ?? [])))];
+  const guess = didYouMean(text, known);
+  if (guess) return guess;
+  if (scope.aliases?.includes(text)) {
+    return 'Only "having" and "order by" see a name given with "as". Repeat its expression here.';
   }
-  refuse('unknown-attribute', `${subject} attribute "${text}"`, span, hint);
+  if (scope.env.catalog.find(['scalar', 'aggregate'], text).length > 0)
+    return `To call the function, write ${text}(…).`;
+  const quoting = `For the text, write '${text}'.`;
+  return known.length > 0 ? `The attributes are ${listed(known)}. ${quoting}` : quoting;
 }
 
 function namesOf(fields: readonly Field[]): string[] {

@@ -85,14 +85,10 @@ export interface PlannedSelection {
   readonly columns: readonly Column[];
 }
 
-export function planSelection(
-  env: Environment,
-  written: syntax.Selection,
-  input: InputRow,
-  rowless = false,
-): PlannedSelection {
+export function planSelection(env: Environment, written: syntax.Selection, input: InputRow): PlannedSelection {
   const aggregates = new Aggregates(env, input);
-  const scope: Scope = { env, row: input.relations, aggregator: rowless ? 'a query that reads nothing' : aggregates };
+  const aliases = written.items.flatMap((item) => (item.kind === 'value' && item.alias?.text) || []);
+  const scope: Scope = { env, row: input.relations, aliases, aggregator: aggregates };
   // These clauses do not affect the columns, so after an error in one the queries downstream can still be checked.
   const attempt = <T>(work: () => T): T | undefined => env.problems.attempt(work);
 
@@ -147,7 +143,7 @@ function planColumns(scope: Scope, items: readonly syntax.SelectItem[], aggregat
     const outputs = [{ name: name.text, type: value.type, index: columns.length }];
     const fill = (expr: Expr): Expr =>
       mapOperands(expr.kind === 'call' ? { ...expr, call: { ...expr.call, outputs } } : expr, fill);
-    aggregates.push(...aggregates.splice(known).map((call) => mapArguments({ ...call, outputs }, fill)));
+    for (const call of aggregates.splice(known)) aggregates.push(mapArguments({ ...call, outputs }, fill));
     add(name.text, fill(value), name.span, 'Rename one of them with "as".');
   });
   return columns;

@@ -107,11 +107,12 @@ function readInvalid(text: string, start: number): Token {
   if (text.startsWith('"""', start)) return invalid('"""', start, 'This string is never closed', 'End it with """.');
   const character = String.fromCodePoint(text.codePointAt(start) ?? 0);
   if (character === "'" || character === '"') {
-    const hint = `End it with ${character} on the same line. Strings have no escapes; """…""" holds quotes and line breaks.`;
+    const hint = `End it with ${character} on the same line. There are no escapes; """…""" holds any text.`;
     return invalid(character, start, 'This string is never closed', hint);
   }
   if (character === '`') return invalid(character, start, 'This name is empty or never closed', 'Write it as `name`.');
-  const hint = /[\p{L}$]/u.test(character)
+  if (character === '$') return invalid(character, start, 'Unexpected "$"', 'A variable is written as ${NAME}.');
+  const hint = /\p{L}/u.test(character)
     ? 'A name with other characters than A-Z, 0-9 and _ goes between backticks.'
     : undefined;
   return invalid(character, start, `Unexpected character "${character}"`, hint);

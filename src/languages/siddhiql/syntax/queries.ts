@@ -80,6 +80,7 @@ function parseAction(cursor: Cursor): Action {
     cursor.expect('into');
     return { kind, events, target: parseStreamName(cursor), span: cursor.spanFrom(first) };
   }
+  if (cursor.at('from') && cursor.key(2) === 'on') cursor.fail('the name of a table', 'Leave out "from".');
   const target = cursor.name('the name of a table');
   const events = cursor.accept('for') && parseEventKinds(cursor);
   const set = kind !== 'delete' && cursor.accept('set') ? cursor.list(() => parseAssignment(cursor)) : undefined;

@@ -1,5 +1,5 @@
-const PIECE =
-  /\s+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|'(?:[^'\\\n]|\\[\s\S])*'|"(?:[^"\\\n]|\\[\s\S])*"|[\p{ID_Continue}$]+|\+\+|--|[\s\S]/uy;
+const BLANK = /\s+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
+const PIECE = /'(?:[^'\\\n]|\\\r?[\s\S])*'|"(?:[^"\\\n]|\\\r?[\s\S])*"|[\p{ID_Continue}$]+|\+\+|--|[\s\S]/uy;
 const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
 const TEMPLATE_TEXT = /(?:[^`\\$]|\\[\s\S]|\$(?!\{))*(?:`|\$\{)/y;
 
@@ -18,10 +18,11 @@ export function closingBrace(text: string, open: number): number | undefined {
   const parentheses: ('condition' | 'value')[] = [];
   let previous = '';
   for (let offset = open; offset < text.length; ) {
-    const regex = BEFORE_VALUE.test(previous) && text[offset + 1] !== '*' ? matchAt(REGEX, text, offset) : undefined;
-    const piece = regex ?? matchAt(PIECE, text, offset) ?? '';
+    const blank = matchAt(BLANK, text, offset);
+    const regex = BEFORE_VALUE.test(previous) ? matchAt(REGEX, text, offset) : undefined;
+    const piece = blank ?? regex ?? matchAt(PIECE, text, offset) ?? '';
     offset += piece.length;
-    if (/^(?:\s|\/[/*])/.test(piece)) continue;
+    if (blank) continue;
 
     if (piece === '{') braces.push('block');
     if (piece === '(') parentheses.push(STATEMENT_WITH_CONDITION.test(previous) ? 'condition' : 'value');
