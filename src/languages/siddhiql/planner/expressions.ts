@@ -1,5 +1,6 @@
 import { type Entry, ofKind } from '../../../catalog/catalog.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
+import type { Span } from '../../../plan/diagnostic.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
@@ -22,13 +23,27 @@ import {
 
 const NOT_HINT = '"not" takes only what directly follows it. To negate a comparison, write: not (x > 0).';
 
-/** `depth` counts the levels above this expression. */
-export function planExpression(scope: Scope, syntax: Expression, depth = 0): Expr {
-  if (depth > LIMITS.depth) {
-    const hint = 'Compute a part of it in an earlier query.';
-    refuse('limit', `This expression is more than ${LIMITS.depth} operators deep`, syntax.span, hint);
-  }
-  const operand = (each: Expression): Operand => ({ value: planExpression(scope, each, depth + 1), span: each.span });
+/** How far a node lies below the top of the `whole` expression. */
+interface Depth {
+  readonly whole: Span;
+  readonly levels: number;
+}
+
+function topOf({ span }: Expression): Depth {
+  return { whole: span, levels: 0 };
+}
+
+function below({ whole, levels }: Depth): Depth {
+  if (levels < LIMITS.depth) return { whole, levels: levels + 1 };
+  const hint = 'Compute a part of it in an earlier query.';
+  refuse('limit', `This expression is more than ${LIMITS.depth} operators deep`, whole, hint);
+}
+
+export function planExpression(scope: Scope, syntax: Expression, depth = topOf(syntax)): Expr {
+  const operand = (each: Expression): Operand => ({
+    value: planExpression(scope, each, below(depth)),
+    span: each.span,
+  });
   const pair = (left: Expression, right: Expression) => mapAll([left, right], operand) as [Operand, Operand];
   switch (syntax.kind) {
     case 'literal':
@@ -80,7 +95,7 @@ function timeOfEvent(scope: Scope, syntax: Expression): Expr | undefined {
   return isStep ? relationNamed(scope, syntax.name, undefined).time?.(undefined) : undefined;
 }
 
-function planIn(scope: Scope, syntax: Extract<Expression, { kind: 'in' }>, depth: number): Expr {
+function planIn(scope: Scope, syntax: Extract<Expression, { kind: 'in' }>, depth: Depth): Expr {
   const { name, fields } = lookUpTable(scope.env, syntax.table, '"in"');
   const table = storedRelation({ title: `Table ${name}`, qualifiers: [name], fields });
   // A `stored` node means the innermost search's row, so an outer search's row is out of reach.
@@ -94,23 +109,24 @@ function planIn(scope: Scope, syntax: Extract<Expression, { kind: 'in' }>, depth
     },
   });
   const others = [table, ...(scope.others ?? []).filter(({ qualifiers }) => !qualifiers.includes(name)).map(outer)];
-  const value = planExpression({ ...scope, row: scope.row.map(outer), others }, syntax.condition, depth + 1);
+  const value = planExpression({ ...scope, row: scope.row.map(outer), others }, syntax.condition, below(depth));
   const hint = `Say which column must match, as in: (${name}.${fields[0]?.name} == x) in ${name}.`;
   const condition = requireBool({ value, span: syntax.condition.span }, '"in"', hint);
   return { kind: 'exists', type: 'bool', table: name, condition };
 }
 
-export function planArguments(scope: Scope, { name, args, span }: Call, depth = 0): WrittenArgument[] {
+export function planArguments(scope: Scope, call: Call, depth = topOf(call)): WrittenArgument[] {
+  const { name, args, span } = call;
   if (args === '*') return name.text === 'count' ? [] : allAttributes(scope).map((each) => ({ ...each, span }));
   return mapAll(args, (arg) => ({
     ...(arg.kind === 'reference'
       ? resolve(scope, arg)
-      : { value: planExpression(scope, arg, depth + 1), field: undefined }),
+      : { value: planExpression(scope, arg, below(depth)), field: undefined }),
     span: arg.span,
   }));
 }
 
-function planCall(scope: Scope, written: Call, depth: number): Expr {
+function planCall(scope: Scope, written: Call, depth: Depth): Expr {
   const { name, args, span } = written;
   const [only, second] = args === '*' ? [] : args;
   const time = name.text === 'eventTimestamp' && only && !second ? timeOfEvent(scope, only) : undefined;
@@ -127,7 +143,7 @@ function planCall(scope: Scope, written: Call, depth: number): Expr {
   return type === 'bool' ? { kind: 'coalesce', type, value, fallback: literal(false, type) } : value;
 }
 
-function planAggregate({ aggregator }: Scope, entries: readonly Entry[], syntax: Call, depth: number): Expr {
+function planAggregate({ aggregator }: Scope, entries: readonly Entry[], syntax: Call, depth: Depth): Expr {
   const { name, span } = syntax;
   if (typeof aggregator === 'string') {
     const hint = 'Aggregates belong in "select" and "having". To work on a result further, read it in another query.';
