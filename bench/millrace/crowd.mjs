@@ -22,31 +22,31 @@ const VALUE_OF = {
 
 const STREAMS = [
   {
-    columns: { sensor: 'string', celsius: 'float', at: 'long', indoors: 'bool' },
+    columns: { sensor: 'string', celsius: 'float', ts: 'long', indoors: 'bool' },
     sliding: 'time(1 sec)',
     batch: 'timeBatch(1 sec)',
     aggregates: ['avg', 'min'],
   },
   {
-    columns: { account: 'long', amount: 'double', merchant: 'string', at: 'long', details: 'object' },
+    columns: { account: 'long', amount: 'double', merchant: 'string', ts: 'long', details: 'object' },
     sliding: 'length(500)',
     batch: 'lengthBatch(300)',
     aggregates: ['sum', 'max'],
   },
   {
-    columns: { status: 'int', bytes: 'long', path: 'string', agent: 'string', cached: 'bool', at: 'long' },
-    sliding: 'externalTime(at, 2 sec)',
-    batch: 'externalTimeBatch(at, 500)',
+    columns: { status: 'int', bytes: 'long', path: 'string', agent: 'string', cached: 'bool', ts: 'long' },
+    sliding: 'externalTime(ts, 2 sec)',
+    batch: 'externalTimeBatch(ts, 500)',
     aggregates: ['distinctCount', 'sum'],
   },
   {
-    columns: { airport: 'string', delay: 'int', at: 'long' },
+    columns: { airport: 'string', delay: 'int', ts: 'long' },
     sliding: 'timeLength(1 sec, 400)',
     batch: 'lengthBatch(50)',
     aggregates: ['stdDev', 'maxForever'],
   },
   {
-    columns: { latitude: 'double', speed: 'double', vehicle: 'int', fuel: 'float', at: 'long' },
+    columns: { latitude: 'double', speed: 'double', vehicle: 'int', fuel: 'float', ts: 'long' },
     sliding: 'sort(100, speed)',
     batch: 'timeBatch(200)',
     aggregates: ['max', 'count'],
@@ -61,8 +61,8 @@ const describe = scalar({
 });
 
 // It has `merge` and no `remove`, so the engine runs it in another way than trade:vwap.
-const last = aggregate({
-  name: 'crowd:last',
+const latest = aggregate({
+  name: 'crowd:latest',
   params: { value: 'double' },
   returns: 'double',
   init: () => ({ value: null }),
@@ -82,10 +82,10 @@ function queriesOver({ columns, sliding, batch, aggregates }) {
   const partitioned = (query) => `partition with (${key} of S) begin ${query} end;`;
   return [
     `from S[not (${key} is null) and ${value} > 10] select * insert into Out0;`,
-    `from S select crowd:describe(${key}) as label, trade:fee(${value}, at) as fee insert into Out1;`,
+    `from S select crowd:describe(${key}) as label, trade:fee(${value}, ts) as fee insert into Out1;`,
     `from S#window.${sliding} select ${key}, ${totals} group by ${key} insert all events into Out2;`,
     `from S#window.${batch} select ${key}, ${totals} group by ${key} order by total0 desc limit 5 insert into Out3;`,
-    `from S#window.length(200) select ${key}, trade:vwap(${value}, at) as vwap, crowd:last(${value}) as latest
+    `from S#window.length(200) select ${key}, trade:vwap(${value}, ts) as vwap, crowd:latest(${value}) as newest
        group by ${key} insert into Out4;`,
     `from Out0 select ${key}, ${value}, count() as seen group by ${key}, ${value} having seen > 1
        output last every 10 events insert into Out5;`,
@@ -112,7 +112,7 @@ async function startWarmApp(stream) {
     define stream S (${columns.map((column) => column.join(' ')).join(', ')});
     @PrimaryKey('id') define table Known (id ${keyType}, position int);
     ${queries.join('\n')}`,
-    { functions: [...TRADE_FUNCTIONS, describe, last] },
+    { functions: [...TRADE_FUNCTIONS, describe, latest] },
   );
   const silent = new Set(queries);
   for (const [index, query] of queries.entries()) app.on(`Out${index}`, () => silent.delete(query));
@@ -124,8 +124,8 @@ async function startWarmApp(stream) {
   const input = app.input('S');
   const below = repeatableRandom();
   const draw = (type) => (below(NULL_ONE_IN) === 0 ? null : VALUE_OF[type](below(DISTINCT_VALUES)));
-  for (let at = 0; at < WARM_UP_EVENTS; at++) {
-    input.send(Object.fromEntries(columns.map(([name, type]) => [name, name === 'at' ? at : draw(type)])), at);
+  for (let ts = 0; ts < WARM_UP_EVENTS; ts++) {
+    input.send(Object.fromEntries(columns.map(([name, type]) => [name, name === 'ts' ? ts : draw(type)])), ts);
   }
   if (silent.size > 0)
     throw new Error(`These queries gave no output, so they are not warm:\n${[...silent].join('\n')}`);

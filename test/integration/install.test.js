@@ -9,7 +9,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));
 const TSC = join(CHECKOUT, 'node_modules', '.bin', 'tsc');
-const FLIGHTS = ['run', 'flights.siddhi', '--input', 'Flights=flights.csv', '--time', 'date'];
+const FLIGHTS = ['run', 'flights.siddhi', '--input', 'flights.csv', '--time', 'date'];
 
 // npm hands its settings to scripts as variables, which would tie the installs below to this checkout.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
