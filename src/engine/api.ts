@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
+import type { TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
-import type { Span } from '../plan/diagnostic.js';
 import type { Clock } from '../runtime/clock.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
 import type { Definition, Field, Logger } from '../sdk/index.js';
@@ -18,6 +18,8 @@ export interface CompileOptions {
   readonly clock?: Clock;
   /** A snapshot to go on from. */
   readonly restore?: Uint8Array;
+  /** Saved state to leave behind: ids as a `SnapshotError` gives them, or true for all that no longer fits. */
+  readonly discardState?: readonly string[] | boolean;
   /** What messages call the app's text. */
   readonly file?: string;
   /** Values for `${NAME}` in the text. The environment supplies any others. */
@@ -41,13 +43,6 @@ export interface Input {
   sendBatch(events: readonly object[], timestamp?: number): void;
 }
 
-/** A part of an app whose results depend on when events happen. */
-export interface TimeUse {
-  /** Such as `the window time` or `the trigger Tick`. */
-  readonly what: string;
-  readonly span: Span | undefined;
-}
-
 export interface App {
   readonly plan: AppPlan;
   /** The generated JavaScript, for reading. */
@@ -68,6 +63,8 @@ export interface App {
   flush(): void;
   /** Resolves when the sinks have caught up. */
   drain(): Promise<void>;
+  /** Resolves when every `@source` has ended. */
+  sourcesEnded(): Promise<void>;
   snapshot(): Uint8Array;
   /** Closes sources and sinks and releases all state. It emits nothing. */
   stop(): Promise<void>;

@@ -1,0 +1,225 @@
+import type { PartitionPlan, TriggerPlan } from '../plan/app.js';
+import type { Span } from '../plan/diagnostic.js';
+import { Flow, queriesOf, sourcesOf } from '../plan/flow.js';
+import type { QueryPlan } from '../plan/query.js';
+import { spellFields } from '../plan/spell.js';
+import { Host } from '../runtime/host.js';
+import { Port } from '../runtime/port.js';
+import { Trigger } from '../runtime/trigger.js';
+import { singleUnit, type Unit } from '../runtime/units.js';
+import { compileAggregation } from './aggregation.js';
+import { Build, type Environment, type PreparedCalls, type TimeUse } from './build.js';
+import { type Code, commaList, comment, joined, js, quote } from './code.js';
+import { compileInput } from './input.js';
+import { compileNamedWindow } from './named-window.js';
+import { PartitionCode } from './partition.js';
+import { compileQuery } from './query.js';
+import { Frame, type Reader, Scope, type Target } from './scope.js';
+import { StreamCode, targetOf } from './stream.js';
+import { tableTarget } from './table-actions.js';
+
+export interface CompiledApp<Input> {
+  readonly source: string;
+  readonly timeUses: readonly TimeUse[];
+  readonly ports: ReadonlyMap<string, Port>;
+  readonly inputs: ReadonlyMap<string, Input>;
+  readonly units: readonly Unit[];
+}
+
+/** Turns a whole app into one module, in which each query is a few functions of its own and calls the next directly. */
+export function compileApp<Input>(environment: Environment, calls: PreparedCalls): CompiledApp<Input> {
+  return new AppCode(new Build(environment, calls, true)).compile();
+}
+
+/** What a scope is for. */
+interface Part {
+  readonly label: string;
+  readonly id: string;
+  readonly signature: string;
+  readonly span?: Span;
+  readonly depth: number;
+  readonly mayLoop?: boolean;
+}
+
+class AppCode {
+  private readonly flow: Flow;
+  private readonly ports = new Map<string, Port>();
+  /** Streams, and what named windows publish. */
+  private readonly streams = new Map<string, StreamCode>();
+  /** The ways into named windows and tables. */
+  private readonly stores = new Map<string, Target>();
+  private readonly units: Code[] = [];
+  private readonly occurrences = new Map<string, number>();
+  private readonly numbers: ReadonlyMap<QueryPlan, number>;
+
+  constructor(private readonly build: Build) {
+    this.flow = new Flow(build.environment.plan);
+    this.numbers = new Map(queriesOf(build.environment.plan).map((query, index) => [query, index + 1]));
+  }
+
+  compile<Input>(): CompiledApp<Input> {
+    const { build, flow } = this;
+    const { module } = build;
+    const { plan, services, stores } = build.environment;
+
+    const inner = new Set(plan.body.flatMap((part) => (part.kind === 'partition' ? part.innerStreams : [])));
+    for (const { name, fields } of [...plan.streams.values(), ...plan.windows.values(), ...plan.tables.values()]) {
+      if (!inner.has(name)) this.ports.set(name, new Port(name, fields, services.turns));
+      const options = {
+        name,
+        fields,
+        port: this.ports.get(name),
+        hasReaders: flow.hasReaders(name),
+        typed: plan.windows.has(name),
+      };
+      if (!plan.tables.has(name)) this.streams.set(name, new StreamCode(options, build));
+    }
+    for (const { name, fields } of plan.tables.values()) {
+      this.single({ label: name, id: `table ${name}`, signature: spellFields(fields), depth: 0 }, (scope) => {
+        scope.addState('rows', module.bind(stores.table(name), name));
+        this.stores.set(name, tableTarget({ kind: 'insert', target: name }, fields, scope));
+        return [];
+      });
+    }
+    for (const window of plan.windows.values()) {
+      const { name, text } = window;
+      const part = {
+        label: name,
+        id: `window ${name}`,
+        signature: text,
+        span: window.window.call.span,
+        depth: flow.depthOf(window),
+        mayLoop: flow.mayLoop(window),
+      };
+      this.single(
+        part,
+        (scope) => [compileNamedWindow(window, this.stream(name), scope)],
+        (_, target) => this.stores.set(name, target),
+      );
+    }
+    for (const aggregation of plan.aggregations.values()) {
+      const { name, text, input } = aggregation;
+      const part = {
+        label: name,
+        id: `aggregation ${name}`,
+        signature: `${text} ${spellFields(input.fields)}`,
+        depth: flow.depthOf(aggregation),
+      };
+      this.single(part, (scope) => compileAggregation(aggregation, scope));
+    }
+    for (const part of plan.body) {
+      if (part.kind === 'query') this.single(this.describe(part, ''), (scope) => compileQuery(part, scope));
+      else this.partition(part);
+    }
+    for (const trigger of plan.triggers) this.trigger(trigger);
+
+    module.declare(comment('Streams'));
+    for (const stream of this.streams.values()) stream.declare();
+    module.declare(comment('Inputs'));
+    const inputs = [...this.ports.values()].map((port) => {
+      const shared = (this.streams.get(port.name)?.readers.length ?? 0) > 1;
+      return js`[${quote(port.name)}, ${compileInput({ port, target: this.target(port.name), isTable: plan.tables.has(port.name), shared }, build)}],`;
+    });
+
+    const result = js`{\ninputs: new Map([\n${inputs}\n]),\nunits: [\n${joined(this.units, js`,\n`)}\n],\n}`;
+    const { value, source } = module.run<Pick<CompiledApp<Input>, 'inputs' | 'units'>>(result);
+    return { ...value, source, ports: this.ports, timeUses: build.timeUses };
+  }
+
+  private stream(name: string): StreamCode {
+    return this.streams.get(name) as StreamCode;
+  }
+
+  private target(name: string): Target {
+    return this.stores.get(name) ?? this.stream(name);
+  }
+
+  private scope(frame: Frame, { label, id, signature, span, depth, mayLoop = false }: Part): Scope {
+    const occurrence = (this.occurrences.get(id) ?? 0) + 1;
+    this.occurrences.set(id, occurrence);
+    this.build.module.declare(comment(id));
+    return new Scope(this.build, frame, {
+      host: new Host(this.build.environment.services, label, span, depth),
+      hint: /^\d/.test(label) ? `query${label}` : label,
+      owner: { id: occurrence === 1 ? id : `${id} (${occurrence})`, signature },
+      mayLoop,
+      target: (name) => this.target(name),
+    });
+  }
+
+  private describe(query: QueryPlan, context: string): Part {
+    const text = context + query.text;
+    return {
+      label: query.name ?? String(this.numbers.get(query)),
+      id: `query ${query.name ?? text}`,
+      signature: `${text} ${sourcesOf(query)
+        .map((source) => spellFields(this.build.fieldsOf(source)))
+        .join(' ')}`,
+      span: query.span,
+      depth: this.flow.depthOf(query),
+      mayLoop: this.flow.mayLoop(query),
+    };
+  }
+
+  /** Compiles something that has one instance, and by default subscribes its readers to their sources. */
+  private single(
+    part: Part,
+    compile: (scope: Scope) => readonly Reader[],
+    connect: (source: string, target: Target) => void = (source, target) => this.stream(source).readers.push(target),
+  ): void {
+    const { module } = this.build;
+    const frame = new Frame(this.build, false);
+    const readers = compile(this.scope(frame, part));
+    const instance = module.name('state');
+    module.declare(js`const ${instance} = new ${frame.declare()}(null);`);
+    this.units.push(js`${module.bind(singleUnit)}(${commaList([module.bind(frame.owners, 'owners'), instance])})`);
+    for (const reader of readers) connect(reader.source, targetOf(reader, instance));
+  }
+
+  private partition(plan: PartitionPlan): void {
+    const { queries, keys, innerStreams, text } = plan;
+    const frame = new Frame(this.build, true);
+    const outer = [...new Set(queries.flatMap(sourcesOf))].filter((source) => !innerStreams.includes(source));
+    const parts = queries.map((query) => this.describe(query, `${text}: `));
+    const span = queries[0]?.span;
+    const own = this.scope(frame, {
+      label: parts[0]?.label ?? 'partition',
+      id: `partition ${text}`,
+      signature: text,
+      depth: 0,
+      ...(span && { span }),
+    });
+    const code = new PartitionCode(
+      plan,
+      own,
+      outer.some((source) => !keys.some((key) => key.source === source)),
+    );
+
+    const readers = queries.flatMap((query, index) => compileQuery(query, this.scope(frame, parts[index] as Part)));
+    code.declare(frame);
+    this.units.push(code.unit);
+    for (const reader of readers)
+      if (innerStreams.includes(reader.source)) this.stream(reader.source).readers.push(targetOf(reader, js`s`));
+    // A keyed stream that no query reads still makes instances, which then hear the global streams.
+    for (const source of new Set([...outer, ...keys.map((key) => key.source)])) {
+      this.stream(source).readers.push(
+        code.route(
+          source,
+          readers.filter((reader) => reader.source === source),
+        ),
+      );
+    }
+  }
+
+  private trigger({ name, at }: TriggerPlan): void {
+    const { build } = this;
+    const { module } = build;
+    if (at.kind === 'start') build.readsClock = true;
+    else build.usesTimers(`the trigger ${name}`, undefined);
+    this.single({ label: name, id: `trigger ${name}`, signature: JSON.stringify(at), depth: 0 }, (scope) => {
+      const send = module.function(`fire${name}`, [js`time`], () => this.stream(name).one(js`time`, [js`time`]));
+      scope.addState('timer', js`new ${module.bind(Trigger)}(${module.bind(at, 'schedule')}, ${scope.host}, ${send})`);
+      return [];
+    });
+  }
+}

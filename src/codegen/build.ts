@@ -1,0 +1,68 @@
+import type { AppPlan } from '../plan/app.js';
+import type { Span } from '../plan/diagnostic.js';
+import type { Call } from '../plan/expression.js';
+import type { Services } from '../runtime/host.js';
+import type { Prepared } from '../runtime/prepared.js';
+import type { Stores } from '../runtime/stores.js';
+import type { CallSite, Context, Field } from '../sdk/index.js';
+import { type Code, js } from './code.js';
+import { Module } from './module.js';
+
+/** A part of an app whose results depend on when events happen. */
+export interface TimeUse {
+  /** Such as `the window time` or `the trigger Tick`. */
+  readonly what: string;
+  readonly span: Span | undefined;
+}
+
+export type PreparedCalls = ReadonlyMap<CallSite, Prepared<unknown>>;
+
+/** What lasts as long as an app, and is shared by its own module and those compiled later. */
+export interface Environment {
+  readonly plan: AppPlan;
+  readonly services: Services;
+  readonly stores: Stores;
+}
+
+/** The writing of one module. It notes what the code turned out to need, so that sends do no more than that. */
+export class Build {
+  readonly module = new Module();
+  readonly timeUses: TimeUse[] = [];
+  /** Whether each send has to bring the app's time up to date. */
+  readsClock = false;
+  /** Whether an event sent without a timestamp needs one at once, and not only when a listener hears of it. */
+  needsTimestamps = false;
+
+  constructor(
+    readonly environment: Environment,
+    private readonly calls: PreparedCalls,
+    /** False for code that runs once, which is not worth an index of its own. */
+    readonly lasting: boolean,
+  ) {}
+
+  prepared<Callbacks, SiteContext = Context>(call: Call): Prepared<Callbacks, SiteContext> {
+    return { ...(this.calls.get(call.site) as Prepared<Callbacks, SiteContext>), call };
+  }
+
+  /** The attributes of a stream or a named window. */
+  fieldsOf(source: string): readonly Field[] {
+    const { streams, windows } = this.environment.plan;
+    return (streams.get(source) ?? windows.get(source))?.fields ?? [];
+  }
+
+  now(): Code {
+    this.readsClock = true;
+    return js`${this.module.bind(this.environment.services.timeline, 'timeline')}.now`;
+  }
+
+  /** Marks a row's timestamp as one that is stored or computed with. */
+  timestamp(time: Code): Code {
+    this.needsTimestamps = true;
+    return time;
+  }
+
+  usesTimers(what: string, span: Span | undefined): void {
+    this.readsClock = true;
+    this.timeUses.push({ what, span });
+  }
+}

@@ -1,0 +1,64 @@
+import { canAggregateAtOnce, expiryOf, isWindowed } from '../plan/expiry.js';
+import type { QueryPlan, StreamInput } from '../plan/query.js';
+import type { Consumer } from './consumer.js';
+import { type GroupingOptions, selectGroups } from './grouping.js';
+import { compileJoin } from './join.js';
+import { compileOutput } from './output.js';
+import { compilePattern } from './pattern.js';
+import { Projection, selectEach } from './projection.js';
+import type { Reader, Scope } from './scope.js';
+import { compileStreamInput, declareReaders, windowRole } from './stream-input.js';
+import { actionTarget } from './table-actions.js';
+import type { Tracking } from './tracking.js';
+
+/** Operators are compiled from the last to the first, because each must know what those after it read. */
+export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
+  const { input, selection, rate, events, span } = query;
+  const { plan } = scope.build.environment;
+  const width = input.fields.length;
+  const target = actionTarget(query.action, selection, scope);
+  const outlet = compileOutput({ selection, rate, width, windowed: isWindowed(input, plan), span }, target, scope);
+  const projection = new Projection(selection, width, outlet, scope.build);
+  const rowsLeave = expiryOf(query, plan) !== 'never';
+
+  if (input.kind !== 'stream') {
+    const guard = scope.guard(undefined, input.fields);
+    const selector = compileSelector(projection, {
+      scope,
+      guard,
+      events,
+      tracking: { kind: rowsLeave ? 'receipts' : 'none' },
+      showsAllThatLeave: false,
+    });
+    return declareReaders(
+      input.kind === 'join' ? compileJoin(input, scope, selector) : compilePattern(input, span, scope, selector),
+      scope,
+    );
+  }
+
+  const aggregatesAtOnce = canAggregateAtOnce(query, input);
+  const tracking = aggregatesAtOnce ? { kind: 'none' as const } : trackingFor(input, rowsLeave);
+  // A policy's reset makes rows leave without showing them.
+  const showsAllThatLeave =
+    events !== 'current' && input.after.length === 0 && tracking.kind === 'window' && input.window?.order !== 'any';
+  const selector = compileSelector(projection, {
+    scope,
+    guard: scope.guardSource(input.source),
+    events,
+    tracking,
+    showsAllThatLeave,
+  });
+  return declareReaders([compileStreamInput(input, { scope, side: '', aggregatesAtOnce }, selector)], scope);
+}
+
+export function compileSelector(projection: Projection, options: GroupingOptions): Consumer {
+  const { aggregates, groupBy } = projection.selection;
+  return aggregates.length > 0 || groupBy.length > 0
+    ? selectGroups(projection, options)
+    : selectEach(projection, options.events);
+}
+
+function trackingFor({ window, after }: StreamInput, rowsLeave: boolean): Tracking {
+  const holdsRows = window !== undefined && window.order !== 'never' && after.every((step) => step.kind === 'filter');
+  return holdsRows ? { kind: 'window', role: windowRole(''), rowsLeave } : { kind: rowsLeave ? 'receipts' : 'none' };
+}

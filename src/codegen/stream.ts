@@ -1,0 +1,88 @@
+import type { Port } from '../runtime/port.js';
+import type { Field } from '../sdk/index.js';
+import type { Build } from './build.js';
+import { type Code, commaList, js, type Part, quote } from './code.js';
+import { columnsOfArray, columnVariables } from './consumer.js';
+import type { Reader, Target } from './scope.js';
+
+/** Hands events to a reader whose state is `instance`. */
+export function targetOf({ one, many }: Reader, instance: Code): Target {
+  return {
+    chunked: true,
+    one: (time, values) => js`${one}(${commaList([instance, time, ...values])});`,
+    many: (events) => js`${many}(${instance}, ${events});`,
+  };
+}
+
+export interface StreamOptions {
+  readonly name: string;
+  readonly fields: readonly Field[];
+  readonly hasReaders: boolean;
+  /** Absent for an inner stream, which nobody outside can hear, and whose readers share their sender's instance. */
+  readonly port: Port | undefined;
+  /** True for what a named window publishes, which is always a chunk. */
+  readonly typed: boolean;
+}
+
+/** A stream: it gives each chunk to its listeners, and then to each reader in turn. */
+export class StreamCode implements Target {
+  readonly chunked: boolean;
+  readonly readers: Target[] = [];
+  private readonly publishOne: Code;
+  private readonly publishMany: Code;
+  private readonly instance: Part;
+
+  constructor(
+    private readonly options: StreamOptions,
+    private readonly build: Build,
+  ) {
+    this.chunked = options.hasReaders;
+    this.publishOne = build.module.name(`publish${options.name}`);
+    this.publishMany = build.module.name(`publish${options.name}Chunk`);
+    this.instance = !options.port && js`s`;
+  }
+
+  one(time: Code, values: readonly Code[]): Code {
+    return js`${this.publishOne}(${commaList([this.instance, time, ...values])});`;
+  }
+
+  many(events: Code): Code {
+    return js`${this.publishMany}(${commaList([this.instance, events])});`;
+  }
+
+  /** Runs when all readers are known. */
+  declare(): void {
+    const { module, environment } = this.build;
+    const { name, fields, port, typed } = this.options;
+    const columns = columnVariables(fields.length);
+    const bound = port && module.bind(port, `${name}_port`);
+    const tell =
+      bound &&
+      module.function(`tell${name}`, [js`time`, ...columns], () => {
+        const members = fields.map(
+          (field, index) =>
+            js`${field.name === '__proto__' ? js`[${quote(field.name)}]` : quote(field.name)}: ${columns[index]}`,
+        );
+        return js`const event = { ${commaList(members)} };
+        const { listener } = ${bound};
+        try {
+          listener?.(event, time ?? ${module.bind(environment.services.clock, 'clock')}.now());
+        } catch (error) {
+          ${bound}.listenerFailed(error, event, time);
+        }`;
+      });
+    const heard = js`${bound}.listener !== null`;
+
+    if (!typed) {
+      module.function(this.publishOne, [this.instance, js`time`, ...columns], () => [
+        tell && js`if (${heard}) ${tell}(${commaList([js`time`, ...columns])});`,
+        this.readers.map((reader) => reader.one(js`time`, columns)),
+      ]);
+    }
+    module.function(this.publishMany, [this.instance, js`events`], () => [
+      tell &&
+        js`if (${heard}) for (const { time, values } of events) ${tell}(${commaList([js`time`, ...columnsOfArray(js`values`, fields.length)])});`,
+      this.readers.map((reader) => reader.many(js`events`)),
+    ]);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Action, Selection } from '../plan/query.js';
+import type { Field } from '../sdk/index.js';
+import { type Code, commaList, js, type Part } from './code.js';
+import { columnsOfArray, columnVariables } from './consumer.js';
+import { emit, type Inputs } from './expression.js';
+import type { Guard, Scope, Target } from './scope.js';
+import { visitMatching, withStored } from './search.js';
+
+/** Where a query's selected rows go. */
+export function actionTarget(action: Action, selection: Selection, scope: Scope): Target {
+  const { tables } = scope.build.environment.plan;
+  if (!tables.has(action.target)) return scope.target(action.target);
+  return tableTarget(
+    action,
+    selection.columns.map(({ name, value }) => ({ name, type: value.type })),
+    scope,
+  );
+}
+
+/** Applies rows to a table one at a time. One that fails is an error record, and the others go on. */
+export function tableTarget(action: Action, fields: readonly Field[], scope: Scope): Target {
+  const { module } = scope.build;
+  const row: Inputs = { time: js`time`, columns: columnVariables(fields.length) };
+  const guard = scope.guard(undefined, fields);
+  const apply = module.function(`${action.kind}_${action.target}`, [row.time, ...row.columns], () =>
+    guard.around(row, change(action, row, guard, scope)),
+  );
+  const one = (time: Code, values: readonly Code[]): Code => js`${apply}(${commaList([time, ...values])});`;
+  return {
+    // The query may be walking this very table, so its rows wait for the end of the chunk.
+    chunked: true,
+    one,
+    many: (events) =>
+      js`for (const change of ${events}) ${one(js`change.time`, columnsOfArray(js`change.values`, fields.length))}`,
+  };
+}
+
+function change(action: Action, row: Inputs, guard: Guard, { build }: Scope): Part {
+  const table = build.module.bind(build.environment.stores.table(action.target), action.target);
+  const insert = js`${table}.insert([${commaList(row.columns)}]);`;
+  if (action.kind === 'insert') return insert;
+
+  // All are found before any changes, since a change may move a row within the index that is being walked.
+  const find = [
+    js`const found = [];`,
+    visitMatching(action.target, action.on, row, build, ({ link }) => js`found.push(${link});`),
+  ];
+  if (action.kind === 'delete') return [find, js`for (const link of found) ${table}.delete(link);`];
+
+  const before = withStored(row, { values: js`link.item`, link: js`link` });
+  const update = [
+    js`const changed = link.item.slice();`,
+    action.set.map(({ column, value }) => js`changed[${column}] = ${emit(value, before, build)};`),
+    js`${table}.update(link, changed);`,
+  ];
+  return [
+    find,
+    js`for (const link of found) {
+      ${guard.around(row, update)}
+    }`,
+    action.kind === 'upsert' && js`if (found.length === 0) ${insert}`,
+  ];
+}

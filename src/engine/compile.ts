@@ -1,0 +1,65 @@
+import { builtIns } from '../catalog/built-ins.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { compileApp } from '../codegen/app.js';
+import type { Environment } from '../codegen/build.js';
+import { planApp } from '../languages/siddhiql/index.js';
+import { CompileError } from '../plan/compile-error.js';
+import { callsOfApp } from '../plan/contents.js';
+import { rewriteApp } from '../plan/rewrite.js';
+import { wallClock } from '../runtime/clock.js';
+import { placesIn } from '../runtime/host.js';
+import { restoreSnapshot } from '../runtime/snapshot.js';
+import { Stores } from '../runtime/stores.js';
+import { ClockTimeline, PlaybackTimeline } from '../runtime/timeline.js';
+import { Turns } from '../runtime/turns.js';
+import { DefinitionError, describeValue, isDefinition } from '../sdk/index.js';
+import type { App, CompileOptions, Input } from './api.js';
+import { RunningApp } from './app.js';
+import { ConnectorError } from './connections.js';
+import { defaultLogger } from './logger.js';
+import { Setups } from './setup.js';
+
+/** Compiles a SiddhiQL app. Rejects with a `CompileError`, or a `SnapshotError` if `restore` does not fit it. */
+export async function compile(text: string, options: CompileOptions = {}): Promise<App> {
+  if (typeof text !== 'string') throw new TypeError(`compile takes the text of an app, not ${describeValue(text)}`);
+  const { clock = wallClock, logger = defaultLogger, variables, replace } = options;
+  const source = { name: options.file ?? 'app', text };
+  const plan = rewriteApp(planApp(source, { catalog: catalogFor(options), variables, replace }));
+
+  const turns = new Turns();
+  const timeline = plan.playback
+    ? new PlaybackTimeline(clock, turns, plan.playback.heartbeat)
+    : new ClockTimeline(clock, turns);
+  const environment: Environment = {
+    plan,
+    services: { turns, timeline, clock, place: placesIn(source) },
+    stores: new Stores(plan),
+  };
+  const setups = new Setups(environment, logger);
+  await setups.run(callsOfApp(plan));
+  if (setups.diagnostics.length > 0) throw new CompileError(source, setups.diagnostics);
+
+  const compiled = compileApp<Input>(environment, setups.calls);
+  try {
+    const app = new RunningApp(environment, compiled, logger);
+    if (options.restore !== undefined)
+      restoreSnapshot(options.restore, compiled.units, timeline, { discard: options.discardState ?? false, logger });
+    return app;
+  } catch (error) {
+    for (const unit of compiled.units) unit.dispose();
+    throw error instanceof ConnectorError
+      ? new CompileError(source, [{ code: 'connector', message: error.message, span: error.span }])
+      : error;
+  }
+}
+
+function catalogFor({ catalog = builtIns, functions = [] }: CompileOptions): Catalog {
+  return catalog.with(
+    functions.flat().map((definition) => {
+      if (isDefinition(definition)) return { name: definition.name, definition, origin: { kind: 'object' } };
+      throw new DefinitionError(
+        `"functions" takes what the builders of millrace/sdk return, such as scalar({ … }), not ${describeValue(definition)}`,
+      );
+    }),
+  );
+}

@@ -1,0 +1,115 @@
+import type { Group, SavedGroup } from './aggregators.js';
+import { KeyMap } from './key-map.js';
+import { Ledger, type SavedLedger } from './ledger.js';
+import type { Instance, Stateful } from './state.js';
+
+const isVacant = (group: Group): boolean => group.isEmpty();
+
+/** The groups of a query with `group by`. */
+export class Groups implements Stateful {
+  readonly byKey: KeyMap<Group>;
+  /** Those that owe a row at the end of the chunk, in the order of their first candidates. */
+  owing: Group[] = [];
+
+  constructor(
+    parts: number,
+    slack: number,
+    private readonly newGroup: (key: unknown) => Group,
+  ) {
+    this.byKey = new KeyMap(parts, slack);
+  }
+
+  create(key: unknown): Group {
+    return this.byKey.add(this.newGroup(key));
+  }
+
+  obtain(key: unknown): Group {
+    return this.byKey.get(key) ?? this.create(key);
+  }
+
+  takeOwing(): Group[] {
+    const { owing } = this;
+    this.owing = [];
+    return owing;
+  }
+
+  /** Notes that a group may have become empty. */
+  vacated(): void {
+    if (this.byKey.vacated()) this.byKey.sweep(isVacant);
+  }
+
+  /** Empties each group. One that has stood empty since the last reset is freed. */
+  reset(empty: (owner: Instance, group: Group) => void, owner: Instance): void {
+    this.byKey.sweep((group) => {
+      if (group.isEmpty()) return true;
+      empty(owner, group);
+      return false;
+    });
+  }
+
+  isEmpty(): boolean {
+    return this.byKey.values().every(isVacant);
+  }
+
+  save(): SavedGroup[] {
+    const others = this.byKey.values().filter((group) => !group.owes && !group.isEmpty());
+    return [...this.owing, ...others].map((group) => group.save());
+  }
+
+  load(saved: readonly SavedGroup[]): void {
+    for (const each of saved) {
+      const group = this.create(each.key);
+      group.load(each);
+      if (group.owes) this.owing.push(group);
+    }
+  }
+
+  dispose(): void {
+    for (const group of this.byKey.values()) group.dispose();
+  }
+}
+
+/** What one row added to a group. */
+export interface Receipt {
+  readonly group: Group;
+  readonly ticket: number;
+  /** For each aggregate, its arguments, or null if it skipped the row. */
+  readonly args: readonly (readonly unknown[] | null)[];
+}
+
+type SavedReceipt = Omit<Receipt, 'group'> & { readonly key: unknown };
+
+/**
+ * Remembers what each row added, where no window of the query's own can: after a join, a named window or a stream
+ * processor. So exactly what was added is taken away, even if a table has changed in between.
+ */
+export class Receipts implements Stateful {
+  readonly ledger = new Ledger<Receipt>();
+  nextTicket = 0;
+
+  constructor(private readonly groupOf: (key: unknown) => Group) {}
+
+  /** Takes a struck receipt's row out of its group, of which it is not the last. */
+  refund(receipt: Receipt): void {
+    receipt.group.aggregators.remove(receipt, () => this.of(receipt.group));
+  }
+
+  of(group: Group): Receipt[] {
+    return this.ledger.items().filter((receipt) => receipt.group === group);
+  }
+
+  isEmpty(): boolean {
+    return this.ledger.size === 0;
+  }
+
+  save(): SavedLedger<SavedReceipt> {
+    return this.ledger.save(({ group, ticket, args }) => ({ key: group.key, ticket, args }));
+  }
+
+  load(saved: SavedLedger<SavedReceipt>): void {
+    this.ledger.load(saved, ({ key, ticket, args }) => {
+      this.nextTicket = ticket + 1;
+      return { group: this.groupOf(key), ticket, args };
+    });
+  }
+}

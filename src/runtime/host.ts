@@ -1,0 +1,105 @@
+import { positionOf, type Source, type Span } from '../plan/diagnostic.js';
+import { type Field, messageOf } from '../sdk/index.js';
+import type { Clock } from './clock.js';
+import type { ErrorRecord } from './error-record.js';
+import { CallError } from './failure.js';
+import { type Timeline, Timer } from './timeline.js';
+import type { Turns } from './turns.js';
+
+/** How often an event may come back to a query that it has been through. */
+export const LOOP_LIMIT = 500;
+
+export interface Services {
+  readonly turns: Turns;
+  readonly timeline: Timeline;
+  readonly clock: Clock;
+  place(span: Span): ErrorRecord['place'];
+}
+
+/** What the operators of one query, named window or aggregation share: its errors, timers and loops. */
+export class Host {
+  /** Called where an instance may have become empty with no event of its own. A partition sets it. */
+  mayBeEmpty: () => void = () => {};
+  private outbox: (() => void)[] = [];
+  private loops = 0;
+  private runaway = false;
+
+  constructor(
+    readonly services: Services,
+    readonly label: string | undefined,
+    private readonly span: Span | undefined,
+    /** How many queries an event passes through before this one, at most. */
+    readonly depth: number,
+  ) {}
+
+  /** Records that an event failed. Values that the operator no longer had are `undefined`. */
+  report(
+    error: unknown,
+    stream?: string,
+    fields: readonly Field[] = [],
+    values: readonly unknown[] = [],
+    time?: number,
+  ): void {
+    const known = fields.map(({ name }, index) => [name, values[index]]).filter(([, value]) => value !== undefined);
+    const call = error instanceof CallError ? error.call : undefined;
+    const span = call?.span ?? this.span;
+    this.services.turns.report({
+      message: messageOf(error),
+      input: known.length > 0 ? Object.fromEntries(known) : undefined,
+      stream,
+      query: this.label,
+      function: call?.site.name,
+      place: span && this.services.place(span),
+      time,
+      cause: error instanceof CallError ? error.cause : error,
+    });
+  }
+
+  /**
+   * Timers of one instant fire downstream first, so that a row which one of them makes belongs to the next period,
+   * as a sent one would. Before them all rows leave sliding windows, and after a query's own comes its snapshot.
+   */
+  timer(role: 'expiry' | 'limit' | 'step' | 'snapshot', fire: (due: number) => void): Timer {
+    const ranks = { expiry: Number.NEGATIVE_INFINITY, limit: 0, step: 1, snapshot: 2 };
+    return new Timer(this.services.timeline, ranks[role] - 3 * this.depth, (due) => {
+      this.run(() => fire(due));
+      this.mayBeEmpty();
+    });
+  }
+
+  /** Runs work that no event caused. */
+  run(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.report(error);
+    }
+    this.release();
+  }
+
+  /** Holds back output that could reach this query again, until it has finished with its input. */
+  postpone(publish: () => void): void {
+    if (!this.runaway) this.outbox.push(publish);
+  }
+
+  release(): void {
+    if (this.outbox.length === 0) return;
+    const { outbox } = this;
+    this.outbox = [];
+    if (this.loops === LOOP_LIMIT) {
+      this.runaway = true;
+      this.report(new Error(`An event came back to this query ${LOOP_LIMIT} times: add a filter that ends the loop`));
+      return;
+    }
+    this.loops++;
+    try {
+      for (const publish of outbox) if (!this.runaway) publish();
+    } finally {
+      if (--this.loops === 0) this.runaway = false;
+    }
+  }
+}
+
+export function placesIn(source: Source): Services['place'] {
+  return (span) => ({ file: source.name, ...positionOf(source, span.start), span });
+}

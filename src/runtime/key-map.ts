@@ -1,0 +1,77 @@
+export interface Keyed {
+  /** One `keyOf` value, or an array of them if the key has several parts. */
+  readonly key: unknown;
+}
+
+type Level = Map<unknown, unknown>;
+
+/**
+ * Values by a key of one or more parts, in nested maps so that no key is ever glued into text.
+ * Generated code looks values up in `root` itself.
+ *
+ * A value that falls vacant stays for a while, because its key is likely to come again and deleting from a Map
+ * is slow. Sweeps keep the vacant ones under half of all, at a constant cost for each.
+ */
+export class KeyMap<V extends Keyed> {
+  readonly root: Level = new Map();
+  size = 0;
+  private vacancies = 0;
+
+  constructor(
+    private readonly parts: number,
+    /** Up to this size it is never swept. */
+    private readonly slack: number,
+  ) {}
+
+  get(key: unknown): V | undefined {
+    if (this.parts === 1) return this.root.get(key) as V | undefined;
+    let found: unknown = this.root;
+    for (const part of key as unknown[]) found = (found as Level | undefined)?.get(part);
+    return found as V | undefined;
+  }
+
+  /** The key must be new. */
+  add(value: V): V {
+    if (this.parts === 1) this.root.set(value.key, value);
+    else {
+      const key = value.key as unknown[];
+      let level = this.root;
+      for (let part = 0; part < this.parts - 1; part++) {
+        if (!level.has(key[part])) level.set(key[part], new Map());
+        level = level.get(key[part]) as Level;
+      }
+      level.set(key[this.parts - 1], value);
+    }
+    this.size++;
+    return value;
+  }
+
+  values(): V[] {
+    let values: unknown[] = [...this.root.values()];
+    for (let part = 1; part < this.parts; part++) values = values.flatMap((level) => [...(level as Level).values()]);
+    return values as V[];
+  }
+
+  /** Notes that a value may have fallen vacant. True if a `sweep` is now due. */
+  vacated(): boolean {
+    if (this.size <= this.slack || ++this.vacancies <= this.size / 2) return false;
+    this.vacancies = 0;
+    return true;
+  }
+
+  /** Deletes the values for which `isVacant` holds. */
+  sweep(isVacant: (value: V) => boolean): void {
+    const sweepLevel = (level: Level, depth: number): void => {
+      level.forEach((value, part) => {
+        if (depth < this.parts) {
+          sweepLevel(value as Level, depth + 1);
+          if ((value as Level).size === 0) level.delete(part);
+        } else if (isVacant(value as V)) {
+          level.delete(part);
+          this.size--;
+        }
+      });
+    };
+    sweepLevel(this.root, 1);
+  }
+}

@@ -1,0 +1,107 @@
+import { Decimal, isPlainObject, Multiset } from '../sdk/index.js';
+import { Event, WindowRow } from './event.js';
+
+/** Stands for a value whose class the serialiser would lose. A plain object with a `$` of its own is wrapped too. */
+type Wrapped =
+  | { readonly $: 'decimal'; readonly value: string }
+  | { readonly $: 'multiset' | 'object'; value: unknown }
+  | { readonly $: 'row' | 'event'; value: unknown };
+
+type SavedEvent = [time: number, values: unknown[], expired: boolean, ticket: number, counts: boolean];
+
+const isLeaf = (value: object): boolean =>
+  value instanceof Date || value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+
+/** Copies containers, with `convert` for all else that is an object. Shared parts and cycles stay as they were. */
+function copier(convert: (value: object, copy: (value: unknown) => unknown, remember: <T>(made: T) => T) => unknown) {
+  const made = new Map<object, unknown>();
+  return function copy(value: unknown): unknown {
+    if (typeof value === 'function' || typeof value === 'symbol') throw unsavable(`a ${typeof value}`);
+    if (typeof value !== 'object' || value === null || isLeaf(value)) return value;
+    if (made.has(value)) return made.get(value);
+    const remember = <T>(result: T): T => {
+      made.set(value, result);
+      return result;
+    };
+    switch (Object.getPrototypeOf(value)) {
+      case Array.prototype: {
+        const array = remember((value as unknown[]).slice());
+        for (let index = 0; index < array.length; index++) {
+          if (typeof array[index] !== 'number') array[index] = copy(array[index]);
+        }
+        return array;
+      }
+      case Map.prototype: {
+        const map = remember(new Map());
+        for (const [key, member] of value as Map<unknown, unknown>) map.set(copy(key), copy(member));
+        return map;
+      }
+      case Set.prototype: {
+        const set = remember(new Set());
+        for (const member of value as Set<unknown>) set.add(copy(member));
+        return set;
+      }
+      default:
+        return convert(value, copy, remember);
+    }
+  };
+}
+
+function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy: (value: unknown) => unknown): object {
+  for (const [key, member] of entries) {
+    if (key === '__proto__')
+      Object.defineProperty(target, key, { value: copy(member), enumerable: true, writable: true, configurable: true });
+    else (target as Record<string, unknown>)[key] = copy(member);
+  }
+  return target;
+}
+
+/** Turns state into what the structured-clone serialiser keeps whole, or throws if a part of it would be lost. */
+export function pack(state: unknown): unknown {
+  return copier((value, copy, remember) => {
+    const wrap = ($: 'multiset' | 'object' | 'row' | 'event', contents: unknown): Wrapped => {
+      const wrapped = remember({ $, value: null as unknown });
+      wrapped.value = copy(contents);
+      return wrapped;
+    };
+    if (isPlainObject(value) && !Decimal.isDecimal(value)) {
+      const bare = Object.getPrototypeOf(value) === null;
+      if (bare || '$' in value) return wrap('object', [bare, Object.entries(value)]);
+      return copyMembers(remember({}), Object.entries(value), copy);
+    }
+    if (Decimal.isDecimal(value)) return { $: 'decimal', value: value.toString() } satisfies Wrapped;
+    if (value instanceof Multiset) return wrap('multiset', [...value]);
+    if (value instanceof Error) return value.cause === undefined ? value : new Error(value.message);
+    if (value instanceof Event) {
+      const saved: SavedEvent = [value.time, value.values, value.expired, value.ticket, value.counts];
+      return wrap(value instanceof WindowRow ? 'row' : 'event', saved);
+    }
+    throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
+  })(state);
+}
+
+export function unpack(packed: unknown): unknown {
+  return copier((value, copy, remember) => {
+    if (value instanceof Error) return value;
+    if (!('$' in value)) return copyMembers(remember({}), Object.entries(value), copy);
+    const wrapped = value as Wrapped;
+    switch (wrapped.$) {
+      case 'decimal':
+        return new Decimal(wrapped.value);
+      case 'multiset':
+        return remember(new Multiset(copy(wrapped.value) as [unknown, number][]));
+      case 'object': {
+        const [bare, entries] = wrapped.value as [boolean, [string, unknown][]];
+        return copyMembers(remember(bare ? Object.create(null) : {}), entries, copy);
+      }
+      default:
+        return remember(new (wrapped.$ === 'row' ? WindowRow : Event)(...(copy(wrapped.value) as SavedEvent)));
+    }
+  })(packed);
+}
+
+function unsavable(what: string): Error {
+  return new Error(
+    `it holds ${what}. Plain data, Map, Set, typed arrays and Multiset are saved as they are; for other state, give the function "save" and "load"`,
+  );
+}

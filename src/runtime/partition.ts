@@ -1,0 +1,121 @@
+import type { PartitionPlan } from '../plan/app.js';
+import type { Event } from './event.js';
+import type { Host } from './host.js';
+import { KeyMap } from './key-map.js';
+import { setForNextPeriod } from './rate-limits.js';
+import type { Instance, Stateful } from './state.js';
+import type { Timer } from './timeline.js';
+import { disposeInstance, type StateOwner, type Unit } from './units.js';
+
+/** Keeps an instance alive though its queries hold nothing: it hears a global stream, or is left to `@purge`. */
+export class Presence implements Stateful {
+  lastEvent = 0;
+
+  isEmpty(): boolean {
+    return false;
+  }
+
+  save(): number {
+    return this.lastEvent;
+  }
+
+  load(saved: number): void {
+    this.lastEvent = saved;
+  }
+}
+
+export const PRESENCE_ROLE = 'presence';
+
+/** The instances of a partition. One whose states are all empty is freed, since a new one would do the same. */
+export class Partition implements Unit {
+  readonly byKey = new KeyMap<Instance>(1, 4096);
+  private readonly fields: readonly `$${string}`[];
+  private readonly purgeTimer: Timer;
+  private started = false;
+
+  constructor(
+    private readonly State: new (key: unknown) => Instance,
+    /** The partition's own comes first. */
+    readonly owners: readonly StateOwner[],
+    private readonly purge: PartitionPlan['purge'],
+    private readonly host: Host,
+  ) {
+    this.fields = owners.flatMap((owner) => [...owner.fields.values()]);
+    this.purgeTimer = host.timer('step', () => this.dropIdle());
+    for (const owner of owners) owner.host.mayBeEmpty = () => this.considerSweep();
+  }
+
+  instances(): Instance[] {
+    return this.byKey.values();
+  }
+
+  obtain(key: unknown): Instance {
+    return this.byKey.get(key) ?? this.create(key);
+  }
+
+  create(key: unknown): Instance {
+    const instance = this.byKey.add(new this.State(key));
+    if (this.started) {
+      this.startInstance(instance);
+      this.considerSweep();
+    }
+    return instance;
+  }
+
+  start(): void {
+    this.started = true;
+    for (const instance of this.instances()) this.startInstance(instance);
+  }
+
+  dispose(): void {
+    this.purgeTimer.cancel();
+    for (const instance of this.instances()) disposeInstance(this.owners, instance);
+  }
+
+  /** Cuts a chunk into runs of neighbouring events that have the same key. */
+  route(
+    events: readonly Event[],
+    keysOf: (event: Event) => unknown[],
+    deliver: (key: unknown, run: Event[]) => void,
+  ): void {
+    const runs: { key: unknown; run: Event[] }[] = [];
+    for (const event of events) {
+      for (const key of keysOf(event)) {
+        const last = runs.at(-1);
+        if (last && last.key === key) last.run.push(event);
+        else runs.push({ key, run: [event] });
+      }
+    }
+    for (const { key, run } of runs) deliver(key, run);
+  }
+
+  private startInstance(instance: Instance): void {
+    for (const field of this.fields) instance[field]?.start?.(false);
+    if (this.purge && !this.purgeTimer.isSet) setForNextPeriod(this.purgeTimer, this.host, this.purge.interval);
+  }
+
+  /** The sweep waits for the turn's end, because an instance that is at work may be empty for the moment. */
+  private considerSweep(): void {
+    if (!this.byKey.vacated()) return;
+    const { turns } = this.host.services;
+    turns.defer(() =>
+      turns.take(() => this.drop((instance) => this.fields.every((field) => instance[field]?.isEmpty()))),
+    );
+  }
+
+  private dropIdle(): void {
+    const { interval = 0, idle = 0 } = this.purge ?? {};
+    const presence = this.owners[0]?.fields.get(PRESENCE_ROLE) as `$${string}`;
+    const { now } = this.host.services.timeline;
+    this.drop((instance) => (instance[presence] as Presence).lastEvent + idle <= now);
+    if (this.byKey.size > 0) setForNextPeriod(this.purgeTimer, this.host, interval);
+  }
+
+  private drop(unwanted: (instance: Instance) => boolean): void {
+    this.byKey.sweep((instance) => {
+      if (!unwanted(instance)) return false;
+      disposeInstance(this.owners, instance);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,212 @@
+import type { WindowPlan } from '../plan/query.js';
+import { checkerFor, type Row, type WindowContext, type WindowPolicy, type WindowSetupContext } from '../sdk/index.js';
+import { WindowRow } from './event.js';
+import { Extension, type SavedExtension } from './extension.js';
+import { blame, onBehalfOf } from './failure.js';
+import type { Host } from './host.js';
+import type { Prepared } from './prepared.js';
+import type { HeldRow } from './ring.js';
+import type { Instance, MemoCodec, Stateful } from './state.js';
+
+/** The generated operators after a window. None of them throws. */
+export interface WindowOutlet {
+  current(owner: Instance, row: WindowRow, counts: boolean): void;
+  leave(owner: Instance, row: WindowRow): void;
+  expired(owner: Instance, row: WindowRow, time: number): void;
+  reset(owner: Instance): void;
+  end(owner: Instance): void;
+}
+
+export interface PolicySite {
+  readonly plan: WindowPlan;
+  readonly policy: Prepared<WindowPolicy, WindowSetupContext>;
+  readonly host: Host;
+  readonly memo: MemoCodec | undefined;
+}
+
+interface SavedPolicy extends SavedExtension {
+  readonly rows: readonly {
+    readonly row: WindowRow;
+    readonly ticket: number;
+    readonly counted: boolean;
+    readonly memo: unknown;
+  }[];
+  readonly nextTicket: number;
+}
+
+/** Holds a window's rows in order of entry, and carries out what its policy decides. */
+export class PolicyWindow extends Extension<WindowSetupContext> implements WindowContext, Stateful {
+  size = 0;
+  oldest: WindowRow | undefined = undefined;
+  newest: WindowRow | undefined = undefined;
+  private nextTicket = 0;
+
+  constructor(
+    private readonly site: PolicySite,
+    private readonly outlet: WindowOutlet,
+    private readonly owner: Instance,
+  ) {
+    super(site.policy, site.host);
+  }
+
+  /** Generated code calls the policy's `onRow` itself, with what this returns. */
+  receive(time: number, values: unknown[]): WindowRow {
+    if (!this.started) this.initialise();
+    return new WindowRow(time, values);
+  }
+
+  endInput(): void {
+    const { callbacks } = this.site.policy;
+    if (callbacks.onChunkEnd && this.started) this.consult(() => callbacks.onChunkEnd?.(this));
+    else this.endChunk();
+  }
+
+  rows(): WindowRow[] {
+    const rows: WindowRow[] = [];
+    for (let row = this.oldest; row; row = row.newer) rows.push(row);
+    return rows;
+  }
+
+  heldRows(): HeldRow[] {
+    return this.rows().filter((row) => row.counted);
+  }
+
+  keep(handle: Row, time: number = handle.time): void {
+    const row = outside(handle, 'keep');
+    row.time = time;
+    row.ticket = this.nextTicket++;
+    row.counted = true;
+    row.memo = null;
+    this.link(row);
+    this.outlet.current(this.owner, row, true);
+  }
+
+  expire(handle: Row, time: number = this.now()): void {
+    const row = rowOf(handle);
+    if (row.inside) {
+      const { order } = this.site.plan;
+      if (order === 'never' || (order !== 'any' && row !== this.oldest)) {
+        throw new Error(`it declares the order '${order}', but expired a row out of turn`);
+      }
+      this.unlink(row);
+      this.uncount(row);
+    }
+    this.outlet.expired(this.owner, row, time);
+  }
+
+  flush(rows: readonly Row[], time?: number): void {
+    while (this.oldest) this.expire(this.oldest, time);
+    this.reset();
+    for (const row of rows) this.keep(row);
+    this.endChunk();
+  }
+
+  pass(handle: Row, time: number = handle.time): void {
+    const row = outside(handle, 'pass');
+    row.time = time;
+    row.ticket = this.nextTicket++;
+    this.outlet.current(this.owner, row, true);
+  }
+
+  announce(handle: Row): void {
+    this.outlet.current(this.owner, rowOf(handle), false);
+  }
+
+  reset(): void {
+    // Rows that still count are the newest, so those of earlier resets are not walked again.
+    let first = this.newest;
+    while (first?.older?.counted) first = first.older;
+    for (let row = first; row; row = row.newer) this.uncount(row);
+    this.outlet.reset(this.owner);
+  }
+
+  endChunk(): void {
+    this.outlet.end(this.owner);
+  }
+
+  edit(handle: Row, fieldIndex: number, value: unknown): void {
+    const field = this.site.policy.context.inputs[fieldIndex];
+    if (!this.site.plan.edits) throw new Error('it edits a row, but does not declare edits: true');
+    if (!field) throw new RangeError(`there is no field ${fieldIndex} to edit`);
+    outside(handle, 'edit').values[fieldIndex] = checkerFor(field.type)(value);
+  }
+
+  override isEmpty(): boolean {
+    return this.size === 0 && super.isEmpty();
+  }
+
+  save(): SavedPolicy {
+    const rows = this.rows().map((row) => {
+      const { ticket, counted, memo } = row;
+      return { row, ticket, counted, memo: counted && memo !== null ? this.site.memo?.save(memo as never) : null };
+    });
+    return { ...this.saveExtension(), rows, nextTicket: this.nextTicket };
+  }
+
+  load(saved: SavedPolicy): void {
+    for (const { row, ticket, counted, memo } of saved.rows) {
+      row.ticket = ticket;
+      row.counted = counted;
+      row.memo = memo === null ? null : this.site.memo?.load(memo as never, this.owner);
+      this.link(row);
+    }
+    this.nextTicket = saved.nextTicket;
+    this.loadExtension(saved);
+  }
+
+  close(): void {
+    if (this.started) this.consult(() => this.site.policy.callbacks.close?.(this));
+  }
+
+  protected onTimer(due: number): void {
+    this.consult(() => this.site.policy.callbacks.onTimer?.(this, due));
+  }
+
+  private consult(callback: () => void): void {
+    const { call } = this.site.policy;
+    try {
+      onBehalfOf(call, callback);
+    } catch (error) {
+      this.host.report(blame(call, error));
+    }
+    this.endChunk();
+  }
+
+  private uncount(row: WindowRow): void {
+    if (!row.counted) return;
+    row.counted = false;
+    this.outlet.leave(this.owner, row);
+    row.memo = null;
+  }
+
+  private link(row: WindowRow): void {
+    row.inside = true;
+    row.older = this.newest;
+    if (this.newest) this.newest.newer = row;
+    else this.oldest = row;
+    this.newest = row;
+    this.size++;
+  }
+
+  private unlink(row: WindowRow): void {
+    const { older, newer } = row;
+    if (older) older.newer = newer;
+    else this.oldest = newer;
+    if (newer) newer.older = older;
+    else this.newest = older;
+    row.inside = false;
+    row.older = row.newer = undefined;
+    this.size--;
+  }
+}
+
+function rowOf(handle: Row): WindowRow {
+  if (handle instanceof WindowRow) return handle;
+  throw new Error('it acted on something that is not one of its rows');
+}
+
+function outside(handle: Row, action: string): WindowRow {
+  const row = rowOf(handle);
+  if (row.inside) throw new Error(`it cannot ${action} a row that is in the window`);
+  return row;
+}

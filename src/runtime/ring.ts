@@ -1,0 +1,157 @@
+import type { Instance, MemoCodec, Stateful } from './state.js';
+import type { SavedTimer, Timer } from './timeline.js';
+
+/** A ring's capacity when it is new. Most partition keys never need much more. */
+export const FIRST_CAPACITY = 2;
+
+/** An array of a ring: `c3` for the row's column 3, `time` for its timestamp, `clock` for the time it expires by. */
+export type RingField = `c${number}` | 'time' | 'clock' | 'memo';
+
+export interface RingLayout {
+  readonly fields: readonly RingField[];
+  /** It never holds more rows than this. */
+  readonly limit: number;
+  readonly memo: MemoCodec | undefined;
+}
+
+/** A row that is in a window, for operators that have to count again. */
+export interface HeldRow {
+  readonly values: readonly unknown[];
+  readonly ticket: number;
+  readonly memo: unknown;
+}
+
+export interface SavedRing {
+  readonly size: number;
+  readonly firstTicket: number;
+  /** Each oldest first. */
+  readonly columns: Partial<Record<RingField, unknown[]>>;
+  readonly timer: SavedTimer;
+}
+
+type Arrays = Record<RingField, unknown[]>;
+
+/**
+ * The rows of a window that has a shape, in one circular array for each column that is read later. The arrays are
+ * plain, so V8 stores numbers unboxed for as long as a column holds no null.
+ *
+ * A generated subclass sets every field, and generated code adds and removes rows. This class does what is rare.
+ */
+export abstract class Ring implements Stateful {
+  abstract readonly layout: RingLayout;
+  declare readonly owner: Instance;
+  declare readonly timer: Timer | undefined;
+  declare head: number;
+  declare size: number;
+  declare capacity: number;
+  /** The ticket of the oldest row. Those after it count up. */
+  declare firstTicket: number;
+
+  grow(): void {
+    this.resize(Math.min(2 * this.capacity, this.layout.limit));
+  }
+
+  /** Gives memory back after a burst. */
+  shrink(): void {
+    if (this.capacity > 1024 && this.size < this.capacity / 8) this.resize(Math.max(2 * this.size, FIRST_CAPACITY));
+  }
+
+  heldRows(): HeldRow[] {
+    const columns = this.columns();
+    return Array.from({ length: this.size }, (_, row) => {
+      const values: unknown[] = [];
+      for (const field of this.layout.fields)
+        if (/^c\d/.test(field)) values[Number(field.slice(1))] = columns[field]?.[row];
+      return { values, ticket: this.firstTicket + row, memo: columns.memo?.[row] };
+    });
+  }
+
+  isEmpty(): boolean {
+    return this.size === 0;
+  }
+
+  save(): SavedRing {
+    const columns = this.columns();
+    const { memo } = this.layout;
+    if (memo) columns.memo = columns.memo.map((each) => (each === null ? null : memo.save(each as never)));
+    return { size: this.size, firstTicket: this.firstTicket, columns, timer: this.timer?.save() ?? null };
+  }
+
+  load(saved: SavedRing): void {
+    const { fields, memo } = this.layout;
+    for (const field of saved.size > 0 ? fields : []) {
+      const column = saved.columns[field];
+      if (!column) throw new Error('its window did not keep an attribute that is now needed');
+      this.arrays[field] =
+        field === 'memo'
+          ? column.map((each) => (each === null ? null : memo?.load(each as never, this.owner)))
+          : column;
+      this.capacity = saved.size;
+    }
+    this.size = saved.size;
+    this.capacity = Math.max(this.capacity, saved.size);
+    this.firstTicket = saved.firstTicket;
+    this.timer?.load(saved.timer);
+  }
+
+  dispose(): void {
+    this.timer?.cancel();
+  }
+
+  private get arrays(): Arrays {
+    return this as unknown as Arrays;
+  }
+
+  private columns(): Arrays {
+    return Object.fromEntries(this.layout.fields.map((field) => [field, this.inOrder(field, this.size)])) as Arrays;
+  }
+
+  /** `length` slots from the oldest row on. `slice` and `concat` keep an array's unboxed form, where others would not. */
+  private inOrder(field: RingField, length: number): unknown[] {
+    const array = this.arrays[field] as unknown[];
+    const end = this.head + length;
+    return end <= this.capacity
+      ? array.slice(this.head, end)
+      : array.slice(this.head).concat(array.slice(0, end - this.capacity));
+  }
+
+  private resize(capacity: number): void {
+    for (const field of this.layout.fields) {
+      const kept = this.inOrder(field, Math.min(capacity, this.capacity));
+      this.arrays[field] = kept.concat(kept.slice(0, capacity - kept.length)).fill(0, this.size);
+    }
+    this.head = 0;
+    this.capacity = capacity;
+  }
+}
+
+export interface SavedBatch extends SavedRing {
+  readonly shown: number;
+  readonly collected: number;
+  readonly origin: number | null;
+}
+
+/** The batch flushed last, if it is still needed, and after it the one being collected. */
+export abstract class BatchRing extends Ring {
+  /** How many of the rows belong to the batch flushed last. */
+  declare shown: number;
+  /** How many rows the open batch has, whether they are stored or have been aggregated already. */
+  declare collected: number;
+  /** A time that periods count from, if the first row set it. */
+  declare origin: number | null;
+
+  override isEmpty(): boolean {
+    return this.size === 0 && this.collected === 0 && this.origin === null;
+  }
+
+  override save(): SavedBatch {
+    return { ...super.save(), shown: this.shown, collected: this.collected, origin: this.origin };
+  }
+
+  override load(saved: SavedBatch): void {
+    super.load(saved);
+    this.shown = saved.shown;
+    this.collected = saved.collected;
+    this.origin = saved.origin;
+  }
+}

@@ -1,0 +1,24 @@
+/** An operator's state: one for the app, or one for each key of a partition. */
+export interface Stateful {
+  /** True if a fresh one would behave the same, so that it need be neither kept nor saved. */
+  isEmpty(): boolean;
+  /** Rows, states and due times, never a buffer's layout. What this returns is a stored format. */
+  save(): unknown;
+  /** Fills a fresh one. */
+  load(saved: never): void;
+  /** Runs once time is known: after any `load`, and before any event. `first` is true as an app's life begins. */
+  start?(first: boolean): void;
+  /** Gives up what it holds back, because a finite input has ended. */
+  close?(): void;
+  /** Cancels its timers and releases users' states. It is not used again. */
+  dispose?(): void;
+}
+
+/** The states of a top-level query, or of a whole partition for one key. Generated code names the fields. */
+export type Instance = { readonly key: unknown } & { readonly [field: `$${string}`]: Stateful };
+
+/** What an operator leaves with each row of a window, to get back when the row leaves. */
+export interface MemoCodec {
+  save(memo: never): unknown;
+  load(saved: never, owner: Instance): unknown;
+}

@@ -1,0 +1,20 @@
+import type { AppPlan } from '../plan/app.js';
+import { tableOf } from '../plan/search.js';
+import type { Rollup } from './rollup.js';
+import { Table } from './table.js';
+
+/** The rows that all of an app's queries share, on-demand ones included. */
+export class Stores {
+  private readonly tables = new Map<string, Table>();
+  /** Filled when the app's module runs. */
+  readonly aggregations = new Map<string, Rollup>();
+
+  constructor(private readonly plan: AppPlan) {}
+
+  /** The rows of a table, or those now in a named window. */
+  table(name: string): Table {
+    const table = this.tables.get(name) ?? new Table(tableOf(this.plan, name));
+    this.tables.set(name, table);
+    return table;
+  }
+}
