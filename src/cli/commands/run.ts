@@ -1,0 +1,21 @@
+import { LAST_TIME } from '../../connectors/values/dates.js';
+import { ManualClock } from '../../runtime/clock.js';
+import { refuseOverlap } from '../files/overlap.js';
+import { type AppFlags, loadApp } from '../load-app.js';
+import { Execution, type ExecutionFlags } from '../run/execution.js';
+import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
+import { type TimeFlags, Timing } from '../run/timing.js';
+
+export async function run(path: string, flags: AppFlags & RouteFlags & TimeFlags & ExecutionFlags): Promise<void> {
+  const timing = new Timing(flags);
+  // The clock moves to the first row's time before the app starts.
+  const clock = timing.replays ? new ManualClock(-LAST_TIME) : undefined;
+  const file = await loadApp(path, flags);
+  const { app, routes } = await compileWithRoutes(file, flags, clock);
+  timing.check(app, file.source, routes.inputs);
+  refuseOverlap(
+    [path, ...[...routes.inputs, ...routes.tables].map((route) => route.path)],
+    [...new Set(routes.outputs.map((route) => route.path)), ...(flags.errors === undefined ? [] : [flags.errors])],
+  );
+  process.exitCode = await new Execution({ app, catalog: file.catalog, routes, timing, clock, flags }).run();
+}

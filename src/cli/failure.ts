@@ -1,0 +1,28 @@
+import { CommanderError } from 'commander';
+import { formatPlace } from '../catalog/source-error.js';
+import { userPlaces } from '../catalog/stack.js';
+import { CompileError } from '../plan/compile-error.js';
+import { DefinitionError } from '../sdk/index.js';
+import { CommandError, EXIT, hasCode, reasonOf } from './exit.js';
+import { printError, printMessage } from './terminal/messages.js';
+
+/** The line of the user's own code that threw, if any did. */
+export function userSourceLines(error: unknown): string[] {
+  const [place] = userPlaces(error);
+  if (place) return [`  at ${formatPlace(place)}`, `    ${place.line} | ${place.lineText.trim().slice(0, 200)}`];
+  return error instanceof Error && error.cause !== undefined ? userSourceLines(error.cause) : [];
+}
+
+/** Prints what ended a command, with no stack trace of ours, and gives the exit code. */
+export function reportFailure(error: unknown): number {
+  // Commander has printed its own message, or the help.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
+  // Whoever read the output has seen enough.
+  if (hasCode(error, 'EPIPE')) return EXIT.ok;
+  if (error instanceof CompileError || error instanceof DefinitionError) {
+    printMessage(error.message);
+    return EXIT.wrongCall;
+  }
+  printError([reasonOf(error), ...userSourceLines(error)].join('\n'));
+  return error instanceof CommandError ? error.exitCode : EXIT.errors;
+}

@@ -1,0 +1,29 @@
+import { fstatSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { CommandError } from '../exit.js';
+import { STDIN, STDOUT } from '../terminal/descriptors.js';
+import { STANDARD } from './input-file.js';
+
+/** Refuses an output that is also an input or another output, under whatever name or link. */
+export function refuseOverlap(inputs: readonly string[], outputs: readonly string[]): void {
+  const read = new Set(inputs.map((path) => identityOf(path, STDIN)));
+  const written = new Set<string>();
+  for (const path of outputs) {
+    const identity = identityOf(path, STDOUT);
+    if (identity === undefined) continue;
+    const name = path === STANDARD ? 'standard output' : path;
+    if (read.has(identity)) throw new CommandError(`${name} is also an input, and writing to it would destroy that`);
+    if (written.has(identity)) throw new CommandError(`two outputs would be written to ${name}`);
+    written.add(identity);
+  }
+}
+
+/** Nothing for a pipe or a device, which may be shared. */
+function identityOf(path: string, standard: number): string | undefined {
+  try {
+    const stats = path === STANDARD ? fstatSync(standard, { bigint: true }) : statSync(path, { bigint: true });
+    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  } catch {
+    return resolve(path);
+  }
+}

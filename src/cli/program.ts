@@ -1,0 +1,84 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { STDERR, STDOUT, writeFully } from './terminal/descriptors.js';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json');
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The commands and their flags. A command's own module is loaded only when it is called. */
+export const program = new Command('millrace')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see how it is used.')
+  .configureOutput({ writeOut: (text) => writeFully(STDOUT, text), writeErr: (text) => writeFully(STDERR, text) });
+
+function appCommand(name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .argument('<app>', 'a SiddhiQL file')
+    .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
+    .option('--set <name=value>', 'the value of ${name} in the app', repeated);
+}
+
+appCommand('run', 'run an app on files, standard input or its own sources')
+  .optionsGroup('Input:')
+  .option('-i, --input <[stream=]file>', 'read a stream from a file, or from standard input with -', repeated)
+  .option('--table <table=file>', 'fill a table before the first event', repeated)
+  .option('--input-format <name>', "csv, tsv, json, jsonl or an extractor's name (default: by the file)")
+  .option('--input-option <key=value>', 'such as delimiter=; header=false decimal=, date-order=dmy', repeated)
+  .option('--encoding <name>', 'the encoding of input files, such as windows-1252 or utf-16le (default: utf-8)')
+  .optionsGroup('Time:')
+  .option(
+    '-t, --time <[stream=]column>',
+    'replay by this column of dates or epoch ms; "now" is the wall clock',
+    repeated,
+  )
+  .option('--lateness <duration>', 'put rows in order that are up to this late, such as 30s or 5m')
+  .optionsGroup('Output:')
+  .option('-o, --output <[stream=]file>', 'write a stream to a file, or to standard output with -', repeated)
+  .option('-f, --format <name>', "table, jsonl, csv, tsv, json or an outputer's name (default: by the file)")
+  .option('--output-option <key=value>', 'such as delimiter=; header=false spreadsheet=true', repeated)
+  .option('--errors <file>', 'write every error record to a file, as JSON lines')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  millrace run alerts.siddhi --input trades.csv --time ts
+  millrace run join.siddhi -i Orders=orders.csv --table Stock=stock.json -o Late=late.csv.gz
+  tail -f events.jsonl | millrace run alerts.siddhi --time now
+
+The exit code is 1 if there were error records, and 2 for a wrong call or a compile error.`,
+  )
+  .action(async (file, flags) => (await import('./commands/run.js')).run(file, flags));
+
+appCommand('check', 'report the errors in an app and its functions, without running it').action(async (file, flags) =>
+  (await import('./commands/check.js')).check(file, flags),
+);
+
+appCommand('explain', 'show how an app will be run')
+  .option('--code', 'show the generated JavaScript in place of the plan')
+  .action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
+
+program
+  .command('functions')
+  .description('list functions with their signatures, examples and origins')
+  .argument('[word]', 'list only those whose name, description, kind or origin has this word')
+  .option('--json', 'print a JSON array')
+  .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
+  .action(async (word, flags) => (await import('./commands/functions.js')).listFunctions(word, flags));
+
+program
+  .command('pack')
+  .description("pack the project's functions, packages and resources into one file for another project's plugins/")
+  .option('-o, --out <file>', "the bundle's file, or a folder for it (default: <project>.millrace)")
+  .option('--functions <path>', 'pack this file or folder of functions as well as ./functions', repeated)
+  .action(async (flags) => (await import('./commands/pack.js')).pack(flags));
+
+program
+  .command('import')
+  .description("add StreamBase's and Siddhi's function names to millrace.yaml, and list what is left to port")
+  .argument('<file...>', 'StreamBase .sbconf files and Siddhi <namespace>.siddhiext files')
+  .action(async (files) => (await import('./commands/import.js')).importFiles(files));

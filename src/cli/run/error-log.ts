@@ -1,0 +1,93 @@
+import { formatPlace } from '../../catalog/source-error.js';
+import { userFrames } from '../../catalog/stack.js';
+import { toJson } from '../../connectors/values/write.js';
+import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { Field } from '../../sdk/index.js';
+import { userSourceLines } from '../failure.js';
+import type { RowWriter } from '../files/outputs.js';
+import type { Rejection } from '../files/rows.js';
+import { printError, printMessage } from '../terminal/messages.js';
+import { counted } from '../terminal/text.js';
+
+/** How many records are printed as well when a file gets them all. */
+const MOST_PRINTED = 10;
+const LONGEST_INPUT = 200;
+
+/** The members of a line of `--errors`. */
+export const ERROR_FIELDS: readonly Field[] = Object.entries({
+  message: 'string',
+  file: 'string',
+  line: 'long',
+  stream: 'string',
+  query: 'string',
+  function: 'string',
+  place: 'string',
+  source: 'string',
+  time: 'long',
+  input: 'any',
+} as const).map(([name, type]) => ({ name, type }));
+
+/** Prints, counts and files error records, each with the line of the input that caused it. */
+export class ErrorLog {
+  count = 0;
+  private file = '';
+  /** 0 while no row is being processed, as when a timer fires. */
+  private line = 0;
+  private copy: { readonly path: string; readonly write: RowWriter } | undefined;
+
+  copyTo(path: string, write: RowWriter): void {
+    this.copy = { path, write };
+  }
+
+  /** Blames the records that come until `leave` on this line. */
+  enter(file: string, line: number): void {
+    this.file = file;
+    this.line = line;
+  }
+
+  leave(): void {
+    this.line = 0;
+  }
+
+  reject(file: string, stream: string, { line, message, input }: Rejection): void {
+    this.enter(file, line);
+    this.add({ message, input, stream });
+    this.leave();
+  }
+
+  add(record: Partial<ErrorRecord> & Pick<ErrorRecord, 'message'>): void {
+    this.count++;
+    const origin = this.line > 0 ? { file: this.file, line: this.line } : undefined;
+    const place = record.place && formatPlace(record.place);
+    const input = inputJson(record.input);
+    this.copy?.write({
+      ...record,
+      ...origin,
+      place,
+      source: userFrames(record.cause)[0],
+      input: input && record.input,
+    });
+    if (this.copy && this.count > MOST_PRINTED) return;
+
+    const lines = [origin ? `${origin.file}:${origin.line}: ${record.message}` : record.message];
+    const culprits = [record.function, record.query && `query ${record.query}`, place].filter(Boolean);
+    if (culprits.length > 0) lines.push(`  in ${culprits.join(', ')}`);
+    lines.push(...userSourceLines(record.cause));
+    if (input) lines.push(`  input: ${input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input}`);
+    printError(lines.join('\n'));
+  }
+
+  summarise(isFiled: boolean): void {
+    const where = this.copy && isFiled ? `, written to ${this.copy.path}` : '';
+    if (this.count > 0) printMessage(`${counted(this.count, 'error record')}${where}`);
+  }
+}
+
+/** Nothing for an input that is unknown, or that holds itself. */
+function inputJson(input: unknown): string | undefined {
+  try {
+    return input === undefined ? undefined : toJson(input);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,114 @@
+import { formatPlace } from '../../catalog/source-error.js';
+import { DATE_ORDERS, DateReader, LAST_TIME } from '../../connectors/values/dates.js';
+import { matchName } from '../../connectors/values/names.js';
+import type { App } from '../../engine/api.js';
+import { positionOf, type Source } from '../../plan/diagnostic.js';
+import { describeValue, type Field, FormatError, messageOf, ValueError } from '../../sdk/index.js';
+import { CommandError } from '../exit.js';
+import { type Batches, inFile, type Rejection, type Row } from '../files/rows.js';
+import { duration, keyValues, type Labelled, labelled } from '../flags.js';
+import { inTimeOrder } from './ordering.js';
+import type { Route } from './routes.js';
+
+export interface TimeFlags {
+  readonly time?: readonly string[];
+  readonly lateness?: string;
+  readonly inputOption?: readonly string[];
+}
+
+/** How one input is read so that its rows have times. */
+export interface TimedReading {
+  /** The stream's attributes, and the time column if it is not one of them. */
+  readonly fields: readonly Field[];
+  stamp(batches: Batches, file: string): Batches;
+}
+
+/** What `--time` and `--lateness` ask for. */
+export class Timing {
+  readonly usesWallClock: boolean;
+  readonly replays: boolean;
+  private readonly columns: readonly Labelled[];
+  private readonly lateness: number;
+
+  constructor(private readonly flags: TimeFlags) {
+    const { time = [], lateness } = flags;
+    this.usesWallClock = time.includes('now');
+    this.replays = time.length > 0 && !this.usesWallClock;
+    this.columns = time.map(labelled);
+    this.lateness = lateness === undefined ? 0 : duration('--lateness', lateness);
+    if (this.usesWallClock && time.length > 1) throw new CommandError('--time now cannot be mixed with a time column');
+    if (lateness !== undefined && !this.replays) throw new CommandError('--lateness needs --time COLUMN');
+  }
+
+  /** Refuses a run whose results would depend on how fast its files happen to be read. */
+  check(app: App, source: Source, inputs: readonly Route[]): void {
+    const stray = this.columns.find(({ name }) => name !== undefined && !inputs.some((input) => input.name === name));
+    if (stray) throw new CommandError(`--time names ${stray.name}, which is not an --input`);
+    if (this.replays && inputs.length === 0) throw new CommandError('--time COLUMN needs an --input to replay');
+    const [use] = app.timeUses;
+    if (!use || inputs.length === 0 || this.replays || this.usesWallClock) return;
+    const place = use.span ? formatPlace({ file: source.name, ...positionOf(source, use.span.start) }) : source.name;
+    throw new CommandError(
+      `${place}: ${use.what} depends on time. ` +
+        "Name the column that holds each row's time with --time COLUMN, or use --time now for live input",
+    );
+  }
+
+  reading(stream: string, attributes: readonly Field[]): TimedReading {
+    const column = this.columnOf(stream);
+    const [index] = matchName(
+      column,
+      attributes.map(({ name }) => name),
+    );
+    const dates = this.dateReader();
+    const timeOf = (values: unknown[]): number => toTime(index === undefined ? values.pop() : values[index], dates);
+    return {
+      fields: index === undefined ? [...attributes, { name: column, type: 'timestamp' }] : attributes,
+      stamp: (batches, file) => inTimeOrder(stamped(batches, timeOf, column, file), this.lateness),
+    };
+  }
+
+  private columnOf(stream: string): string {
+    const column = [stream, undefined].map((name) => this.columns.findLast((each) => each.name === name)).find(Boolean);
+    if (!column) throw new CommandError(`${stream} has no time column. Add --time ${stream}=COLUMN`);
+    return column.value;
+  }
+
+  private dateReader(): DateReader {
+    const [, written] =
+      keyValues('--input-option', this.flags.inputOption).findLast(([key]) => /^date-order$/i.test(key)) ?? [];
+    return new DateReader(DATE_ORDERS.find((order) => order === written?.toLowerCase()));
+  }
+}
+
+function toTime(value: unknown, dates: DateReader): number {
+  if (typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= LAST_TIME) return value;
+  if (value instanceof Date) return value.getTime();
+  if (value === null || value === undefined) throw new ValueError('the row has no time');
+  return dates.timestamp(typeof value === 'string' ? value.trim() : describeValue(value));
+}
+
+async function* stamped(
+  batches: Batches,
+  timeOf: (values: unknown[]) => number,
+  column: string,
+  file: string,
+): Batches {
+  for await (const batch of batches) {
+    const items: (Row | Rejection)[] = [];
+    for (const item of batch) {
+      try {
+        if ('values' in item) item.time = timeOf(item.values);
+        items.push(item);
+      } catch (error) {
+        const message = `${column}: ${messageOf(error)}`;
+        if (error instanceof FormatError) {
+          yield items;
+          throw inFile(file, new FormatError(message, item.line));
+        }
+        items.push({ line: item.line, message, input: 'values' in item ? item.values : undefined });
+      }
+    }
+    yield items;
+  }
+}
