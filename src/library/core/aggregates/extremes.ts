@@ -50,18 +50,23 @@ function sliding(order: Order<unknown>): Tracker<Deque<unknown>> {
   };
 }
 
+// The tree cannot delete a key that is unequal to itself. Null, which is no value here and ranks as high, stands in.
+const toKey = (value: unknown): unknown => (Number.isNaN(value) ? null : value);
+const fromKey = (key: unknown): unknown => key ?? Number.NaN;
+
 /** For values that leave in any order: all of them, sorted, with their counts. */
 function sorted(order: Order<unknown>): Tracker<SortedMap<unknown, number>> {
+  const change = (counts: SortedMap<unknown, number>, key: unknown, by: number): void => {
+    const count = (counts.get(key) ?? 0) + by;
+    if (count > 0) counts.set(key, count);
+    else counts.delete(key);
+  };
   return {
     init: () => sortedMap(order),
-    add: (counts, value) => counts.set(value, (counts.get(value) ?? 0) + 1),
-    remove(counts, value) {
-      const count = counts.get(value) ?? 0;
-      if (count > 1) counts.set(value, count - 1);
-      else counts.delete(value);
-    },
-    result: (counts) => counts.maxKey() ?? null,
-    save: (counts) => counts.toArray().flatMap(([value, count]) => new Array(count).fill(value)),
+    add: (counts, value) => change(counts, toKey(value), 1),
+    remove: (counts, value) => change(counts, toKey(value), -1),
+    result: (counts) => (counts.size === 0 ? null : fromKey(counts.maxKey())),
+    save: (counts) => counts.toArray().flatMap(([key, count]) => new Array(count).fill(fromKey(key))),
   };
 }
 
