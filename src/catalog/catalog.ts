@@ -103,6 +103,13 @@ export class Catalog {
     return (library?.load().catalog ?? this.outer)?.find(kinds, name) ?? [];
   }
 
+  /** Whether a layer above the built-ins has this name. Asking loads nothing. */
+  definesItself(name: string): boolean {
+    if (!this.outer) return false;
+    const isHere = this.byName.has(name) || this.libraries.some((each) => namesIn(each, ALL_KINDS).includes(name));
+    return isHere || this.outer.definesItself(name);
+  }
+
   /** All that goes by a name, of whatever kind. */
   findAll(name: string): Entry[] {
     return ALL_KINDS.flatMap((kind) => this.find([kind], name));

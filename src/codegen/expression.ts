@@ -15,6 +15,7 @@ export interface Inputs {
   /** A column that nothing reads may be missing. */
   readonly columns: readonly (Code | undefined)[];
   readonly stored?: (index: number) => Code;
+  readonly locals?: ReadonlyMap<number, Code>;
   readonly bound?: (node: Node<'bound'>) => Code;
 }
 
@@ -60,12 +61,24 @@ export function emit(expr: Expr, inputs: Inputs, build: Build): Code {
         emitComparison(expr, sides, build),
       );
     case 'and':
-    case 'or': {
-      const operands = expr.operands.map((each) => emitTest(each, inputs, build));
-      return js`(${joined(operands, expr.kind === 'and' ? js` && ` : js` || `)})`;
-    }
+    case 'or':
+      return expr.threeValued ? emitThreeValued(expr, inputs, build) : emitTest(expr, inputs, build);
     case 'not':
-      return js`!${emitTest(expr.value, inputs, build)}`;
+      if (!expr.threeValued) return js`!${emitTest(expr.value, inputs, build)}`;
+      return unlessNull([expr.value], js`null`, inputs, build, ([value]) => js`!${value}`);
+    case 'case': {
+      const branches = expr.branches.map(
+        ({ condition, value }) => js`${emitTest(condition, inputs, build)} ? ${operand(value)}`,
+      );
+      return js`(${joined([...branches, operand(expr.otherwise)], js` : `)})`;
+    }
+    case 'let': {
+      const local = module.temporary();
+      const locals = new Map(inputs.locals).set(expr.id, local);
+      return js`(${local} = ${operand(expr.value)}, ${emit(expr.body, { ...inputs, locals }, build)})`;
+    }
+    case 'local':
+      return present(inputs.locals?.get(expr.id));
     case 'isNull':
       return js`(${operand(expr.value)} === null)`;
     case 'coalesce':
@@ -83,8 +96,23 @@ export function emit(expr: Expr, inputs: Inputs, build: Build): Code {
 
 /** A condition as a plain boolean, with null as false. */
 export function emitTest(expr: Expr, inputs: Inputs, build: Build): Code {
+  if (expr.kind === 'and' || expr.kind === 'or') {
+    const operands = expr.operands.map((each) => emitTest(each, inputs, build));
+    return js`(${joined(operands, expr.kind === 'and' ? js` && ` : js` || `)})`;
+  }
+  if (expr.kind === 'compare') return emit({ ...expr, ifNull: expr.ifNull ?? false }, inputs, build);
   const code = emit(expr, inputs, build);
   return mayBeNull(expr) ? js`(${code} === true)` : code;
+}
+
+function emitThreeValued({ kind, operands }: Node<'and' | 'or'>, inputs: Inputs, build: Build): Code {
+  const deciding = quote(kind === 'or');
+  const value = build.module.temporary();
+  const unknown = build.module.temporary();
+  const decides = operands.map(
+    (each) => js`(${value} = ${emit(each, inputs, build)}, ${unknown} ||= ${value} === null, ${value} === ${deciding})`,
+  );
+  return js`(${unknown} = false, ${joined(decides, js` || `)} ? ${deciding} : ${unknown} ? null : !${deciding})`;
 }
 
 /** The value as a key of a Map. */
@@ -103,8 +131,12 @@ export function mayBeNull(expr: Expr): boolean {
       return mayBeNull(expr.fallback);
     case 'widen':
       return mayBeNull(expr.value);
+    case 'and':
+    case 'or':
+    case 'not':
+      return expr.threeValued === true;
     default:
-      return ['column', 'stored', 'bound', 'arithmetic', 'call'].includes(expr.kind);
+      return !['eventTime', 'now', 'isNull', 'array', 'exists'].includes(expr.kind);
   }
 }
 

@@ -59,9 +59,19 @@ export type Expr = { readonly type: Type } & (
       readonly right: Expr;
       readonly ifNull: boolean | null;
     }
-  /** These read null as false, never give null, and stop at the operand that decides. */
-  | { readonly kind: 'and' | 'or'; readonly operands: readonly Expr[] }
-  | { readonly kind: 'not' | 'isNull'; readonly value: Expr }
+  /** These stop at the operand that decides. They read null as false, or if `threeValued` as unknown. */
+  | { readonly kind: 'and' | 'or'; readonly operands: readonly Expr[]; readonly threeValued?: boolean }
+  | { readonly kind: 'not'; readonly value: Expr; readonly threeValued?: boolean }
+  | { readonly kind: 'isNull'; readonly value: Expr }
+  /** The value of the first branch whose condition is true. No other value is evaluated. */
+  | {
+      readonly kind: 'case';
+      readonly branches: readonly { readonly condition: Expr; readonly value: Expr }[];
+      readonly otherwise: Expr;
+    }
+  /** Evaluates `value` once. In `body`, a `local` with the same `id` stands for it. */
+  | { readonly kind: 'let'; readonly id: number; readonly value: Expr; readonly body: Expr }
+  | { readonly kind: 'local'; readonly id: number }
   | { readonly kind: 'coalesce'; readonly value: Expr; readonly fallback: Expr }
   | { readonly kind: 'array'; readonly elements: readonly Expr[] }
   | { readonly kind: 'call'; readonly call: Call<Scalar> }
@@ -98,6 +108,7 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     case 'now':
     case 'stored':
     case 'bound':
+    case 'local':
       return expr;
     case 'widen':
     case 'not':
@@ -109,6 +120,12 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     case 'and':
     case 'or':
       return { ...expr, operands: expr.operands.map(change) };
+    case 'case': {
+      const branches = expr.branches.map((each) => ({ condition: change(each.condition), value: change(each.value) }));
+      return { ...expr, branches, otherwise: change(expr.otherwise) };
+    }
+    case 'let':
+      return { ...expr, value: change(expr.value), body: change(expr.body) };
     case 'coalesce':
       return { ...expr, value: change(expr.value), fallback: change(expr.fallback) };
     case 'array':

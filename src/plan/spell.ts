@@ -65,6 +65,16 @@ export function spell(expr: Expr, names: Names): string {
       return `not ${operand(expr.value)}`;
     case 'isNull':
       return `${operand(expr.value)} is null`;
+    case 'case': {
+      const branches = expr.branches.map(
+        ({ condition, value }) => `when ${spell(condition, names)} then ${spell(value, names)}`,
+      );
+      return `case ${branches.join(' ')} else ${spell(expr.otherwise, names)} end`;
+    }
+    case 'let':
+      return `(let $${expr.id} = ${spell(expr.value, names)} in ${spell(expr.body, names)})`;
+    case 'local':
+      return `$${expr.id}`;
     case 'array':
       return `[${spellAll(expr.elements, names)}]`;
     case 'call':
