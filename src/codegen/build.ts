@@ -34,11 +34,17 @@ export class Build {
   needsTimestamps = false;
 
   constructor(
-    readonly environment: Environment,
+    /** Absent for code that belongs to no app, such as a batch query's. */
+    private readonly app: Environment | undefined,
     private readonly calls: PreparedCalls,
     /** False for code that runs once, which is not worth an index of its own. */
     readonly lasting: boolean,
   ) {}
+
+  get environment(): Environment {
+    if (!this.app) throw new Error('Only the code of an app can read its time, streams or tables');
+    return this.app;
+  }
 
   prepared<Callbacks, SiteContext = Context>(call: Call): Prepared<Callbacks, SiteContext> {
     return { ...(this.calls.get(call.site) as Prepared<Callbacks, SiteContext>), call };

@@ -34,7 +34,7 @@ export class GroupCode {
   constructor(
     calls: readonly AggregateCall[],
     private readonly build: Build,
-    host: Host,
+    host: Pick<Host, 'report'>,
     /** Fields that a snapshot saves while the group owes a row, and others that it does not. */
     extra: { readonly candidate: readonly string[]; readonly scratch: readonly string[] } = {
       candidate: [],

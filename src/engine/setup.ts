@@ -31,7 +31,8 @@ export class Setups {
   readonly diagnostics: Diagnostic[] = [];
 
   constructor(
-    private readonly environment: Environment,
+    /** Absent for calls that belong to no app, such as a batch query's. */
+    private readonly environment: Environment | undefined,
     private readonly logger: Logger,
   ) {}
 
@@ -93,8 +94,9 @@ export class Setups {
     const setups = new Setups(this.environment, this.logger);
     setups.runNow(callsOfCondition(plan));
     if (setups.diagnostics[0]) throw new Error(setups.diagnostics[0].message);
-    const host = new Host(this.environment.services, undefined, call.span, 0);
-    return compileCondition(plan, call.site.inputs.length, host, new Build(this.environment, setups.calls, false));
+    const build = new Build(this.environment, setups.calls, false);
+    const host = new Host(build.environment.services, undefined, call.span, 0);
+    return compileCondition(plan, call.site.inputs.length, host, build);
   }
 }
 

@@ -49,7 +49,7 @@ export function callsOfCondition({ aggregates, test }: ConditionPlan): CallUse[]
   return [...aggregates.flatMap((call) => inCall({ call, expiry: 'oldest' })), ...inExprs(test)];
 }
 
-function inExprs(...exprs: (Expr | undefined)[]): CallUse[] {
+export function inExprs(...exprs: (Expr | undefined)[]): CallUse[] {
   return exprs
     .flatMap((expr) => (expr ? nodesOf(expr) : []))
     .flatMap((node) => (node.kind === 'call' ? [{ call: node.call }] : []));

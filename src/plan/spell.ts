@@ -11,8 +11,11 @@ export interface Names {
   readonly slots?: readonly { readonly name: string; readonly columns: readonly string[] }[];
 }
 
-export function storedNames(app: AppPlan, store: string): string[] {
-  const { fields = [] } = app.tables.get(store) ?? app.windows.get(store) ?? app.aggregations.get(store) ?? {};
+/** Outside an app there are no tables to name. */
+type NamesAnywhere = Omit<Names, 'app'> & Partial<Names>;
+
+export function storedNames(app: AppPlan | undefined, store: string): string[] {
+  const { fields = [] } = app?.tables.get(store) ?? app?.windows.get(store) ?? app?.aggregations.get(store) ?? {};
   return fields.map(({ name }) => `${store}.${name}`);
 }
 
@@ -21,7 +24,7 @@ export function spellFields(fields: readonly Field[]): string {
 }
 
 /** An expression as a person would write it. */
-export function spell(expr: Expr, names: Names): string {
+export function spell(expr: Expr, names: NamesAnywhere): string {
   const operand = (inner: Expr): string => {
     const shown = inner.kind === 'widen' ? inner.value : inner;
     const binds =
@@ -86,11 +89,11 @@ export function spell(expr: Expr, names: Names): string {
   }
 }
 
-export function spellAll(exprs: readonly Expr[], names: Names, separator = ', '): string {
+export function spellAll(exprs: readonly Expr[], names: NamesAnywhere, separator = ', '): string {
   return exprs.map((expr) => spell(expr, names)).join(separator);
 }
 
-export function spellCall({ site, args }: Call, names: Names): string {
+export function spellCall({ site, args }: Call, names: NamesAnywhere): string {
   return `${site.name}(${spellAll(
     args.filter(({ parameter }) => !isSupplied(parameter)).map(({ value }) => value),
     names,

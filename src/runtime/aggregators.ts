@@ -43,7 +43,7 @@ export class Aggregators {
 
   constructor(
     prepared: readonly Prepared<Accumulator, AggregateContext>[],
-    private readonly host: Host,
+    private readonly host: Pick<Host, 'report'>,
   ) {
     this.all = prepared.map(({ call, callbacks, context }, index) => {
       const { entry } = call as AggregateCall;
