@@ -1,8 +1,8 @@
 import { activeSides, isWindowed } from '../plan/expiry.js';
 import type { JoinInput, JoinSide } from '../plan/query.js';
 import { conditionsOn, offsetOf, searchSide } from '../plan/search.js';
-import { JoinSideRows, joinSideMemo } from '../runtime/join-side.js';
-import { type Code, finallyDo, js, lines, NOTHING, when } from './code.js';
+import { JoinIndex, joinMemo } from '../runtime/join-index.js';
+import { type Code, finallyDo, identifier, js, lines, NOTHING, when } from './code.js';
 import {
   arrayOf,
   type Consumer,
@@ -15,9 +15,9 @@ import {
   union,
 } from './consumer.js';
 import { emitTest } from './expression.js';
-import { evaluateKey, isComparable } from './keys.js';
+import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
-import { type Found, testsOf, visitAggregation, visitTable, walk, withProbe, withStored } from './search.js';
+import { type Found, testsOf, visitAggregation, visitTable, walk, withStored } from './search.js';
 import { compileStreamInput, type Intake } from './stream-input.js';
 
 /** Each side's window tells it which rows to keep in an index, in which the other side's events look for partners. */
@@ -41,6 +41,8 @@ class JoinCode {
   private readonly active: readonly JoinSide[];
   /** The columns of the joined row that anything reads. */
   private readonly reads: Reads;
+  /** The state that holds the rows of the windows, if either side has any to keep. */
+  private readonly index: Code | undefined;
 
   constructor(
     private readonly join: JoinInput,
@@ -49,9 +51,13 @@ class JoinCode {
   ) {
     this.active = activeSides(join);
     this.reads = union(selector.reads.current, selector.reads.expired, readsOf([join.on]));
+    const keeper = [join.left, join.right].find((side) => this.keepsRows(side));
+    const parts = keeper && searchSide(scope.build.environment.plan, join, keeper).keys.length;
+    this.index =
+      keeper && scope.addState('index', js`new ${scope.build.module.bind(JoinIndex)}(${parts}, ${scope.slack})`);
   }
 
-  nameOf(side: JoinSide): string {
+  nameOf(side: JoinSide): 'left' | 'right' {
     return side === this.join.left ? 'left' : 'right';
   }
 
@@ -59,7 +65,7 @@ class JoinCode {
     const { scope, selector } = this;
     const { input } = side;
     const active = this.active.includes(side);
-    const kept = this.keepsRows(side) ? this.keep(side) : undefined;
+    const kept = this.keepsRows(side);
     const unwindowed = input.kind === 'stream' && !input.window;
     const other = this.otherThan(side).input;
     const bounds = other.kind === 'aggregation' ? readsOf([...other.within, other.per]) : [];
@@ -79,12 +85,12 @@ class JoinCode {
         expired: active && selector.reads.expired ? own : undefined,
         leaving: kept || (active && selector.reads.leaving) ? new Set() : undefined,
       },
-      memo: kept?.memo,
-      leave: (row) => lines(kept && js`if (${row.memo} !== null) ${kept.state}.remove(${row.memo});`, leave(row)),
+      memo: kept ? joinMemo(scope.accessor('index'), this.nameOf(side)) : undefined,
+      leave: (row) => lines(kept && js`if (${row.memo} !== null) ${this.index}.remove(${row.memo});`, leave(row)),
       reset: () => (active ? selector.reset() : NOTHING),
       end: () => NOTHING,
       row: (row) => {
-        const trigger = active ? this.trigger(side, row) : NOTHING;
+        const trigger = this.take(side, row);
         if (input.kind !== 'stream') {
           return when(
             [
@@ -94,11 +100,11 @@ class JoinCode {
             trigger,
           );
         }
-        if (!unwindowed || !active) return lines(!row.expired && kept?.add(row), trigger);
+        if (!unwindowed || !active) return trigger;
         // With no window, an event leaves as soon as it has come, and takes all aggregates with it.
         const expiry = selector.reads.expired && [
           leave(row),
-          this.trigger(side, { ...row, expired: true, time: scope.build.now() }),
+          this.take(side, { ...row, expired: true, time: scope.build.now() }),
         ];
         return finallyDo([trigger, expiry], selector.reset());
       },
@@ -137,36 +143,30 @@ class JoinCode {
       : [...range(offsetOf(this.join, side)).map((index) => other[index]), ...padded];
   }
 
-  private keep(side: JoinSide): { state: Code; memo: Consumer['memo']; add(row: Row): Code } {
-    const { scope, join, selector } = this;
+  /** Keeps the row if the other side will look for it, and pairs it if this side triggers. One look-up serves both. */
+  private take(side: JoinSide, row: Row): Code {
+    const { scope, join, selector, index } = this;
     const { build } = scope;
-    const { keys, rest } = searchSide(build.environment.plan, join, side);
-    const role = `${this.nameOf(side)}_rows`;
-    const state = scope.addState(role, js`new ${build.module.bind(JoinSideRows)}(${keys.length}, ${scope.slack})`);
+    const other = this.otherThan(side);
+    const keeps = this.keepsRows(side) && !row.expired;
+    const pairs = this.active.includes(side) && this.pairUp(side, row);
+    if (!keeps && !(pairs && this.keepsRows(other))) return lines(pairs);
+
+    const { keys, rest } = searchSide(build.environment.plan, join, keeps ? side : other);
+    const own = keys.map(({ stored, probe }) => (keeps ? stored : probe));
+    const key = evaluateKey(own, { time: row.time, columns: this.joined(side, row.columns, []) }, build);
     const needed = this.ownReads(side, union(selector.reads.current, selector.reads.expired, readsOf(rest)));
-    return {
-      state,
-      memo: joinSideMemo(scope.accessor(role)),
-      add: (row) => {
-        const key = evaluateKey(
-          keys.map(({ stored }) => stored),
-          { time: row.time, columns: this.joined(side, row.columns, []) },
-          build,
-        );
-        const bucket = js`(${key.lookUp(js`${state}.byKey`)} ?? ${state}.create(${key.whole}))`;
-        return lines(
-          key.evaluate,
-          when(
-            [row.counts, ...isComparable(key)],
-            js`${row.memo} = ${bucket}.add(${arrayOf(row, needed)}, ${row.tickets[0]});`,
-          ),
-        );
-      },
-    };
+    const keep = js`${row.memo} = (buckets ??= ${index}.create(${key.whole})).${identifier(this.nameOf(side))}.add(${arrayOf(row, needed)}, ${row.tickets[0]});`;
+    return js`{
+      ${key.evaluate}
+      let buckets;
+      ${when(key.comparable, [js`buckets = ${key.lookUp(js`${index}.byKey`)};`, keeps && when([row.counts], keep)])}
+      ${pairs}
+    }`;
   }
 
-  /** Pairs an event with its partners, as one chunk. */
-  private trigger(side: JoinSide, row: Row): Code {
+  /** Pairs an event with its partners, as one chunk. Those in a window are in `buckets`. */
+  private pairUp(side: JoinSide, row: Row): Code {
     const { scope, join, selector } = this;
     const { build } = scope;
     const { plan } = build.environment;
@@ -197,11 +197,7 @@ class JoinCode {
         return visitAggregation(input, search, { probe: alongside, period: row }, build, visit);
       if (input.kind !== 'stream')
         return visitTable(input.source, search, conditionsOn(join, other).storedColumn, alongside, build, visit);
-      const rows = js`${scope.state(`${this.nameOf(other)}_rows`)}.byKey`;
-      return (
-        this.keepsRows(other) &&
-        withProbe(search, alongside, build, (key) => walk(js`${key.lookUp(rows)}?.first`, build, visit))
-      );
+      return this.keepsRows(other) && walk(js`buckets?.${identifier(this.nameOf(other))}.first`, build, visit);
     };
     const pairs = [
       side.outer && js`let ${matched} = false;`,

@@ -1,7 +1,7 @@
 import type { Span } from '../plan/diagnostic.js';
 import { type Expr, isVolatile, nodesOf } from '../plan/expression.js';
-import type { Operand, PatternInput } from '../plan/pattern.js';
-import { mustWaitItsTurn, type Search, searchPartials } from '../plan/search.js';
+import { collectsSeveral, type Operand, type PatternInput } from '../plan/pattern.js';
+import { isSettledAt, mustWaitItsTurn, type Search, searchPartials } from '../plan/search.js';
 import { Matcher } from '../runtime/pattern/matcher.js';
 import { PatternSite } from '../runtime/pattern/site.js';
 import { type Code, commaList, finallyDo, js, lines, NOTHING, quote, when } from './code.js';
@@ -14,10 +14,13 @@ import type { Intake } from './stream-input.js';
 
 /** One operand of one step, and how an event finds the partial matches that wait there. */
 interface Queue {
-  readonly number: number;
   readonly step: number;
   readonly operand: Operand;
   readonly search: Search;
+  /** The node whose value each seat holds as `compared`. */
+  readonly compared: Expr | undefined;
+  /** The runtime queue. */
+  readonly state: Code;
 }
 
 /** Writes the part of a pattern that every event goes through, which is trying filters. A `Matcher` does the rest. */
@@ -28,14 +31,22 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
     .flatMap((step, index) =>
       step.operands.map((operand) => ({ step: index, operand, search: searchPartials(pattern, index, operand) })),
     )
-    .map((queue, number): Queue => ({ ...queue, number }));
+    .map((queue, number): Queue => {
+      const isCompared = (node: Expr): boolean => node.kind === 'bound' && isSettledAt(pattern, queue.step, node);
+      const compared = queue.search.rest.flatMap(nodesOf).find(isCompared);
+      return { ...queue, compared, state: scope.state(`queue${number}`) };
+    });
   const timed = queues.some(({ operand }) => operand.kind === 'absence' && operand.duration !== undefined);
   if (timed || pattern.within !== undefined) build.usesTimers('the pattern', span);
 
   const site = module.name('pattern');
-  const shapes = queues.map(
-    ({ search }) => js`{ parts: ${search.keys.length}, keyOf: ${declareKeyOf(search, scope) ?? js`undefined`} }`,
-  );
+  const shapes = queues.map(({ search, compared }) => {
+    const keyOf = declareKeyOf(pattern, search, scope) ?? js`undefined`;
+    const comparedOf = compared
+      ? js`(slots) => ${emit(compared, boundInputs(pattern, js`slots`), build)}`
+      : js`undefined`;
+    return js`{ parts: ${search.keys.length}, keyOf: ${keyOf}, comparedOf: ${comparedOf} }`;
+  });
   const siteArgs = [
     module.bind(pattern, 'plan'),
     js`[${commaList(shapes)}]`,
@@ -48,14 +59,16 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
   const deliver = scope.function('onMatches', [js`time`], () => {
     const columns = pattern.captures.map((_, index) => js`c${index}`);
     const row: Row = { time: js`time`, columns, expired: false, alone: true, tickets: [] };
-    return js`const { matches } = ${site};
-      ${site}.matches = [];
-      for (const { slots } of matches) {
-        ${pattern.captures.map((capture, index) => js`const ${columns[index]} = ${emit(capture, boundInputs(js`slots`), build)};`)}
+    return js`const { items, length } = ${site}.matches;
+      for (let index = 0; index < length; index++) {
+        const { slots } = items[index];
+        ${pattern.captures.map((capture, index) => js`const ${columns[index]} = ${emit(capture, boundInputs(pattern, js`slots`), build)};`)}
         ${scope.guard(undefined, pattern.fields).around(row, selector.row(row))}
-      }`;
+      }
+      ${site}.matches.clear();`;
   });
   const state = scope.addState('pattern', js`new ${module.bind(Matcher)}(${site}, ${deliver}, s)`);
+  for (const number of queues.keys()) scope.addShortcut(`queue${number}`, js`${state}.queues[${number}]`);
   const everything = [...pattern.captures, ...queues.flatMap(({ operand }) => operand.filter ?? [])].flatMap(nodesOf);
 
   return [...new Set(queues.map(({ operand }) => operand.source))].map((source) => {
@@ -74,8 +87,8 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
       const time = build.timestamp(event.time);
       const bound = js`[${commaList([time, ...range(Math.max(-1, ...kept) + 1).map((index) => (kept.has(index) ? event.columns[index] : js`null`))])}]`;
       const advance = [
-        interleaves && js`${site}.hits.sort((a, b) => b.wait.step - a.wait.step || a.wait.ticket - b.wait.ticket);`,
-        js`matcher.advance(${bound});`,
+        interleaves && js`${site}.hits.sort((a, b) => b.queue.step.index - a.queue.step.index || a.ticket - b.ticket);`,
+        js`matcher.${pattern.contiguous ? js`advanceAdjacent` : js`advance`}(${bound});`,
       ];
       const steps = [
         pattern.within !== undefined && [
@@ -83,36 +96,40 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
           js`if (${time} - matcher.earliestStart > ${pattern.within}) matcher.discardOld(${time});`,
         ],
         pattern.contiguous && pattern.repeats.length > 0 && js`matcher.offerFreshStart();`,
-        own.toSorted((a, b) => b.step - a.step).map((queue) => tryQueue(queue, event, site, scope)),
+        own.toSorted((a, b) => b.step - a.step).map((queue) => tryQueue(pattern, queue, event, site, scope)),
         when([!pattern.contiguous && js`${site}.hits.length > 0`], advance),
       ];
-      const finish = [
-        js`if (${site}.hits.length > 0) ${site}.hits = [];`,
-        js`if (${site}.matches.length > 0) ${deliver}(s, ${time});`,
-      ];
+      const finish = [js`${site}.hits.clear();`, js`if (${site}.matches.length > 0) ${deliver}(s, ${time});`];
       return finallyDo([js`const matcher = ${state};`, steps], finish);
     };
     return { source, consumer: { ...currentOnly(new Set([TIME, ...range(width)])), row, end: () => NOTHING } };
   });
 }
 
-function boundInputs(slots: Code, event?: Inputs): Inputs {
+function boundInputs(pattern: PatternInput, slots: Code, event?: Inputs): Inputs & Required<Pick<Inputs, 'bound'>> {
   return {
     time: event?.time ?? js`undefined`,
     columns: event?.columns ?? [],
     bound({ slot, position, part }) {
       const index = part === 'time' ? 0 : part + 1;
-      if (position === 'all') return js`${slots}[${slot}].map((event) => event[${index}])`;
-      return js`(${slots}[${slot}]${position < 0 ? js`.at(${position})` : js`[${position}]`}?.[${index}] ?? null)`;
+      const held = js`${slots}[${slot}]`;
+      const several = collectsSeveral(pattern, slot);
+      if (position === 'all') {
+        return several
+          ? js`(${held}?.map((event) => event[${index}]) ?? [])`
+          : js`(${held} ? [${held}[${index}]] : [])`;
+      }
+      if (several) return js`(${held}?.at(${position})?.[${index}] ?? null)`;
+      return position === 0 || position === -1 ? js`(${held}?.[${index}] ?? null)` : js`null`;
     },
   };
 }
 
 /** The key under which a partial match waits. If that cannot be worked out, no event will find it. */
-function declareKeyOf({ keys }: Search, scope: Scope): Code | undefined {
+function declareKeyOf(pattern: PatternInput, { keys }: Search, scope: Scope): Code | undefined {
   if (keys.length === 0) return undefined;
   return scope.build.module.function(`${scope.options.hint}_keyOf`, [js`slots`], () => {
-    const inputs = boundInputs(js`slots`);
+    const inputs = boundInputs(pattern, js`slots`);
     const key = evaluateKey(
       keys.map(({ stored }) => stored),
       inputs,
@@ -126,7 +143,13 @@ function declareKeyOf({ keys }: Search, scope: Scope): Code | undefined {
 }
 
 /** Adds to the site's hits the seats of one queue that the event fits. */
-function tryQueue({ number, search }: Queue, event: Row, site: Code, { build }: Scope): Code {
+function tryQueue(
+  pattern: PatternInput,
+  { search, compared, state: queue }: Queue,
+  event: Row,
+  site: Code,
+  { build }: Scope,
+): Code {
   // What depends on the event alone is tested once, and not for each partial match.
   const common: Expr[] = [];
   search.rest.forEach((condition, index) => {
@@ -134,12 +157,13 @@ function tryQueue({ number, search }: Queue, event: Row, site: Code, { build }: 
     if (independent && (!mustWaitItsTurn(condition) || (common.length === index && search.keys.length === 0)))
       common.push(condition);
   });
-  const queue = js`matcher.queues[${number}]`;
   const visitFrom = (first: Code): Code =>
-    walk(first, build, ({ values: seat }) => {
+    walk(first, build, ({ values: partial, link: seat }) => {
       const tests = search.rest.filter((condition) => !common.includes(condition));
+      const inputs = boundInputs(pattern, js`${partial}.slots`, event);
+      const bound: typeof inputs.bound = (node) => (node === compared ? js`${seat}.compared` : inputs.bound(node));
       return when(
-        tests.map((condition) => emitTest(condition, boundInputs(js`${seat}.slots`, event), build)),
+        tests.map((condition) => emitTest(condition, { ...inputs, bound }, build)),
         js`${site}.hits.push(${seat});`,
       );
     });

@@ -107,6 +107,11 @@ export class Scope {
     return this.state(role);
   }
 
+  /** Gives a part of another state a field of its own, so that generated code reaches it in one step. */
+  addShortcut(role: string, value: Code): void {
+    this.frame.add(this.field(role), value);
+  }
+
   /** Declares a function that takes `s` first. */
   function(hint: string, params: readonly Part[], body: () => Part): Code {
     return this.build.module.function(`${this.options.hint}_${hint}`, [js`s`, ...params], body);

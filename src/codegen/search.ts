@@ -4,7 +4,7 @@ import { conjunctsOf, type Search, type StoredColumn, searchShared, storedNodes 
 import type { Build } from './build.js';
 import { type Code, commaList, js, type Part, quote, when } from './code.js';
 import { emit, emitTest, type Inputs } from './expression.js';
-import { evaluateKey, isComparable, type Key } from './keys.js';
+import { evaluateKey, type Key } from './keys.js';
 
 /** A stored row that a search has come upon. */
 export interface Found {
@@ -32,7 +32,7 @@ export function withProbe({ keys }: Search, inputs: Inputs, build: Build, body: 
     build,
   );
   return js`${key.evaluate}
-    ${when(isComparable(key), body(key))}`;
+    ${when(key.comparable, body(key))}`;
 }
 
 /** Walks a bucket from the link `first`, which may be null or undefined. */

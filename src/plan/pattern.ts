@@ -34,3 +34,9 @@ export interface PatternInput {
   readonly captures: readonly Expr[];
   readonly fields: readonly Field[];
 }
+
+/** Whether a reference can stand for more than one event. */
+export function collectsSeveral({ steps }: PatternInput, slot: number): boolean {
+  const isOwner = (operand: Operand): boolean => operand.kind === 'event' && operand.slot === slot;
+  return steps.some((step) => step.kind === 'count' && step.max > 1 && step.operands.some(isOwner));
+}

@@ -181,28 +181,30 @@ export function searchShared(
 /** How events of the other side find their partners in this one. */
 export function searchSide(app: AppPlan, join: JoinInput, side: JoinSide): Search {
   const { conditions, storedColumn } = conditionsOn(join, side);
-  return side.input.kind === 'stream'
-    ? searchOwnRows(conditions, storedColumn)
-    : searchShared(app, side.input.source, conditions, storedColumn, true);
+  if (side.input.kind !== 'stream') return searchShared(app, side.input.source, conditions, storedColumn, true);
+  // Two windows share one index, so the sides take the same keys: those that either could be searched by.
+  const keysFor = (each: JoinSide) => searchOwnRows(conjunctsOf(join.on), conditionsOn(join, each).storedColumn).keys;
+  const opposite = new Set(keysFor(side === join.left ? join.right : join.left).map((key) => key.condition));
+  return byKeys(
+    conditions,
+    keysFor(side).filter((key) => opposite.has(key.condition)),
+  );
+}
+
+/** Whether a value stays the same while a partial match waits at a step. The last event of an open count does not. */
+export function isSettledAt({ steps }: PatternInput, step: number, node: Expr): boolean {
+  if (node.kind !== 'bound') return true;
+  const owns = (operand: Operand): boolean => operand.kind === 'event' && operand.slot === node.slot;
+  const owner = steps.slice(0, step).find(({ operands }) => operands.some(owns));
+  if (owner?.kind !== 'count') return owner !== undefined;
+  return owner.min === owner.max || (node.position === 0 && owner.min > 0);
 }
 
 /** How an event finds the partial matches that wait for it at one operand of a step. */
-export function searchPartials({ steps, contiguous }: PatternInput, step: number, operand: Operand): Search {
-  // A key must not change while a partial match waits, as the last event of a step that is still collecting does.
-  const isSettled = (node: Expr): boolean =>
-    node.kind !== 'bound' ||
-    steps
-      .slice(0, step)
-      .some(
-        (earlier) =>
-          earlier.operands.some((each) => each.kind === 'event' && each.slot === node.slot) &&
-          (earlier.kind !== 'count' || earlier.min === earlier.max || (node.position === 0 && earlier.min > 0)),
-      );
+export function searchPartials(pattern: PatternInput, step: number, operand: Operand): Search {
   // A sequence has one partial match at a step at most, so an index would only cost.
-  const canIndex = (stored: Expr): boolean => !contiguous && nodesOf(stored).every(isSettled);
-  return searchOwnRows(
-    conjunctsOf(operand.filter),
-    (node) => (node.kind === 'bound' ? node.slot : undefined),
-    canIndex,
-  );
+  const canIndex = (stored: Expr): boolean =>
+    !pattern.contiguous && nodesOf(stored).every((node) => isSettledAt(pattern, step, node));
+  const slotOf: StoredColumn = (node) => (node.kind === 'bound' ? node.slot : undefined);
+  return searchOwnRows(conjunctsOf(operand.filter), slotOf, canIndex);
 }

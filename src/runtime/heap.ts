@@ -5,33 +5,37 @@ export interface HeapItem {
 
 /** A binary heap from which any item can be removed. */
 export class Heap<T extends HeapItem> {
-  readonly items: T[] = [];
+  /** Never popped while small, since an array that empties gives up its storage. */
+  private readonly items: (T | undefined)[] = [];
+  private size = 0;
 
   constructor(private readonly precedes: (a: T, b: T) => boolean) {}
 
   get first(): T | undefined {
-    return this.items.length > 0 ? this.items[0] : undefined;
+    return this.size > 0 ? this.items[0] : undefined;
   }
 
   add(item: T): void {
-    this.items.push(item);
-    this.settle(item, this.items.length - 1);
+    this.items[this.size] = item;
+    this.settle(item, this.size++);
   }
 
   remove(item: T): void {
     if (item.position < 0) return;
-    const last = this.items.pop() as T;
+    const last = this.items[--this.size] as T;
+    if (this.size > 16) this.items.pop();
+    else this.items[this.size] = undefined;
     if (last !== item) this.settle(last, item.position);
     item.position = -1;
   }
 
   /** Moves `item` from the gap at `start` to where it belongs. */
   private settle(item: T, start: number): void {
-    const { items, precedes } = this;
+    const { items, size, precedes } = this;
     let gap = start;
     while (gap > 0 && precedes(item, items[(gap - 1) >> 1] as T)) gap = this.fill(gap, (gap - 1) >> 1);
-    for (let child = 2 * gap + 1; child < items.length; child = 2 * gap + 1) {
-      if (child + 1 < items.length && precedes(items[child + 1] as T, items[child] as T)) child++;
+    for (let child = 2 * gap + 1; child < size; child = 2 * gap + 1) {
+      if (child + 1 < size && precedes(items[child + 1] as T, items[child] as T)) child++;
       if (!precedes(items[child] as T, item)) break;
       gap = this.fill(gap, child);
     }

@@ -1,11 +1,8 @@
-import type { Operand, PatternStep } from '../../plan/pattern.js';
 import type { Bucket } from '../buckets.js';
 import type { Instance, Stateful } from '../state.js';
-import { type Bound, NO_EVENTS, type Partial, type Seat, type Wait } from './partial.js';
-import { Queues, type SavedQueues } from './queues.js';
+import type { Bound, Partial, Seat, StepRules } from './partial.js';
+import { Queues, type SavedQueues, seatsOf } from './queues.js';
 import type { PatternSite } from './site.js';
-
-const isTimed = (operand: Operand): boolean => operand.kind === 'absence' && operand.duration !== undefined;
 
 /**
  * One instance of a pattern or a sequence. For each event, generated code first tries every filter and lists the
@@ -25,48 +22,60 @@ export class Matcher extends Queues implements Stateful {
   }
 
   start(): void {
-    if (!this.begun) this.startAfresh();
+    if (!this.begun) this.repeat(undefined, 0);
     this.begun = true;
-    this.site.matches = [];
   }
 
   discardOld(time: number): boolean {
     const within = this.site.plan.within ?? Number.POSITIVE_INFINITY;
-    while (time - this.earliestStart > within) this.discard(this.byStart.first as Partial);
+    while (time - this.earliestStart > within) this.discard(this.byStart.first as Partial, false);
     return this.byStart.first !== undefined;
   }
 
   /** In a sequence with `every`, runs before each event. */
   offerFreshStart(): void {
-    if (!this.waitAt(0)) this.startAfresh();
+    if (!this.occupant(this.site.steps[0] as StepRules)) this.repeat(undefined, 0);
   }
 
-  /** Moves the partial matches that the event fits. In a sequence, the others leave their steps. */
+  /** Moves the partial matches that the event fits. */
   advance(event: Bound): void {
     const { site } = this;
-    const { hits } = site;
-    site.hits = [];
-    if (site.plan.contiguous) {
-      for (let step = site.plan.steps.length - 1; step >= 0; step--)
-        this.advanceAdjacent(this.waitAt(step), hits, event);
-      return;
-    }
+    const { items, length } = site.hits;
     let refused = false;
-    for (const seat of hits) {
-      if (site.isFullAt(seat.wait.step)) refused = true;
-      else if (seat.link) this.hit(seat, event);
+    for (let index = 0; index < length; index++) {
+      const seat = items[index] as Seat;
+      if (site.isFullAt(seat.queue.step)) refused = true;
+      else if (seat.outcome === 'open') this.hit(seat, event);
     }
     if (refused) throw site.fullError();
   }
 
+  /** As `advance`, for a sequence, where a partial match that does not take the event leaves its step. */
+  advanceAdjacent(event: Bound): void {
+    const { steps, hits } = this.site;
+    let next = 0;
+    for (let index = steps.length - 1; index >= 0; index--) {
+      const step = steps[index] as StepRules;
+      const lead = this.occupant(step);
+      const held = lead?.item.events;
+      for (; next < hits.length && hits.items[next]?.queue.step === step; next++) {
+        const seat = hits.items[next] as Seat;
+        if (seat.outcome === 'open') this.hit(seat, event);
+      }
+      if (!lead || lead.outcome === 'left' || lead.item.events !== held) continue;
+      this.unseat(lead);
+      if (lead.item.seat === null) this.retire(lead.item);
+    }
+  }
+
   /** As new if nothing has been bound, no time is being counted, and the pattern can still begin. */
   isEmpty(): boolean {
-    const { plan, leadingRepeatEnd } = this.site;
+    const { plan, steps, leadingRepeatEnd } = this.site;
     if (!this.begun) return true;
-    if (this.byStart.first || plan.steps[0]?.operands.some(isTimed)) return false;
-    const waits = this.waits();
-    const untouched = waits.every(({ partial, seats }) => partial.events === 0 && seats.every((seat) => !seat.timer));
-    return untouched && (waits[0]?.step === 0 || (plan.contiguous && leadingRepeatEnd >= 0));
+    if (this.byStart.first || steps[0]?.queues.some(({ silence }) => silence !== undefined)) return false;
+    const leads = this.leads();
+    const untouched = leads.every((lead) => lead.item.events === 0 && seatsOf(lead).every((seat) => !seat.timer));
+    return untouched && (leads[0]?.queue.step.index === 0 || (plan.contiguous && leadingRepeatEnd >= 0));
   }
 
   save(): SavedQueues {
@@ -79,84 +88,73 @@ export class Matcher extends Queues implements Stateful {
   }
 
   dispose(): void {
-    for (const partial of new Set(this.waits().map((wait) => wait.partial))) this.retire(partial);
+    for (const partial of new Set(this.leads().map((lead) => lead.item))) this.retire(partial);
   }
 
   protected onSilence(seat: Seat): void {
     const { site } = this;
     const { now } = site.host.services.timeline;
-    const { wait } = seat;
-    if (now - wait.partial.start > (site.plan.within ?? Number.POSITIVE_INFINITY)) this.discard(wait.partial);
-    else if (site.isFullAt(wait.step)) {
-      this.unseat(wait);
-      this.seat(wait.partial, wait.step);
+    const { item: partial, queue } = seat;
+    if (partial.events > 0 && now - partial.start > (site.plan.within ?? Number.POSITIVE_INFINITY)) {
+      this.discard(partial, false);
+    } else if (site.isFullAt(queue.step)) {
+      seat.timer?.set(now + (queue.silence ?? 0));
       throw site.fullError();
     } else this.meet(seat);
     this.deliver(this.owner, now);
   }
 
-  private stepOf(wait: Wait): PatternStep {
-    return this.site.plan.steps[wait.step] as PatternStep;
-  }
-
-  /** The one partial match that a step of a sequence holds. Its queues are never indexed. */
-  private waitAt(step: number): Wait | undefined {
-    const first = this.site.firstQueue[step] as number;
-    const second = this.site.plan.steps[step]?.operands.length === 2 ? first + 1 : first;
-    return ((this.queues[first] as Bucket<Seat>).first ?? (this.queues[second] as Bucket<Seat>).first)?.item.wait;
-  }
-
-  private advanceAdjacent(wait: Wait | undefined, hits: readonly Seat[], event: Bound): void {
-    if (!wait) return;
-    const { partial } = wait;
-    const held = partial.events;
-    for (const seat of wait.seats) if (seat.link && hits.includes(seat)) this.hit(seat, event);
-    if (wait.over || partial.events > held) return;
-    this.unseat(wait);
-    if (partial.waits.length === 0) this.retire(partial);
+  /** The lead seat of the one partial match that a step of a sequence holds. Its queues are never indexed. */
+  private occupant({ queues }: StepRules): Seat | undefined {
+    for (const { number } of queues) {
+      const { first } = this.queues[number] as Bucket<Partial>;
+      if (first !== null) return (first as Seat).lead;
+    }
+    return undefined;
   }
 
   private hit(seat: Seat, event: Bound): void {
-    const { wait } = seat;
-    const { partial } = wait;
-    const step = this.stepOf(wait);
-    const operand = step.operands[seat.operand] as Operand;
-    if (operand.kind === 'absence') {
+    const { item: partial, lead } = seat;
+    const { step, slot, silence } = seat.queue;
+    if (slot < 0) {
       this.settle(seat, 'broken');
-      if (step.kind !== 'or' || wait.seats.every(({ outcome }) => outcome === 'broken'))
-        this.discard(partial, wait.step === 0 && isTimed(operand));
+      const otherMayPass = step.kind === 'or' && seat.partner?.outcome !== 'broken';
+      if (!otherMayPass) this.discard(partial, step.index === 0 && silence !== undefined);
+      return;
+    }
+    if (step.forks) {
+      const copy = this.copyOf(undefined, step.slotsBefore);
+      this.bind(copy, slot, event);
+      this.enter(copy, 1, 0);
       return;
     }
 
-    while (partial.waits[0] !== wait) this.unseat(partial.waits[0] as Wait);
+    while (lead.earlier !== null) this.unseat(lead.earlier);
     const { owedRepeats } = partial;
     partial.owedRepeats = undefined;
     if (owedRepeats) for (const first of owedRepeats) this.repeat(partial, first);
-    this.bind(partial, operand.slot, event);
+    const held = this.bind(partial, slot, event);
     if (step.kind !== 'count') {
       this.meet(seat);
       return;
     }
-    const held = partial.slots[operand.slot]?.length ?? 0;
-    if (held === step.max) this.unseat(wait);
-    if (held === step.min || (held > step.min && this.site.plan.contiguous)) this.pass(partial, wait.step);
+    if (held === step.max) this.unseat(seat);
+    if (held === step.min || (held > step.min && this.site.plan.contiguous)) this.pass(partial, step, 0);
   }
 
   /** An operand has got its event or its silence. An absence that has no duration needs only not to be broken. */
   private meet(seat: Seat): void {
-    const { wait } = seat;
-    const step = this.stepOf(wait);
+    const { partner, queue } = seat;
     this.settle(seat, 'met');
-    const waitsForOther = (other: Seat): boolean =>
-      other.outcome === 'open' && (other.timer !== undefined || step.operands[other.operand]?.kind === 'event');
-    if (step.kind === 'and' && wait.seats.some(waitsForOther)) return;
-    this.unseat(wait);
-    this.pass(wait.partial, wait.step);
+    const partnerPending = partner?.outcome === 'open' && (partner.timer !== undefined || partner.queue.slot >= 0);
+    if (queue.step.kind === 'and' && partnerPending) return;
+    this.unseat(seat.lead);
+    this.pass(seat.item, queue.step, 0);
   }
 
   /** `effortless` is how many steps, up to this one, were passed on arrival. */
-  private pass(partial: Partial, index: number, effortless = 0): void {
-    for (const first of this.site.restartsAfter[index] as number[]) {
+  private pass(partial: Partial, { index, restarts }: StepRules, effortless: number): void {
+    for (const first of restarts) {
       if (index - first >= effortless) this.repeat(partial, first);
       else partial.owedRepeats = [...(partial.owedRepeats ?? []), first];
     }
@@ -164,49 +162,32 @@ export class Matcher extends Queues implements Stateful {
   }
 
   private enter(partial: Partial, index: number, effortless: number): void {
-    const { plan, matches } = this.site;
-    const step = plan.steps[index];
-    if (!step) {
+    const { plan, steps, matches } = this.site;
+    if (index === steps.length) {
       this.retire(partial);
-      matches.push(partial);
-    } else if (plan.contiguous && this.waitAt(index)) {
-      if (partial.waits.length === 0) this.retire(partial);
-    } else {
-      partial.reached = index;
-      this.seat(partial, index);
-      if (step.kind === 'count' && step.min === 0) this.pass(partial, index, effortless + 1);
+      if (partial.events > 0 || effortless < index) matches.push(partial);
+      return;
     }
+    const step = steps[index] as StepRules;
+    if (plan.contiguous && this.occupant(step)) {
+      if (partial.seat === null) this.retire(partial);
+      return;
+    }
+    partial.reached = index;
+    this.seat(partial, step);
+    if (step.min === 0) this.pass(partial, step, effortless + 1);
   }
 
-  /** Starts an `every` group again, with what was bound before it. */
-  private repeat(partial: Partial, first: number): void {
-    const slots = partial.slots.map(() => NO_EVENTS);
-    let start = Number.POSITIVE_INFINITY;
-    for (const slot of this.site.slotsBefore[first] as number[]) {
-      const events = partial.slots[slot] as Bound[];
-      if (events.length === 0) continue;
-      slots[slot] = events.slice();
-      start = partial.start;
-    }
-    this.enter(this.newPartial(slots, start), first, 0);
-  }
-
-  private startAfresh(): void {
-    this.enter(
-      this.newPartial(
-        this.site.plan.slots.map(() => NO_EVENTS),
-        Number.POSITIVE_INFINITY,
-      ),
-      0,
-      0,
-    );
+  /** Starts again from a step, with what `model` had bound before it. */
+  private repeat(model: Partial | undefined, first: number): void {
+    this.enter(this.copyOf(model, (this.site.steps[first] as StepRules).slotsBefore), first, 0);
   }
 
   /** A pattern that begins with `every`, or with a wait for silence, goes on when its only attempt fails. */
-  private discard(partial: Partial, restart = false): void {
+  private discard(partial: Partial, restart: boolean): void {
     const { plan, leadingRepeatEnd } = this.site;
     this.retire(partial);
     const wasOnlyAttempt = partial.reached <= leadingRepeatEnd || partial.owedRepeats?.includes(0);
-    if (restart || (wasOnlyAttempt && !plan.contiguous)) this.startAfresh();
+    if (restart || (wasOnlyAttempt && !plan.contiguous)) this.repeat(undefined, 0);
   }
 }

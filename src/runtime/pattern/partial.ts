@@ -1,16 +1,16 @@
-import type { Link } from '../buckets.js';
+import { type Bucket, Link } from '../buckets.js';
 import type { Timer } from '../timeline.js';
 
 /** An event that has been bound: its timestamp, and then those of its columns that are read later. */
 export type Bound = readonly unknown[];
 
-/** A slot that holds nothing. All share this array, so it is never added to. */
-export const NO_EVENTS: Bound[] = [];
+/** For each reference: null until it is bound, and then its event, or the list of them if its step collects several. */
+export type Slots = (Bound | Bound[] | null)[];
 
 /** A match in progress. */
 export class Partial {
-  /** A counted step goes on collecting while later ones wait, so there may be several. In the order of their steps. */
-  waits: Wait[] = [];
+  /** The furthest step at which it waits. A counted step goes on collecting, so there may be `earlier` ones too. */
+  seat: Seat | null = null;
   /** The furthest step that it has reached. */
   reached = 0;
   /** The `every` groups that it passed without an event. Their copies wait for its first, or there would be no end. */
@@ -19,44 +19,67 @@ export class Partial {
   position = -1;
 
   constructor(
-    readonly slots: Bound[][],
-    /** The timestamp of its first event; infinite until there is one. */
+    readonly slots: Slots,
+    /** How many events it holds. */
+    public events: number,
+    /** The timestamp of the first, if there is one. */
     public start: number,
   ) {}
+}
 
-  get events(): number {
-    let count = 0;
-    for (const slot of this.slots) count += slot.length;
-    return count;
+/** What has become of one operand of a step. Only an open one is in its queue. */
+export type Outcome = 'open' | 'met' | 'broken' | 'left';
+
+/** A partial match's place in the queue of one operand. The first operand's seat stands for the whole step. */
+export class Seat extends Link<Partial> {
+  outcome: Outcome = 'open';
+  timer: Timer | undefined = undefined;
+  /** The seat at the step's other operand. */
+  partner: Seat | null = null;
+  earlier: Seat | null = null;
+  /** The first earlier value that the filter compares with. Having it here spares each event several cache misses. */
+  readonly compared: unknown;
+
+  constructor(
+    partial: Partial,
+    ticket: number,
+    bucket: Bucket<Partial>,
+    readonly queue: QueueRules,
+  ) {
+    super(partial, ticket, bucket);
+    this.compared = queue.comparedOf?.(partial.slots);
+  }
+
+  get lead(): Seat {
+    return this.queue.second ? (this.partner as Seat) : this;
   }
 }
 
-/** What has become of one operand of a step. */
-export type Outcome = 'open' | 'met' | 'broken';
-
-/** A partial match's place at one operand of a step. */
-export class Seat {
-  outcome: Outcome = 'open';
-  link: Link<Seat> | undefined = undefined;
-  timer: Timer | undefined = undefined;
-
-  constructor(
-    /** The same as its wait's. Filters read it, so it saves them a step. */
-    readonly slots: Bound[][],
-    readonly wait: Wait,
-    readonly operand: number,
-  ) {}
+/** What is fixed about the queue of one operand. */
+export interface QueueRules {
+  readonly number: number;
+  readonly step: StepRules;
+  readonly second: boolean;
+  /** Where an event is bound, or -1 for an absence. */
+  readonly slot: number;
+  /** How long the silence must last, for an absence that has a duration. */
+  readonly silence: number | undefined;
+  /** The key under which a partial match waits, if the queue is indexed. */
+  readonly keyOf: ((slots: Slots) => unknown) | undefined;
+  readonly parts: number;
+  readonly comparedOf: ((slots: Slots) => unknown) | undefined;
 }
 
-/** A partial match at one step. */
-export class Wait {
-  readonly seats: Seat[] = [];
-  over = false;
-
-  constructor(
-    readonly partial: Partial,
-    readonly step: number,
-    /** Orders the queue of the step. */
-    readonly ticket: number,
-  ) {}
+export interface StepRules {
+  readonly index: number;
+  readonly kind: 'count' | 'absence' | 'and' | 'or';
+  readonly min: number;
+  readonly max: number;
+  readonly queues: readonly QueueRules[];
+  /** The first steps of the `every` groups that end here. */
+  readonly restarts: readonly number[];
+  /** The slots of the steps before it. */
+  readonly slotsBefore: readonly number[];
+  /** True for a leading `every e=S`, whose blank partial match can stay as it is while a copy takes the event. */
+  readonly forks: boolean;
 }

@@ -1,28 +1,27 @@
 import { Bucket, HashIndex } from '../buckets.js';
 import { Heap } from '../heap.js';
 import type { SavedTimer } from '../timeline.js';
-import { type Bound, NO_EVENTS, type Outcome, Partial, Seat, Wait } from './partial.js';
+import { type Bound, type Outcome, Partial, type QueueRules, Seat, type Slots, type StepRules } from './partial.js';
 import type { PatternSite } from './site.js';
 
-interface SavedWait {
-  readonly partial: number;
-  readonly step: number;
-  readonly seats: readonly (readonly [Outcome, SavedTimer])[];
-}
+type SavedSeat = readonly [Outcome, SavedTimer];
 
 export interface SavedQueues {
-  readonly partials: readonly Pick<Partial, 'slots' | 'start' | 'reached' | 'owedRepeats'>[];
+  /** Each slot as the list of its events. */
+  readonly partials: readonly (Pick<Partial, 'start' | 'reached' | 'owedRepeats'> & { readonly slots: Bound[][] })[];
   /** In the order in which they began. */
-  readonly waits: readonly SavedWait[];
+  readonly waits: readonly { readonly partial: number; readonly step: number; readonly seats: readonly SavedSeat[] }[];
   readonly followsClock: boolean;
 }
+
+type Queue = Bucket<Partial> | HashIndex<Partial>;
 
 const startsEarlier = (a: Partial, b: Partial): boolean => a.start < b.start;
 
 /** Where one instance's partial matches wait. It keeps the books; `Matcher` makes the moves. */
 export abstract class Queues {
   /** One for each operand, which generated code walks. */
-  readonly queues: (Bucket<Seat> | HashIndex<Seat>)[];
+  readonly queues: Queue[];
   /** The start of the partial match that `within` will end first. */
   earliestStart = Number.POSITIVE_INFINITY;
   listed = false;
@@ -36,121 +35,150 @@ export abstract class Queues {
   abstract discardOld(time: number): boolean;
   protected abstract onSilence(seat: Seat): void;
 
-  protected newPartial(slots: Bound[][], start: number): Partial {
-    const partial = new Partial(slots, Number.POSITIVE_INFINITY);
-    this.site.partials++;
-    this.site.boundEvents += partial.events;
-    this.setStart(partial, start);
-    return partial;
+  /** A new partial match that holds what `model` has bound to these slots. */
+  protected copyOf(model: Partial | undefined, kept: readonly number[]): Partial {
+    const { site } = this;
+    const slots = site.blankSlots.slice();
+    let events = 0;
+    for (const slot of kept) {
+      const held = model?.slots[slot] ?? null;
+      if (held === null) continue;
+      slots[slot] = site.collects[slot] ? held.slice() : held;
+      events += site.collects[slot] ? held.length : 1;
+    }
+    return this.admit(slots, events, model?.start ?? 0);
   }
 
-  protected bind(partial: Partial, slot: number, event: Bound): void {
+  /** Gives how many events the slot holds now. */
+  protected bind(partial: Partial, slot: number, event: Bound): number {
+    const { site } = this;
     const { slots } = partial;
-    if (slots[slot] === NO_EVENTS) slots[slot] = [event];
-    else slots[slot]?.push(event);
-    this.site.boundEvents++;
-    if (partial.start === Number.POSITIVE_INFINITY) this.setStart(partial, event[0] as number);
+    site.boundEvents++;
+    if (partial.events++ === 0) {
+      partial.start = event[0] as number;
+      this.watchAge(partial);
+    }
+    if (slots[slot] !== null) return (slots[slot] as Bound[]).push(event);
+    slots[slot] = site.collects[slot] ? [event] : event;
+    return 1;
   }
 
   /** Puts a partial match at the end of a step's queues. */
-  protected seat(partial: Partial, step: number, saved?: SavedWait): Wait {
-    const { site } = this;
-    const wait = new Wait(partial, step, this.nextTicket++);
-    partial.waits.push(wait);
-    site.plan.steps[step]?.operands.forEach((operand, index) => {
-      const seat = new Seat(partial.slots, wait, index);
-      wait.seats.push(seat);
-      const [outcome = 'open', savedTimer] = saved?.seats[index] ?? [];
-      seat.outcome = outcome;
-      if (outcome !== 'open') return;
-      seat.link = this.bucketFor(seat).add(seat, wait.ticket);
-      if (operand.kind === 'event' || operand.duration === undefined) return;
-      seat.timer = site.host.timer('step', () => this.onSilence(seat));
-      if (savedTimer) seat.timer.load(savedTimer);
-      else seat.timer.set(site.host.services.timeline.now + operand.duration);
-    });
-    return wait;
+  protected seat(partial: Partial, { queues }: StepRules): Seat {
+    const lead = this.enqueue(partial, queues[0] as QueueRules, ++this.nextTicket);
+    if (queues.length === 2) {
+      lead.partner = this.enqueue(partial, queues[1] as QueueRules, lead.ticket);
+      lead.partner.partner = lead;
+    }
+    lead.earlier = partial.seat;
+    partial.seat = lead;
+    return lead;
   }
 
   /** The operand listens no more. */
   protected settle(seat: Seat, outcome: Outcome): void {
+    if (seat.outcome === 'open') (this.queues[seat.queue.number] as Queue).remove(seat);
     seat.outcome = outcome;
     seat.timer?.cancel();
-    if (seat.link) this.queues[this.queueOf(seat)]?.remove(seat.link);
-    seat.link = undefined;
   }
 
-  protected unseat(wait: Wait): void {
-    if (wait.over) return;
-    wait.over = true;
-    for (const seat of wait.seats) this.settle(seat, seat.outcome);
-    const { waits } = wait.partial;
-    if (waits.at(-1) === wait) waits.pop();
-    else waits.splice(waits.indexOf(wait), 1);
+  /** The partial match leaves the step of this lead seat. */
+  protected unseat(lead: Seat): void {
+    this.settle(lead, 'left');
+    if (lead.partner !== null) this.settle(lead.partner, 'left');
+    const partial = lead.item;
+    if (partial.seat === lead) partial.seat = lead.earlier;
+    for (let later = partial.seat; later !== null; later = later.earlier) {
+      if (later.earlier === lead) later.earlier = lead.earlier;
+    }
   }
 
   /** The partial match is over, whether it matched or not. */
   protected retire(partial: Partial): void {
-    for (let wait = partial.waits.at(-1); wait; wait = partial.waits.at(-1)) this.unseat(wait);
+    while (partial.seat !== null) this.unseat(partial.seat);
     this.site.partials--;
     this.site.boundEvents -= partial.events;
+    if (partial.position < 0) return;
     this.byStart.remove(partial);
     this.earliestStart = this.byStart.first?.start ?? Number.POSITIVE_INFINITY;
   }
 
-  /** In the order in which they began. */
-  protected waits(): Wait[] {
+  /** The lead seats, in the order in which they were taken. */
+  protected leads(): Seat[] {
     const buckets = this.queues.flatMap((queue) => (queue instanceof Bucket ? [queue] : queue.byKey.values()));
-    const waits = new Set(buckets.flatMap((bucket) => bucket.links().map((link) => link.item.wait)));
-    return [...waits].sort((a, b) => a.ticket - b.ticket);
+    const leads = new Set(buckets.flatMap((bucket) => bucket.links().map((link) => (link as Seat).lead)));
+    return [...leads].sort((a, b) => a.ticket - b.ticket);
   }
 
   protected saveQueues(): SavedQueues {
-    const waits = this.waits();
-    const numbers = new Map([...new Set(waits.map((wait) => wait.partial))].map((partial, index) => [partial, index]));
-    return {
-      partials: Array.from(numbers.keys(), ({ slots, start, reached, owedRepeats }) => ({
-        slots,
-        start,
-        reached,
-        owedRepeats,
-      })),
-      waits: waits.map(({ partial, step, seats }) => ({
-        partial: numbers.get(partial) as number,
-        step,
-        seats: seats.map(({ outcome, timer }) => [outcome, timer?.save() ?? null]),
-      })),
-      followsClock: this.site.followsClock,
-    };
+    const { collects, followsClock } = this.site;
+    const leads = this.leads();
+    const numbers = new Map([...new Set(leads.map((lead) => lead.item))].map((partial, index) => [partial, index]));
+    const partials = Array.from(numbers.keys(), ({ slots, start, reached, owedRepeats }) => ({
+      slots: slots.map((held, slot) => (held === null ? [] : collects[slot] ? held : [held]) as Bound[]),
+      start,
+      reached,
+      owedRepeats,
+    }));
+    const waits = leads.map((lead) => ({
+      partial: numbers.get(lead.item) as number,
+      step: lead.queue.step.index,
+      seats: seatsOf(lead).map(({ outcome, timer }): SavedSeat => [outcome, timer?.save() ?? null]),
+    }));
+    return { partials, waits, followsClock };
   }
 
   protected loadQueues(saved: SavedQueues): void {
-    this.site.followsClock &&= saved.followsClock;
+    const { site } = this;
+    site.followsClock &&= saved.followsClock;
     const partials = saved.partials.map(({ slots, start, reached, owedRepeats }) => {
-      const partial = this.newPartial(
-        slots.map((slot) => (slot.length === 0 ? NO_EVENTS : slot)),
-        start,
+      const held = slots.map((events, slot) =>
+        site.collects[slot] && events.length > 0 ? events : (events[0] ?? null),
       );
-      return Object.assign(partial, { reached, owedRepeats });
+      const events = slots.reduce((count, each) => count + each.length, 0);
+      return Object.assign(this.admit(held, events, start), { reached, owedRepeats });
     });
-    for (const wait of saved.waits) this.seat(partials[wait.partial] as Partial, wait.step, wait);
+    for (const { partial, step, seats } of saved.waits) {
+      seatsOf(this.seat(partials[partial] as Partial, site.steps[step] as StepRules)).forEach((seat, index) => {
+        const [outcome, timer] = seats[index] as SavedSeat;
+        if (outcome === 'open') seat.timer?.load(timer);
+        else this.settle(seat, outcome);
+      });
+    }
   }
 
-  private setStart(partial: Partial, start: number): void {
-    partial.start = start;
-    if (this.site.plan.within === undefined || start === Number.POSITIVE_INFINITY) return;
+  private admit(slots: Slots, events: number, start: number): Partial {
+    const partial = new Partial(slots, events, start);
+    this.site.partials++;
+    this.site.boundEvents += events;
+    if (events > 0) this.watchAge(partial);
+    return partial;
+  }
+
+  private watchAge(partial: Partial): void {
+    if (this.site.plan.within === undefined) return;
     this.byStart.add(partial);
-    if (start < this.earliestStart) this.earliestStart = start;
+    if (partial.start < this.earliestStart) this.earliestStart = partial.start;
     if (!this.listed) this.site.watch(this);
   }
 
-  private queueOf({ wait, operand }: Seat): number {
-    return (this.site.firstQueue[wait.step] as number) + operand;
+  private enqueue(partial: Partial, rules: QueueRules, ticket: number): Seat {
+    const queue = this.queues[rules.number];
+    const bucket = rules.keyOf
+      ? (queue as HashIndex<Partial>).obtain(rules.keyOf(partial.slots))
+      : (queue as Bucket<Partial>);
+    const seat = bucket.append(new Seat(partial, ticket, bucket, rules));
+    if (rules.silence !== undefined) this.awaitSilence(seat, rules.silence);
+    return seat;
   }
 
-  private bucketFor(seat: Seat): Bucket<Seat> {
-    const number = this.queueOf(seat);
-    const queue = this.queues[number] as Bucket<Seat> | HashIndex<Seat>;
-    return queue instanceof Bucket ? queue : queue.obtain(this.site.queues[number]?.keyOf?.(seat.slots));
+  private awaitSilence(seat: Seat, duration: number): void {
+    const { host } = this.site;
+    seat.timer = host.timer('step', () => this.onSilence(seat));
+    seat.timer.set(host.services.timeline.now + duration);
   }
+}
+
+export function seatsOf(lead: Seat): Seat[] {
+  return lead.partner ? [lead, lead.partner] : [lead];
 }

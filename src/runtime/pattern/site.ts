@@ -1,7 +1,8 @@
-import type { PatternInput } from '../../plan/pattern.js';
+import { collectsSeveral, type PatternInput } from '../../plan/pattern.js';
 import type { Host } from '../host.js';
 import type { Timer } from '../timeline.js';
-import type { Bound, Partial, Seat } from './partial.js';
+import type { Partial, QueueRules, Seat, Slots, StepRules } from './partial.js';
+import { type Indexing, stepRules } from './rules.js';
 
 /** What one query may hold, over all keys of its partition. */
 export const PARTIAL_MATCH_LIMIT = 1_000_000;
@@ -10,10 +11,24 @@ export const BOUND_EVENT_LIMIT = 10_000_000;
 /** Below this many partial matches, those of silent keys are left for an event that may yet come late. */
 const SWEEP_THRESHOLD = 1024;
 
-/** The queue of one operand. It is indexed if `keyOf` is there. */
-export interface QueueShape {
-  readonly parts: number;
-  readonly keyOf: ((slots: Bound[][]) => unknown) | undefined;
+/** A list that is filled and emptied for each event. Emptying an array would give up its storage each time. */
+export class Scratch<T> {
+  readonly items: T[] = [];
+  length = 0;
+
+  push(item: T): void {
+    this.items[this.length++] = item;
+  }
+
+  sort(compare: (a: T, b: T) => number): void {
+    this.items.length = this.length;
+    this.items.sort(compare);
+  }
+
+  clear(): void {
+    if (this.length > 64) this.items.length = 0;
+    this.length = 0;
+  }
 }
 
 interface Expiring {
@@ -25,17 +40,18 @@ interface Expiring {
 /** What all instances of one pattern share. */
 export class PatternSite {
   /** The seats that the present event fits, from the last step to the first. Generated code fills it. */
-  hits: Seat[] = [];
+  readonly hits = new Scratch<Seat>();
   /** Matches that have yet to be selected from. */
-  matches: Partial[] = [];
+  readonly matches = new Scratch<Partial>();
   partials = 0;
   boundEvents = 0;
   /** True while each event has been stamped by the clock, so that the clock can tell what is too old. */
   followsClock: boolean;
-  /** For each step, the number of its first queue, how many slots lie before it, and the `every` groups that end at it. */
-  readonly firstQueue: readonly number[];
-  readonly slotsBefore: readonly (readonly number[])[];
-  readonly restartsAfter: readonly (readonly number[])[];
+  readonly steps: readonly StepRules[];
+  readonly queues: readonly QueueRules[];
+  /** For each slot, whether it holds a list of events. */
+  readonly collects: readonly boolean[];
+  readonly blankSlots: Slots;
   /** The last step of the innermost `every` at the start, or -1. */
   readonly leadingRepeatEnd: number;
 
@@ -47,20 +63,16 @@ export class PatternSite {
 
   constructor(
     readonly plan: PatternInput,
-    readonly queues: readonly QueueShape[],
+    indexing: Indexing,
     readonly host: Host,
     readonly slack: number,
     playback: boolean,
   ) {
-    const { steps, repeats, contiguous } = plan;
-    const before = steps.map((_, index) => steps.slice(0, index).flatMap((step) => [...step.operands]));
-    this.firstQueue = before.map((operands) => operands.length);
-    this.slotsBefore = before.map((operands) =>
-      operands.flatMap((operand) => (operand.kind === 'event' ? [operand.slot] : [])),
-    );
-    this.restartsAfter = steps.map((_, index) =>
-      contiguous ? [] : repeats.filter(({ last }) => last === index).map(({ first }) => first),
-    );
+    const { repeats, slots } = plan;
+    this.steps = stepRules(plan, indexing);
+    this.queues = this.steps.flatMap((step) => step.queues);
+    this.collects = slots.map((_, slot) => collectsSeveral(plan, slot));
+    this.blankSlots = slots.map(() => null);
     const leading = repeats.filter(({ first }) => first === 0).map(({ last }) => last);
     this.leadingRepeatEnd = leading.length > 0 ? Math.min(...leading) : -1;
     this.followsClock = !playback;
@@ -71,11 +83,9 @@ export class PatternSite {
   }
 
   /** Whether moving on from this step would take the query past its limits. */
-  isFullAt(index: number): boolean {
+  isFullAt({ index, max, restarts }: StepRules): boolean {
     if (this.partials < PARTIAL_MATCH_LIMIT && this.boundEvents < BOUND_EVENT_LIMIT) return false;
-    const step = this.plan.steps[index];
-    const collects = step?.kind === 'count' && step.max > 1;
-    return index < this.plan.steps.length - 1 && (collects || this.restartsAfter[index]?.length !== 0);
+    return index < this.steps.length - 1 && (max > 1 || restarts.length > 0);
   }
 
   fullError(): Error {
