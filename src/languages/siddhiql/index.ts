@@ -3,13 +3,14 @@ import type { AppPlan } from '../../plan/app.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { Problems } from '../../plan/problems.js';
 import type { OnDemandPlan } from '../../plan/query.js';
+import { Cursor } from '../shared/cursor.js';
 import { planStatements } from './planner/app.js';
 import type { Replaced } from './planner/connectors.js';
 import { environmentOf } from './planner/environment.js';
 import { planOnDemandQuery } from './planner/queries.js';
 import { parseApp } from './syntax/app.js';
-import { Cursor } from './syntax/cursor.js';
 import { tokenize } from './syntax/lexer.js';
+import { HABITS } from './syntax/mistakes.js';
 import { parseOnDemand } from './syntax/queries.js';
 
 export interface PlanOptions {
@@ -24,7 +25,7 @@ export function planApp(source: Source, { catalog, variables = {}, replace = {} 
   const valueOfVariable = (name: string) => [variables, process.env].find((each) => Object.hasOwn(each, name))?.[name];
   const problems = new Problems(source);
   return problems.conclude(() => {
-    const app = parseApp(new Cursor(tokenize(source.text, valueOfVariable)), problems);
+    const app = parseApp(new Cursor(tokenize(source.text, valueOfVariable), HABITS), problems);
     return planStatements(app, { source, catalog, replace, problems });
   });
 }
@@ -36,7 +37,7 @@ export function planApp(source: Source, { catalog, variables = {}, replace = {} 
 export function planOnDemand(source: Source, app: AppPlan): OnDemandPlan {
   const problems = new Problems(source);
   return problems.conclude(() => {
-    const query = parseOnDemand(new Cursor(tokenize(source.text)));
+    const query = parseOnDemand(new Cursor(tokenize(source.text), HABITS));
     return planOnDemandQuery(environmentOf(app, problems), query);
   });
 }

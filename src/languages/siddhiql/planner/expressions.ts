@@ -5,7 +5,7 @@ import { type Expr, literal } from '../../../plan/expression.js';
 import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import { unreachable } from '../../../sdk/index.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../../shared/limits.js';
 import type { Call, Expression } from '../syntax/tree.js';
 import { findCallee } from './callee.js';
 import { lookUpTable } from './environment.js';

@@ -6,9 +6,10 @@ import { Problems } from '../../../plan/problems.js';
 import type { ConditionPlan, WindowPlan } from '../../../plan/query.js';
 import { planWindowCall } from '../../../plan/window-call.js';
 import { describeValue } from '../../../sdk/index.js';
-import { Cursor } from '../syntax/cursor.js';
+import { Cursor } from '../../shared/cursor.js';
 import { parseExpression } from '../syntax/expressions.js';
 import { tokenize } from '../syntax/lexer.js';
+import { HABITS } from '../syntax/mistakes.js';
 import type * as syntax from '../syntax/tree.js';
 import type { Environment } from './environment.js';
 import { planArguments, planCondition } from './expressions.js';
@@ -38,7 +39,7 @@ function describeProblems({ source, diagnostics }: CompileError): string {
 }
 
 function planWindowCondition(env: Environment, text: string, input: Relation, span: Span): ConditionPlan {
-  const cursor = new Cursor(tokenize(text));
+  const cursor = new Cursor(tokenize(text), HABITS);
   const written = parseExpression(cursor);
   if (!cursor.done) cursor.fail('the end of the condition');
 

@@ -1,4 +1,4 @@
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
 import type { Annotation } from './tree.js';
 
 const KEY_SEPARATORS = ['.', '-', ':'];

@@ -1,9 +1,9 @@
 import { type Problems, refuse } from '../../../plan/problems.js';
+import { type Cursor, keyOf } from '../../shared/cursor.js';
+import type { Token } from '../../shared/token.js';
 import { parseAnnotations } from './annotations.js';
-import { type Cursor, keyOf } from './cursor.js';
 import { DEFINITION_KINDS, parseDefinition } from './definitions.js';
 import { parseExpression, parseStreamName } from './expressions.js';
-import type { Token } from './lexer.js';
 import { parseQuery } from './queries.js';
 import type { Annotation, App, Partition, PartitionKey, Statement, Unparsed } from './tree.js';
 

@@ -2,7 +2,7 @@ import { GRANULARITIES, type Granularity, parseGranularity } from '../../../plan
 import { refuse } from '../../../plan/problems.js';
 import { didYouMean } from '../../../plan/suggest.js';
 import { DefinitionError, parseType, SIMPLE_TYPES, type Type } from '../../../sdk/index.js';
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
 import { parseCall, parseExpression } from './expressions.js';
 import { parsePeriod } from './literals.js';
 import { parseEventKinds, parseSelection } from './queries.js';

@@ -1,5 +1,5 @@
 import { spanning } from '../../../plan/diagnostic.js';
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
 import { parseNumber, parseWholeNumber } from './literals.js';
 import type { Call, Expression, Name, Reference } from './tree.js';
 

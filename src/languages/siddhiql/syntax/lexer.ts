@@ -1,17 +1,6 @@
 import type { Diagnostic, Span } from '../../../plan/diagnostic.js';
-import { refuse } from '../../../plan/problems.js';
-import { LIMITS } from '../limits.js';
-import { closingBrace, matchAt } from './script-body.js';
-
-export interface Token {
-  /** A `word` may be a keyword or a name; a `name` stood in backticks. `unset` has a variable with no value. */
-  readonly kind: 'word' | 'name' | 'number' | 'string' | 'symbol' | 'script' | 'invalid' | 'unset' | 'end';
-  /** Without its quotes or braces. */
-  readonly text: string;
-  readonly span: Span;
-  /** Why it is `invalid` or `unset`. */
-  readonly problems?: readonly Diagnostic[];
-}
+import { curlyQuotesAt, invalid, matchAt, requireLength, type Token, tokenAt } from '../../shared/token.js';
+import { closingBrace } from './script-body.js';
 
 /** Gives the value of `${name}`. */
 export type Variables = (name: string) => string | undefined;
@@ -21,17 +10,13 @@ const WORD = /[A-Za-z_]\w*/y;
 const NUMBER = /(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?(?:[lfd](?!\w))?/iy;
 const SYMBOL = /\.\.\.|->|[<>=!]=|<>|&&|\|\||[-+*/%<>=!#@?.,:;()[\]]/y;
 const QUOTED = /"""[\s\S]*?"""|"(?!"")[^"\r\n]*"|'[^'\r\n]*'|`[^`\r\n]+`/y;
-const CURLY_QUOTED = /[‘’“”](?:[^‘’“”'"\r\n]*[‘’“”'"])?/y;
 const VARIABLE = /\$\{(\w+)\}/g;
 /** Variables with the word that they are part of, as in `${SIZE}L`. */
 const WORD_WITH_VARIABLES = /\w*(?:\$\{\w+\}\w*)+/y;
 
 /** Without `variables`, a `${name}` in a string is ordinary text. */
 export function tokenize(text: string, variables?: Variables): Token[] {
-  if (text.length > LIMITS.text) {
-    const message = `The text has ${text.length} characters, and the limit is ${LIMITS.text}`;
-    refuse('limit', message, { start: 0, end: 0 }, 'Split it into several apps, or keep long lists in a table.');
-  }
+  requireLength(text, 'Split it into several apps, or keep long lists in a table.');
   const tokens: Token[] = [];
   for (let offset = 0; offset < text.length; ) {
     const blank = matchAt(BLANK, text, offset);
@@ -65,10 +50,7 @@ function readToken(text: string, start: number, variables: Variables | undefined
     const token: Token = { kind: quoted.startsWith('`') ? 'name' : 'string', text: quoted.slice(quote, -quote), span };
     return variables ? substitute(token, start + quote, variables) : token;
   }
-  const plain = (kind: Token['kind'], pattern: RegExp): Token | undefined => {
-    const found = matchAt(pattern, text, start);
-    return found === undefined ? undefined : { kind, text: found, span: { start, end: start + found.length } };
-  };
+  const plain = (kind: Token['kind'], pattern: RegExp) => tokenAt(kind, pattern, text, start);
   if (text[start] === '{') return readScript(text, start);
   return plain('word', WORD) ?? plain('number', NUMBER) ?? plain('symbol', SYMBOL) ?? readInvalid(text, start);
 }
@@ -99,11 +81,8 @@ function readScript(text: string, start: number): Token {
 }
 
 function readInvalid(text: string, start: number): Token {
-  const curly = matchAt(CURLY_QUOTED, text, start);
-  if (curly) {
-    const hint = `Word processors and web pages put these in. Type straight quotes instead: ' or ".`;
-    return invalid(curly, start, 'Curly quotes do not make a string', hint);
-  }
+  const curly = curlyQuotesAt(text, start);
+  if (curly) return curly;
   if (text.startsWith('"""', start)) return invalid('"""', start, 'This string is never closed', 'End it with """.');
   const character = String.fromCodePoint(text.codePointAt(start) ?? 0);
   if (character === "'" || character === '"') {
@@ -116,9 +95,4 @@ function readInvalid(text: string, start: number): Token {
     ? 'A name with other characters than A-Z, 0-9 and _ goes between backticks.'
     : undefined;
   return invalid(character, start, `Unexpected character "${character}"`, hint);
-}
-
-function invalid(text: string, start: number, message: string, hint: string | undefined): Token {
-  const span = { start, end: start + text.length };
-  return { kind: 'invalid', text, span, problems: [{ code: 'syntax', message, span, hint }] };
 }

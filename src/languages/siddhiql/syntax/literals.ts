@@ -1,7 +1,7 @@
 import type { Span } from '../../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../../plan/problems.js';
 import { Decimal, INTEGER_RANGES, type Type, toLong } from '../../../sdk/index.js';
-import { Cursor } from './cursor.js';
+import { Cursor } from '../../shared/cursor.js';
 import { tokenize } from './lexer.js';
 import { UNITS_HINT } from './mistakes.js';
 import type { Expression, Name } from './tree.js';

@@ -1,12 +1,12 @@
-import type { Token } from './lexer.js';
+import type { Habits } from '../../shared/token.js';
 
 export const UNITS_HINT = 'The units of time are millisec, sec, min, hour, day, week, month and year.';
 const WINDOW_HINT = 'A window starts with "#", as in: Trades#window.length(10).';
 const COMMENT_HINT = 'A comment starts with "--", or stands between "/*" and "*/".';
 const CHOICE_HINT = 'To choose between two values, write ifThenElse(condition, a, b).';
 
-/** Habits from SQL and from programming languages, as the unexpected token in ‹› between its two neighbours. */
-const HABITS: readonly (readonly [RegExp, string])[] = [
+/** Habits from SQL and from programming languages. */
+export const HABITS: Habits = [
   [/‹=›>/, 'Write ">=".'],
   [/‹=›</, 'Write "<=".'],
   [/‹=›/, 'To compare two values, write "==".'],
@@ -29,15 +29,3 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^,‹[)\]]›|^,‹insert›/, 'Leave out the last comma.'],
   [/^'‹'›|^\\'‹/, 'Strings have no escapes. Use the other kind of quote, or """…""".'],
 ];
-
-/** Advice for a token that the parser did not expect, where it and its neighbours show a well-known mistake. */
-export function hintFor(previous: Token, found: Token, following: Token): string | undefined {
-  const sketch = `${outline(previous)}‹${outline(found)}›${outline(following)}`;
-  return HABITS.find(([habit]) => habit.test(sketch))?.[1];
-}
-
-/** Of a string only the end is kept, with the backslash of an attempt to escape its quote. */
-function outline({ kind, text }: Token): string {
-  if (kind === 'string') return text.endsWith('\\') ? "\\'" : "'";
-  return kind === 'word' || kind === 'symbol' || kind === 'number' ? text.toLowerCase() : '';
-}

@@ -1,7 +1,7 @@
 import type { Span } from '../../../plan/diagnostic.js';
 import { refuse } from '../../../plan/problems.js';
-import { LIMITS } from '../limits.js';
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
+import { LIMITS } from '../../shared/limits.js';
 import { atClause, parseStreamName } from './expressions.js';
 import { parseDuration, parsePeriod, parseWholeNumber } from './literals.js';
 import { parseHandlers } from './readings.js';

@@ -1,6 +1,6 @@
 import { refuse } from '../../../plan/problems.js';
 import type { EventKinds, RateLimit } from '../../../plan/query.js';
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
 import { parseExpression, parseReference, parseStreamName } from './expressions.js';
 import { atDuration, parsePeriod, parseWholeNumber } from './literals.js';
 import { atPatternOperator, atPatternStart, parsePattern } from './patterns.js';

@@ -1,5 +1,5 @@
 import { refuse } from '../../../plan/problems.js';
-import type { Cursor } from './cursor.js';
+import type { Cursor } from '../../shared/cursor.js';
 import { atClause, parseCall, parseExpression, parseStreamName } from './expressions.js';
 import type { Handler, Join, Range, Reading } from './tree.js';
 

@@ -1,3 +1,5 @@
+import { matchAt } from '../../shared/token.js';
+
 const BLANK = /\s+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
 const PIECE = /'(?:[^'\\\n]|\\\r?[\s\S])*'|"(?:[^"\\\n]|\\\r?[\s\S])*"|[\p{ID_Continue}$]+|\+\+|--|[\s\S]/uy;
 const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
@@ -6,11 +8,6 @@ const TEMPLATE_TEXT = /(?:[^`\\$]|\\[\s\S]|\$(?!\{))*(?:`|\$\{)/y;
 /** After one of these a slash starts a regular expression. After anything else it divides. */
 const BEFORE_VALUE = /^(?:[-+*/%=<>!&|^~?:;,([{}]|\$\{|return|typeof|case|do|else|in|of|throw|void|instanceof)$/;
 const STATEMENT_WITH_CONDITION = /^(?:if|while|for)$/;
-
-export function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
-  pattern.lastIndex = offset;
-  return pattern.exec(text)?.[0];
-}
 
 /** The offset of the `}` that closes the JavaScript block opened at `open`, if there is one. */
 export function closingBrace(text: string, open: number): number | undefined {

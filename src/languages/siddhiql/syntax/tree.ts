@@ -3,12 +3,10 @@ import type { Span } from '../../../plan/diagnostic.js';
 import type { ArithmeticOperator, ComparisonOperator } from '../../../plan/expression.js';
 import type { EventKinds, RateLimit } from '../../../plan/query.js';
 import type { Type } from '../../../sdk/index.js';
+import type { Name } from '../../shared/token.js';
 
 /** A name, or a string's contents. A fault stream's name keeps its `!`, and an inner stream's its `#`. */
-export interface Name {
-  readonly text: string;
-  readonly span: Span;
-}
+export type { Name };
 
 /** `price`, `a.price` or `a[last].price`. A position counts from 0, or back from -1 for `last`. */
 export interface Reference {

@@ -1,12 +1,10 @@
-import type { Span } from '../../../plan/diagnostic.js';
-import { Refusal, refuse } from '../../../plan/problems.js';
-import { didYouMean } from '../../../plan/suggest.js';
-import { LIMITS } from '../limits.js';
-import type { Token } from './lexer.js';
-import { hintFor } from './mistakes.js';
-import type { Name } from './tree.js';
+import type { Span } from '../../plan/diagnostic.js';
+import { Refusal, refuse } from '../../plan/problems.js';
+import { didYouMean } from '../../plan/suggest.js';
+import { LIMITS } from './limits.js';
+import { adviceFor, type Habits, type Name, type Token } from './token.js';
 
-/** What the parser matches: a symbol, or a word in lower case. No keyword is reserved, so any word may be one. */
+/** What the parser matches: a symbol, or a word in lower case. */
 export function keyOf({ kind, text }: Token): string | undefined {
   return kind === 'word' || kind === 'symbol' ? text.toLowerCase() : undefined;
 }
@@ -23,7 +21,10 @@ export class Cursor {
   private tried = { index: 0, keys: new Set<string>() };
   private readonly end: Token;
 
-  constructor(readonly tokens: readonly Token[]) {
+  constructor(
+    readonly tokens: readonly Token[],
+    private readonly habits: Habits = [],
+  ) {
     const end = tokens.at(-1)?.span.end ?? 0;
     this.end = { kind: 'end', text: '', span: { start: end, end } };
     this.keys = tokens.map(keyOf);
@@ -135,7 +136,7 @@ export class Cursor {
     if (token.problems) throw new Refusal(token.problems);
     const tried = this.tried.index === this.index ? this.tried.keys : [];
     const guess = token.kind === 'word' ? didYouMean(token.text, tried) : undefined;
-    const advice = hintFor(this.peek(-1), token, this.peek(1)) ?? guess ?? hint;
+    const advice = adviceFor(this.habits, this.peek(-1), token, this.peek(1)) ?? guess ?? hint;
     refuse('syntax', `Expected ${expected}, but found ${describe(token)}`, token.span, advice);
   }
 }
