@@ -46,14 +46,7 @@ export function parseQuery(cursor: Cursor): Query {
 
 export function parseWith(cursor: Cursor): CommonTable[] {
   if (!cursor.accept('with')) return [];
-  if (cursor.at('recursive') && cursor.key(1) !== 'as') {
-    refuse(
-      'unsupported',
-      'WITH RECURSIVE is not supported',
-      cursor.peek().span,
-      'To make a series of numbers, use range(…).',
-    );
-  }
+  const recursive = cursor.key(1) !== 'as' && cursor.accept('recursive') !== undefined;
   return cursor.list(() => {
     const name = parseIdentifier(cursor, 'a name for the query');
     const columns = cursor.accept('(') ? parseNames(cursor) : [];
@@ -61,7 +54,7 @@ export function parseWith(cursor: Cursor): CommonTable[] {
     cursor.expect('(');
     const query = parseQuery(cursor);
     cursor.expect(')');
-    return { name, columns, query };
+    return { name, columns, query, recursive };
   });
 }
 

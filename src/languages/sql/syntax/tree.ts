@@ -112,6 +112,8 @@ export interface Alias {
 
 export interface CommonTable extends Alias {
   readonly query: Query;
+  /** Whether its query may read it. */
+  readonly recursive: boolean;
 }
 
 export interface Values {
