@@ -11,7 +11,9 @@ import { HABITS } from './words.js';
 export function parseScript(source: Source): Statement[] {
   const problems = new Problems(source);
   return problems.conclude(() =>
-    statementCursors(source.text).flatMap((cursor) => problems.attempt(() => parseStatement(cursor, source.text)) ?? []),
+    statementCursors(source.text).flatMap(
+      (cursor) => problems.attempt(() => parseStatement(cursor, source.text)) ?? [],
+    ),
   );
 }
 
