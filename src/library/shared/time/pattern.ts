@@ -1,0 +1,78 @@
+import { describeValue, messageOf, ValueError } from '../../../sdk/index.js';
+import { cached } from '../cache.js';
+import { LATEST_TIME } from './calendar.js';
+import { type Moment, momentOf, writerFor } from './format.js';
+import { type Reader, Reading, readerFor, SLOT } from './parse.js';
+import { localTimeOf } from './resolve.js';
+import { type Dialect, type Token, tokensOf } from './tokens.js';
+import { type Overlap, toInstant, UTC, type Zone } from './zones.js';
+
+/** Throws unless a calendar can show this epoch time. */
+export function checkedTime(time: number): number {
+  if (Math.abs(time) <= LATEST_TIME) return time;
+  throw new ValueError(`${time} ms is more than 270,000 years from 1970`);
+}
+
+/** A date pattern in Java's letters and US English. Times are epoch milliseconds, and the default zone is UTC. */
+export class DatePattern {
+  readonly tokens: readonly Token[];
+  private readonly writers: readonly ((moment: Moment) => string)[];
+  private readonly readers: readonly Reader[];
+  private readonly firstYear: () => number;
+
+  constructor(
+    readonly source: string,
+    private readonly dialect: Dialect,
+  ) {
+    this.tokens = tokensOf(source, dialect);
+    this.writers = this.tokens.map((token) => writerFor(token, dialect));
+    this.readers = this.tokens.map((token, index) => readerFor(token, this.tokens[index + 1], dialect));
+    this.firstYear = () => (dialect === 'simple' ? new Date().getUTCFullYear() - 80 : 2000);
+  }
+
+  format(time: number, zone: Zone = UTC, nanos = 0): string {
+    const moment = momentOf(checkedTime(time), zone, nanos);
+    let text = '';
+    for (const write of this.writers) text += write(moment);
+    return text;
+  }
+
+  /** Throws a `ValueError` that says why, if the text does not fit. `zone` applies unless the text names its own. */
+  parse(text: string, zone: Zone = UTC, overlap: Overlap = 'earlier'): number {
+    return this.timeOf(this.read(text), zone, overlap);
+  }
+
+  /** Writes a time again as another zone shows it, keeping any digits finer than a millisecond. */
+  convert(text: string, from: Zone, to: Zone): string {
+    const reading = this.read(text);
+    return this.format(this.timeOf(reading, from, 'earlier'), to, (reading.values[SLOT.nanosecond] ?? 0) % 1e6);
+  }
+
+  private read(text: string): Reading {
+    const reading = new Reading(text);
+    let fits = true;
+    for (const read of this.readers) fits &&= read(reading);
+    if (fits && (this.dialect === 'simple' || reading.at === text.length)) return reading;
+    return this.refuse(text, reading.at < text.length ? `they part at index ${reading.at}` : 'the text ends too early');
+  }
+
+  private timeOf(reading: Reading, zone: Zone, overlap: Overlap): number {
+    try {
+      return toInstant(localTimeOf(reading, this.firstYear), reading.zone ?? zone, overlap);
+    } catch (error) {
+      return this.refuse(reading.text, messageOf(error));
+    }
+  }
+
+  private refuse(text: string, problem: string): never {
+    throw new ValueError(`${describeValue(text)} does not fit the pattern ${describeValue(this.source)}: ${problem}`);
+  }
+}
+
+/** A pattern in the letters of SimpleDateFormat. Parsing ignores text after the date. */
+export const datePattern: (source: string) => DatePattern = cached((source) => new DatePattern(source, 'simple'));
+
+/** A pattern in the letters of `java.time`. Parsing holds to its widths and cases, and allows nothing after the date. */
+export const strictDatePattern: (source: string) => DatePattern = cached(
+  (source) => new DatePattern(source, 'java.time'),
+);
