@@ -1,6 +1,7 @@
 import {
   type AggregateExample,
   type Definition,
+  type FormatExample,
   isSupplied,
   type Kind,
   type Parameter,
@@ -16,7 +17,7 @@ export interface FunctionInfo {
   /** Such as `trade:fee(price: double, volume: long): double`. */
   readonly signature: string;
   readonly description: string;
-  readonly examples: readonly (ScalarExample | AggregateExample | TableExample)[];
+  readonly examples: readonly (ScalarExample | AggregateExample | TableExample | FormatExample)[];
   readonly origin: Origin;
   readonly aliasOf?: string;
   readonly parameter?: string;

@@ -74,17 +74,10 @@ export class Setups {
     this.diagnostics.push(blame(call, error));
   }
 
-  private contextFor({ call, expiry, window }: CallUse): Context {
-    const resources = call.entry.resources ?? folderResources(process.cwd());
+  private contextFor(use: CallUse): Context {
+    const { window } = use;
     const compile = window && ((text: string) => this.compileCondition(window, text));
-    return {
-      ...call.site,
-      outputs: call.outputs,
-      resources,
-      log: this.logger,
-      ...(expiry && { expiry }),
-      ...(compile && { compile }),
-    };
+    return { ...contextOf(use, this.logger), ...(compile && { compile }) };
   }
 
   private compileCondition({ call, planCondition }: WindowPlan, text: string): () => Condition {
@@ -100,8 +93,13 @@ export class Setups {
   }
 }
 
+export function contextOf({ call, expiry }: CallUse, log: Logger): Context {
+  const resources = call.entry.resources ?? folderResources(process.cwd());
+  return { ...call.site, outputs: call.outputs, resources, log, ...(expiry && { expiry }) };
+}
+
 /** What `setup` returned, if anything, takes the place of the definition's own callbacks. */
-function callbacksOf({ call, window }: CallUse, returned: unknown): unknown {
+export function callbacksOf({ call, window }: CallUse, returned: unknown): unknown {
   const { definition } = call.entry;
   if (definition.kind === 'scalar') {
     const callback = typeof returned === 'function' ? returned : definition.call;

@@ -1,9 +1,9 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
+  callableOf,
   type DefinedFunction,
   define,
   type FunctionOptions,
-  parametersOf,
   requireCallbacks,
   resultOf,
 } from './definition.js';
@@ -63,7 +63,7 @@ export function aggregate<const P extends Params, const R extends Computed<Resul
   return define('aggregate', options, () => {
     requireCallbacks(options, ACCUMULATOR_CALLBACKS);
     return {
-      parameters: parametersOf(options),
+      ...callableOf(options),
       returns: resultOf(options),
       forever: options.forever ?? false,
       examples: options.examples ?? [],

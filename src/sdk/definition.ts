@@ -26,6 +26,11 @@ export interface FunctionOptions<P extends Params> extends Named {
   readonly params?: P;
   /** Parameters and results in MaxCompute's notation, such as `'string,bigint->string'`. */
   readonly signature?: string;
+  /**
+   * False if equal arguments can give different results, or the call has an effect. A scalar then runs once for each
+   * row, and no kind is held to laws that compare two runs.
+   */
+  readonly deterministic?: boolean;
 }
 
 /** What every builder returns. */
@@ -38,6 +43,7 @@ export interface Defined<Kind extends string> {
 
 export interface DefinedFunction<Kind extends string> extends Defined<Kind> {
   readonly parameters: readonly Parameter[];
+  readonly deterministic: boolean;
 }
 
 /** A callback as the engine holds it. The planner has matched its arguments to the declared parameters. */
@@ -57,8 +63,10 @@ export function define<Kind extends string, Rest>(kind: Kind, options: Named, bu
   }
 }
 
-export function parametersOf({ params, signature }: FunctionOptions<Params>): Parameter[] {
-  return parseParams(params ?? (signature === undefined ? {} : parseSignature(signature).params));
+/** What all kinds that a query calls have in common. */
+export function callableOf({ params, signature, deterministic = true }: FunctionOptions<Params>) {
+  const parameters = parseParams(params ?? (signature === undefined ? {} : parseSignature(signature).params));
+  return { parameters, deterministic };
 }
 
 export function resultOf(options: { returns?: Computed<ResultSpec>; signature?: string }): Computed<Type> {

@@ -1,5 +1,6 @@
 import { type Defined, define, type Named, requireCallbacks } from './definition.js';
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
+import type { Columns } from './params.js';
 import type { Field } from './types.js';
 
 /** An event or a row, by attribute name. */
@@ -17,16 +18,27 @@ export class FormatError extends Error {
   }
 }
 
+/** A file and the rows that it stands for. An extractor must get from one to the other, and an outputer back. */
+export interface FormatExample {
+  readonly columns: Columns;
+  /** As they would be written on the command line. */
+  readonly options?: Readonly<Record<string, string>>;
+  readonly file: string | Uint8Array;
+  readonly rows: readonly (readonly unknown[])[];
+}
+
 export interface FormatOptions<O extends OptionSpecs> extends Named {
   /** The endings of file names that choose this format, such as `'.csv'`. */
   readonly extensions?: readonly string[];
   readonly options?: O;
+  readonly examples?: readonly FormatExample[];
 }
 
 export interface DefinedFormat<Kind extends string> extends Defined<Kind> {
   /** In lower case, each with its dot. */
   readonly extensions: readonly string[];
   readonly options: readonly Option[];
+  readonly examples: readonly FormatExample[];
 }
 
 export interface ExtractorContext<Options = OptionsOf<OptionSpecs>> {
@@ -101,10 +113,11 @@ export function outputer<const O extends OptionSpecs = Record<never, never>>(opt
   return define('outputer', options, () => ({ ...formatOf(options), open: options.open as Outputer['open'] }));
 }
 
-function formatOf(format: FormatOptions<OptionSpecs>): Pick<Extractor, 'extensions' | 'options'> {
+function formatOf(format: FormatOptions<OptionSpecs>): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
   requireCallbacks(format, ['open']);
   return {
     extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),
     options: declareOptions(format.options),
+    examples: format.examples ?? [],
   };
 }

@@ -1,10 +1,10 @@
 import type { Computed, Context, Setup } from './context.js';
 import {
   type Callback,
+  callableOf,
   type DefinedFunction,
   define,
   type FunctionOptions,
-  parametersOf,
   requireCallbacks,
   resultOf,
 } from './definition.js';
@@ -18,8 +18,6 @@ export interface ScalarExample {
 
 export interface ScalarOptions<P extends Params, R extends Computed<ResultSpec>> extends FunctionOptions<P> {
   readonly returns?: R;
-  /** False if equal arguments can give different results, or the call has an effect. It then runs once per row. */
-  readonly deterministic?: boolean;
   readonly examples?: readonly ScalarExample[];
   readonly call?: NoInfer<(...args: ArgsOf<P>) => ResultOf<R>>;
   readonly setup?: NoInfer<Setup<Context, (...args: ArgsOf<P>) => ResultOf<R>>>;
@@ -27,7 +25,6 @@ export interface ScalarOptions<P extends Params, R extends Computed<ResultSpec>>
 
 export interface Scalar extends DefinedFunction<'scalar'> {
   readonly returns: Computed<Type>;
-  readonly deterministic: boolean;
   readonly examples: readonly ScalarExample[];
   readonly call: Callback | undefined;
   readonly setup: Setup<Context, Callback> | undefined;
@@ -40,9 +37,8 @@ export function scalar<const P extends Params, const R extends Computed<ResultSp
   return define('scalar', options, () => {
     requireCallbacks(options, ['call']);
     return {
-      parameters: parametersOf(options),
+      ...callableOf(options),
       returns: resultOf(options),
-      deterministic: options.deterministic ?? true,
       examples: options.examples ?? [],
       call: options.call as Callback | undefined,
       setup: options.setup as Scalar['setup'],

@@ -1,10 +1,10 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
+  callableOf,
   columnsOf,
   type DefinedFunction,
   define,
   type FunctionOptions,
-  parametersOf,
   requireCallbacks,
 } from './definition.js';
 import type { ArgsOf, Columns, Params, ValuesOf } from './params.js';
@@ -42,15 +42,24 @@ export interface ProcessorCallbacks<
   close?(ctx: ProcessorContext<State, Values>): void;
 }
 
+export interface ProcessorExample {
+  /** The arguments for each row, constants included. Rows arrive a second apart, and then the input ends. */
+  readonly rows: readonly (readonly unknown[])[];
+  /** All the rows that are emitted, each as its columns' values. */
+  readonly result: readonly (readonly unknown[])[];
+}
+
 export interface StreamProcessorOptions<P extends Params, C extends Computed<Columns>, State>
   extends FunctionOptions<P>,
     Partial<ProcessorCallbacks<State, ArgsOf<P>, ValuesOf<C>>> {
   readonly columns?: C;
+  readonly examples?: readonly ProcessorExample[];
   readonly setup?: Setup<Context, ProcessorCallbacks<State, ArgsOf<P>, ValuesOf<C>>>;
 }
 
 export interface StreamProcessor extends DefinedFunction<'streamProcessor'> {
   readonly columns: Computed<readonly Field[]>;
+  readonly examples: readonly ProcessorExample[];
   readonly callbacks: Partial<ProcessorCallbacks>;
   readonly setup: Setup<Context, ProcessorCallbacks> | undefined;
 }
@@ -62,8 +71,9 @@ export function streamProcessor<const P extends Params, const C extends Computed
   return define('streamProcessor', options, () => {
     requireCallbacks(options, ['process']);
     return {
-      parameters: parametersOf(options),
+      ...callableOf(options),
       columns: columnsOf(options),
+      examples: options.examples ?? [],
       callbacks: options as Partial<ProcessorCallbacks>,
       setup: options.setup as StreamProcessor['setup'],
     };

@@ -1,10 +1,10 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
+  callableOf,
   columnsOf,
   type DefinedFunction,
   define,
   type FunctionOptions,
-  parametersOf,
   requireCallbacks,
 } from './definition.js';
 import type { ArgsOf, Columns, Params, ValuesOf } from './params.js';
@@ -55,7 +55,7 @@ export function table<const P extends Params, const C extends Computed<Columns>,
   return define('table', options, () => {
     requireCallbacks(options, ['process']);
     return {
-      parameters: parametersOf(options),
+      ...callableOf(options),
       columns: columnsOf(options),
       examples: options.examples ?? [],
       callbacks: options as Partial<TableCallbacks>,

@@ -1,5 +1,5 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
-import { type DefinedFunction, define, type FunctionOptions, parametersOf, requireCallbacks } from './definition.js';
+import { callableOf, type DefinedFunction, define, type FunctionOptions, requireCallbacks } from './definition.js';
 import type { ArgsOf, Params } from './params.js';
 import type { Row, Timers } from './stream-processor.js';
 
@@ -81,15 +81,24 @@ export interface WindowTraits {
   readonly shape?: Computed<Shape | undefined>;
 }
 
+export interface WindowExample {
+  /** The arguments for each row, constants included. Rows arrive a second apart. */
+  readonly rows: readonly (readonly unknown[])[];
+  /** The rows that have entered and not expired once the last has arrived, by their positions from 0. */
+  readonly result: readonly number[];
+}
+
 export interface WindowOptions<P extends Params, State>
   extends FunctionOptions<P>,
     WindowTraits,
     Partial<WindowPolicy<State, ArgsOf<P>>> {
+  readonly examples?: readonly WindowExample[];
   readonly setup?: Setup<WindowSetupContext, WindowPolicy<State, ArgsOf<P>>>;
 }
 
 export interface Window extends DefinedFunction<'window'>, Required<Omit<WindowTraits, 'shape'>> {
   readonly shape: Computed<Shape | undefined>;
+  readonly examples: readonly WindowExample[];
   readonly callbacks: Partial<WindowPolicy>;
   readonly setup: Setup<WindowSetupContext, WindowPolicy> | undefined;
 }
@@ -99,11 +108,12 @@ export function window<const P extends Params, State = undefined>(options: Windo
   return define('window', options, () => {
     requireCallbacks(options, options.shape ? [] : ['onRow']);
     return {
-      parameters: parametersOf(options),
+      ...callableOf(options),
       order: options.order ?? 'any',
       edits: options.edits ?? false,
       compiles: options.compiles ?? false,
       shape: options.shape,
+      examples: options.examples ?? [],
       callbacks: options as Partial<WindowPolicy>,
       setup: options.setup as Window['setup'],
     };
