@@ -79,7 +79,6 @@ const latest = aggregate({
 function queriesOver({ columns, sliding, batch, aggregates }) {
   const [key, value] = Object.keys(columns);
   const totals = aggregates.map((name, index) => `${name}(${value}) as total${index}`).join(', ');
-  const partitioned = (query) => `partition with (${key} of S) begin ${query} end;`;
   return [
     `from S[not (${key} is null) and ${value} > 10] select * insert into Out0;`,
     `from S select crowd:describe(${key}) as label, trade:fee(${value}, ts) as fee insert into Out1;`,
@@ -94,7 +93,9 @@ function queriesOver({ columns, sliding, batch, aggregates }) {
     `from S join Known on S.${key} == Known.id select id, ${value}, position insert into Out7;`,
     `from every a=S[${value} > 10] -> b=S[${key} == a.${key} and ${value} > a.${value}] within 200 milliseconds
        select a.${key} as id, b.${value} as higher insert into Out8;`,
-    partitioned(`from S#window.${sliding} select ${key}, ${totals} insert into Out9;`),
+    `partition with (${key} of Out0) begin
+       from Out0#window.${sliding} select ${key}, ${totals} insert into Out9;
+     end;`,
   ];
 }
 
