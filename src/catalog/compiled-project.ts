@@ -30,11 +30,11 @@ export interface ProjectParts extends SettingsFile {
 export async function compileProject(
   parts: ProjectParts,
   outer: Catalog,
-  build: (modules: readonly ModuleRequest[]) => Promise<Script>,
+  build: (folder: string, modules: readonly ModuleRequest[]) => Promise<Script>,
 ): Promise<CompiledProject> {
   const { folder, sources, blame } = parts;
   const { settings, requests } = resolveModules(parts);
-  const script = requests.length > 0 ? await build(requests) : undefined;
+  const script = requests.length > 0 ? await build(folder, requests) : undefined;
   const namespaces = script ? runScript(script, folder) : new Map<string, Namespace>();
   const files = requests.filter(({ id, specifier }) => id !== specifier).map(({ id }) => id);
   const { typed, skipped } = await typePlainExports(folder, files, namespaces);

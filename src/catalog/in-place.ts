@@ -4,6 +4,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'esbuild';
 import { packageOf } from './paths.js';
+import type { Script } from './script.js';
+import { type ModuleRequest, transpile } from './transpile.js';
 
 /** The ways in which code asks where its own file lies. */
 export const SELF_REFERENCES = {
@@ -25,7 +27,7 @@ export function isNativeAddon(file: string): boolean {
 const LEFT_TO_NODE = 'left-to-node:';
 
 /** Keeps code working that relies on where it lies: Node loads native addons, and each file still knows its path. */
-export const inPlace: Plugin = {
+const inPlace: Plugin = {
   name: 'millrace-in-place',
   setup(build) {
     build.onResolve({ filter: new RegExp(`^${LEFT_TO_NODE}`) }, ({ path: specifier }) => ({
@@ -53,3 +55,8 @@ export const inPlace: Plugin = {
     });
   },
 };
+
+/** A script to run where its sources are. */
+export function inPlaceScript(folder: string, modules: readonly ModuleRequest[]): Promise<Script> {
+  return transpile(folder, modules, { plugins: [inPlace] });
+}

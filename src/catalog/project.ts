@@ -1,13 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
 import { DefinitionError } from '../sdk/index.js';
 import { builtIns } from './built-ins.js';
-import { readPlugins } from './bundle/plugins.js';
 import type { Catalog, Entry } from './catalog.js';
-import { compileProject, type ProjectParts } from './compiled-project.js';
-import { inPlace } from './in-place.js';
+import type { ProjectParts } from './compiled-project.js';
 import { readSettings, SETTINGS_FILE } from './settings.js';
 import { findSources } from './sources.js';
-import { transpile } from './transpile.js';
 
 export interface ProjectOptions {
   /** More function files, or folders of them. Relative paths start at the current folder. */
@@ -29,11 +27,17 @@ export interface Project {
  */
 export async function loadProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
   const parts = await readProjectParts(folder, options);
-  const plugins = readPlugins(parts.folder);
+  // Each part of the loader is imported only by a project that needs it: start-up is paid for on every command.
+  const has = (name: string) => existsSync(path.join(parts.folder, name));
+  const plugins = has('plugins') ? (await import('./bundle/plugins.js')).readPlugins(parts.folder) : [];
   const installed = builtIns.withLibraries(plugins);
-  const { library, notices } = await compileProject(parts, installed, (modules) =>
-    transpile(parts.folder, modules, { plugins: [inPlace] }),
-  );
+  if (parts.sources.length === 0 && !has(SETTINGS_FILE)) return { catalog: installed, entries: [], notices: [] };
+
+  const [{ compileProject }, { inPlaceScript }] = await Promise.all([
+    import('./compiled-project.js'),
+    import('./in-place.js'),
+  ]);
+  const { library, notices } = await compileProject(parts, installed, inPlaceScript);
 
   const ownNames = new Set(library.functions.map(({ name }) => name));
   const hidden = plugins.flatMap(({ file, functions }) => {

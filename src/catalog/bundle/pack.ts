@@ -28,7 +28,7 @@ export async function packProject(folder: string, options: ProjectOptions = {}):
   const { script, recipe, library, notices } = await compileProject(
     { ...parts, settings, blame },
     builtIns,
-    (modules) => portableScript(parts.folder, modules),
+    portableScript,
   );
   const functions = library
     .load()

@@ -1,11 +1,13 @@
-import { type Callback, type Scalar, scalar } from '../../sdk/index.js';
+import { type Callback, checkerFor, type Scalar, scalar } from '../../sdk/index.js';
 
-/**
- * One overload of a static method. A `bigint` in the signature is Java's long. No method checks for overflow: the
- * engine refuses a result that does not fit its declared type.
- */
+/** One overload of a static method. A `bigint` in the signature is Java's long. */
 export function method(name: string, signature: string, call: (...args: never[]) => unknown): Scalar {
-  return scalar({ name, signature, call: call as Callback });
+  const compute = call as Callback;
+  const definition = scalar({ name, signature, call: compute });
+  if (definition.returns !== 'int' && definition.returns !== 'long') return definition;
+  // The engine trusts what built-ins give, so this is where overflow becomes an error.
+  const check = checkerFor(definition.returns);
+  return { ...definition, call: (...args) => check(compute(...args)) };
 }
 
 export function compare<T>(a: T, b: T): number {
