@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        node: ['20', current]
+        node: ["20", current]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5

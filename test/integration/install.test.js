@@ -58,7 +58,7 @@ describe.each([
     project = mkdtempSync(join(scratch, 'project-'));
     cpSync(CONSUMER, project, { recursive: true });
     writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-    await run(project, 'npm', 'install', await makeSource());
+    await run(project, 'npm', 'install', await makeSource(), '@types/node@20');
   });
 
   test('the command runs the flights example as it does in the checkout', async () => {
