@@ -82,3 +82,44 @@ program
   .description("add StreamBase's and Siddhi's function names to millrace.yaml, and list what is left to port")
   .argument('<file...>', 'StreamBase .sbconf files and Siddhi <namespace>.siddhiext files')
   .action(async (files) => (await import('./commands/import.js')).importFiles(files));
+
+program
+  .command('init')
+  .description('make a project with a function, an app, sample data and a test')
+  .argument('<folder>', 'where to make it; no file in it is overwritten')
+  .action(async (folder) => (await import('./commands/init.js')).init(folder));
+
+program
+  .command('new')
+  .description('add starting code for a function to ./functions; on a terminal, it asks for what is left out')
+  .argument('[kind]', 'such as scalar, aggregate, table, window, streamProcessor, extractor or sink')
+  .argument('[name]', 'what queries will call it, such as fee or trade:fee')
+  .option('-s, --signature <types>', "parameters and results, such as 'string->bool' or 'price:double,n:int->double'")
+  .option('-d, --description <text>', 'what it does, in a sentence')
+  .action(async (kind, name, flags) => (await import('./commands/new.js')).newFunction(kind, name, flags));
+
+program
+  .command('test')
+  .description("try the project's functions on their examples, edge values and laws, and run its *.test.yaml files")
+  .argument('[word...]', 'test only what has one of these words in its name or file')
+  .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
+  .option('-w, --watch', 'run again whenever a file changes')
+  .option('--inspect [port]', 'wait for a debugger, by default on port 9229')
+  .optionsGroup('One function over a file:')
+  .option('--sample <file>', 'show what the named function gives for the rows of this file')
+  .option('--columns <list>', "its arguments: columns, column:type or constants (default: its parameters' names)")
+  .option('--input-format <name>', 'as for millrace run')
+  .option('--input-option <key=value>', 'as for millrace run', repeated)
+  .option('--encoding <name>', 'as for millrace run')
+  .option('-f, --format <name>', 'as for millrace run')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  millrace test
+  millrace test trade --watch
+  millrace test trade:fee --sample trades.csv --columns price,volume
+
+The exit code is 1 if a test failed, and 2 for a wrong call or functions that do not load.`,
+  )
+  .action(async (words, flags) => (await import('./commands/test.js')).test(words, flags));

@@ -24,11 +24,11 @@ export interface CompileOptions {
   readonly file?: string;
   /** Values for `${NAME}` in the text. The environment supplies any others. */
   readonly variables?: Readonly<Record<string, string>>;
-  /** Streams and tables whose own `@source`, `@sink` or `@store` the caller stands in for. */
+  /** Streams and tables whose own `@source`, `@sink` or `@store` the caller stands in for; true for all. */
   readonly replace?: {
-    readonly sources?: readonly string[];
-    readonly sinks?: readonly string[];
-    readonly stores?: readonly string[];
+    readonly sources?: readonly string[] | true;
+    readonly sinks?: readonly string[] | true;
+    readonly stores?: readonly string[] | true;
   };
   /** The default writes all but `debug` to standard error. */
   readonly logger?: Logger;

@@ -53,7 +53,7 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
   }
 }
 
-function catalogFor({ catalog = builtIns, functions = [] }: CompileOptions): Catalog {
+export function catalogFor({ catalog = builtIns, functions = [] }: CompileOptions): Catalog {
   return catalog.with(
     functions.flat().map((definition) => {
       if (isDefinition(definition)) return { name: definition.name, definition, origin: { kind: 'object' } };

@@ -37,9 +37,9 @@ async function call(definition, rows) {
 }
 
 describe('the core library', () => {
-  const examples = coreLibrary.flatMap((definition) =>
-    (definition.examples ?? []).map((example) => [definition.name, example, definition]),
-  );
+  const examples = coreLibrary
+    .filter(({ kind }) => kind !== 'window')
+    .flatMap((definition) => (definition.examples ?? []).map((example) => [definition.name, example, definition]));
 
   it.each(examples)('%s keeps its example %o', async (_name, { args, rows = [args], result }, definition) => {
     expect(await call(definition, rows)).toEqual(result);

@@ -6,11 +6,14 @@ import { Execution, type ExecutionFlags } from '../run/execution.js';
 import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
 import { type TimeFlags, Timing } from '../run/timing.js';
 
-export async function run(path: string, flags: AppFlags & RouteFlags & TimeFlags & ExecutionFlags): Promise<void> {
+export type RunFlags = AppFlags & RouteFlags & TimeFlags & ExecutionFlags;
+
+/** `load` may supply an app that is in no file. */
+export async function run(path: string, flags: RunFlags, load = loadApp): Promise<void> {
   const timing = new Timing(flags);
   // The clock moves to the first row's time before the app starts.
   const clock = timing.replays ? new ManualClock(-LAST_TIME) : undefined;
-  const file = await loadApp(path, flags);
+  const file = await load(path, flags);
   const { app, routes } = await compileWithRoutes(file, flags, clock);
   timing.check(app, file.source, routes.inputs);
   refuseOverlap(

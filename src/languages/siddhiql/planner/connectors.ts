@@ -8,9 +8,9 @@ import type { Environment } from './environment.js';
 
 /** Streams and tables whose own `@source`, `@sink` or `@store` the caller stands in for. */
 export interface Replaced {
-  readonly sources?: readonly string[];
-  readonly sinks?: readonly string[];
-  readonly stores?: readonly string[];
+  readonly sources?: readonly string[] | true;
+  readonly sinks?: readonly string[] | true;
+  readonly stores?: readonly string[] | true;
 }
 
 const STAND_INS = { source: '--input', sink: '--output' };
@@ -19,7 +19,7 @@ export function planConnectors<K extends 'source' | 'sink'>(
   env: Environment,
   kind: K,
   streams: readonly StreamDefinition[],
-  replaced: readonly string[] = [],
+  replaced: readonly string[] | true = [],
 ): ConnectorPlan<DefinitionOf<K>>[] {
   const types = env.catalog.names([kind]);
   const plan = (annotation: Annotation, stream: string): ConnectorPlan<DefinitionOf<K>> => {
@@ -34,7 +34,7 @@ export function planConnectors<K extends 'source' | 'sink'>(
     refuse(`unknown-${kind}`, `There is no ${kind} of type '${type.text}'`, type.span, hint);
   };
   return streams
-    .filter(({ name }) => !replaced.includes(name.text))
+    .filter(({ name }) => replaced !== true && !replaced.includes(name.text))
     .flatMap(({ name, annotations }) =>
       findAnnotations(annotations, kind).flatMap((each) => env.problems.attempt(() => plan(each, name.text)) ?? []),
     );
@@ -56,7 +56,7 @@ export function checkConnections(statement: Exclude<Statement, Unparsed>, replac
     refuse('invalid-annotation', `@${store.name} belongs to the definition of a table or an aggregation`, store.span);
   }
   const { text } = statement.name;
-  if (replaced.stores?.includes(text)) return;
+  if (replaced.stores === true || replaced.stores?.includes(text)) return;
   const type = optionOf(store, 'type', 'eventtable');
   const fill = statement.kind === 'table' ? `, or pass --table ${text}=FILE to fill it from a file` : '';
   const hint = `Remove the annotation to keep ${text} in memory${fill}.`;

@@ -122,6 +122,7 @@ const cron = window({
   name: 'cron',
   description: 'A batch at each time of a Quartz cron schedule, such as `0 0/5 * * * ?` for every five minutes.',
   params: { schedule: 'const string' },
+  examples: [{ rows: new Array(4).fill(['0/2 * * * * ?']), result: [0, 1] }],
   order: 'batch',
   setup(site): WindowPolicy<Waiting> {
     const nextAfter = scheduleOf(site);

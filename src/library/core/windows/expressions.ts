@@ -39,6 +39,7 @@ const expression = window({
   name: 'expression',
   description: "The newest events for which a condition holds, such as 'sum(cost) < 100' or 'last.t - first.t < 500'.",
   params: { condition: 'string?' },
+  examples: [{ rows: new Array(3).fill(['count() <= 2']), result: [1, 2] }],
   order: 'fifo',
   compiles: true,
   setup(site): WindowPolicy<State, [string | null]> {
@@ -96,6 +97,7 @@ const expressionBatch = window({
     'A batch ends at the event that makes a condition false. With `include` that event is its last, and not the ' +
     'first of the next. With `stream`, events come out at once.',
   params: { condition: 'string?', 'include?': 'bool?', 'stream?': 'const bool' },
+  examples: [{ rows: new Array(3).fill(['count() <= 2']), result: [0, 1] }],
   order: 'fifo',
   compiles: true,
   setup(site): WindowPolicy<State, [string | null, (boolean | null | undefined)?, unknown?]> {

@@ -1,0 +1,2 @@
+aliases:
+  InCents: { for: MySum, parameter: "100" }

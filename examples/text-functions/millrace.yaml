@@ -1,0 +1,3 @@
+aliases:
+  Shout: toUpper
+  MyAbs: Math.abs
