@@ -20,6 +20,11 @@ export class Heap<T extends HeapItem> {
     this.settle(item, this.size++);
   }
 
+  /** Moves an item whose order has changed. */
+  update(item: T): void {
+    this.settle(item, item.position);
+  }
+
   remove(item: T): void {
     if (item.position < 0) return;
     const last = this.items[--this.size] as T;

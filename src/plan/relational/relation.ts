@@ -97,8 +97,8 @@ export type SubqueryTest =
  * Rows keep their order through all but `join`, `aggregate`, `window` and `set`.
  */
 export type Relation =
-  /** `columns` pair off with the source's fields. */
-  | { readonly kind: 'scan'; readonly source: TableSource; readonly columns: readonly Column[] }
+  /** `columns` pair off with the source's fields, or once the optimiser has chosen some, with those at `picks`. */
+  | { readonly kind: 'scan'; readonly source: TableSource; readonly columns: readonly Column[]; readonly picks?: readonly number[] }
   /** A SELECT without FROM reads one row of no columns. */
   | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[]; readonly columns: readonly Column[] }
   | { readonly kind: 'filter'; readonly input: Relation; readonly condition: Expr }
@@ -107,10 +107,13 @@ export type Relation =
   /**
    * Gives the left's columns and then the right's; `semi` and `anti` give only the left's. A cross join is `inner`
    * without `on`. Unless the type is `right` or `full`, the right side may read the left's columns (LATERAL).
+   * Only the optimiser makes the last two: `single` is `left`, but a second partner is an error, and `mark` gives the
+   * left's columns and then `mark`, which says whether there is a partner.
    */
   | {
       readonly kind: 'join';
-      readonly type: 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
+      readonly type: 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti' | 'single' | 'mark';
+      readonly mark?: Column;
       readonly left: Relation;
       readonly right: Relation;
       readonly on: Expr | undefined;
@@ -194,6 +197,7 @@ export function columnsOf(relation: Relation): readonly Column[] {
       return relation.outputs.map((each) => each.column);
     case 'join': {
       const left = columnsOf(relation.left);
+      if (relation.mark) return [...left, relation.mark];
       return relation.type === 'semi' || relation.type === 'anti' ? left : [...left, ...columnsOf(relation.right)];
     }
     case 'subquery':

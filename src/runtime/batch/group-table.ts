@@ -1,0 +1,95 @@
+import type { Batch } from '../../plan/relational/table-source.js';
+import type { Type } from '../../sdk/index.js';
+import type { Aggregator, Group } from '../aggregators.js';
+import { onBehalfOf } from '../failure.js';
+import { loadState, releaseState, saveState } from '../prepared.js';
+import { BATCH_ROWS, type Values } from './batches.js';
+import { detached, KeyIndex, MAX_KEYS } from './key-index.js';
+import { sizeOfAll } from './memory.js';
+
+/** The generated parts of a group-by. */
+export interface GroupKind {
+  readonly keyTypes: readonly Type[];
+  readonly aggregators: readonly Aggregator[];
+  /** A group with no states yet. */
+  make(): Group;
+  /** Makes whichever of a group's states are missing. */
+  open(group: Group): void;
+  /** The keys and results of some groups. */
+  results(keys: readonly Values[], groups: readonly Group[], from: number, to: number): Batch;
+  /** Releases the groups' states. If a `release` throws, the others still run first. */
+  release(groups: readonly Group[]): void;
+}
+
+/** The groups of one part of the input, on their way from a worker. */
+export interface PartialGroups {
+  readonly keys: readonly Values[];
+  /** For each group, what each of its states was saved as. */
+  readonly states: readonly (readonly unknown[])[];
+}
+
+/** Groups in the order of their first rows. Generated code finds a row's group in `index` and adds the row to it. */
+export class GroupTable {
+  readonly index: KeyIndex;
+  readonly groups: Group[] = [];
+  /** Once this is set the table takes no new key, and gets the rows that have one. */
+  overflow: ((row: number) => void) | undefined = undefined;
+  private readonly keys: unknown[][];
+
+  constructor(private readonly kind: GroupKind) {
+    this.index = new KeyIndex(kind.keyTypes);
+    this.keys = kind.keyTypes.map(() => []);
+    if (kind.keyTypes.length === 0) this.groups.push(kind.make());
+  }
+
+  /** The number of the key's group, which is made if it is new. */
+  admit(key: readonly unknown[]): number {
+    const { keys, groups } = this;
+    for (let part = 0; part < keys.length; part++) keys[part]?.push(detached(key[part]));
+    const id = this.index.intern(keys, groups.length);
+    if (id === groups.length) groups.push(this.kind.make());
+    else for (const values of keys) values.pop();
+    return id;
+  }
+
+  get isCrowded(): boolean {
+    return this.groups.length >= MAX_KEYS;
+  }
+
+  get bytes(): number {
+    const { length } = this.groups;
+    return [this.groups, ...this.keys].reduce((sum, values) => sum + sizeOfAll(values, length), this.index.bytes);
+  }
+
+  *results(): Generator<Batch> {
+    const { kind, keys, groups } = this;
+    for (let from = 0; from < groups.length; from += BATCH_ROWS)
+      yield kind.results(keys, groups, from, Math.min(from + BATCH_ROWS, groups.length));
+  }
+
+  save(): PartialGroups {
+    const filled = this.groups.filter(({ rows }) => rows > 0);
+    return { keys: this.keys, states: filled.map((group) => this.kind.aggregators.map((each) => saveState(each, group[each.field]))) };
+  }
+
+  /** Adds the groups of rows that came after all that the table has seen. */
+  merge({ keys, states }: PartialGroups): void {
+    states.forEach((saved, at) => {
+      const group = this.groups[this.admit(keys.map((values) => values[at]))] as Group;
+      this.kind.open(group);
+      group.rows++;
+      this.kind.aggregators.forEach((each, index) => {
+        const later = loadState(each, saved[index]);
+        try {
+          onBehalfOf(each.call, () => each.callbacks.merge?.(group[each.field], later));
+        } finally {
+          releaseState(each, later);
+        }
+      });
+    });
+  }
+
+  close(): void {
+    this.kind.release(this.groups);
+  }
+}
