@@ -3,12 +3,6 @@ import type { Source } from '../../plan/diagnostic.js';
 import type { Recipe } from '../../plan/relational/table-source.js';
 import type { Logger } from '../../sdk/index.js';
 
-/**
- * For `execute(relation, options): AsyncGenerator<Batch>` in `execute.ts`, which optimises and runs a relation.
- * Its batches hold `columnsOf(relation)`. Work goes on only while batches are asked for, and however the iteration
- * ends, states are released, workers stopped and temporary files removed. It throws a `CompileError` if a `setup`
- * fails, a `QueryError` if a row does, the signal's reason, or what a table threw.
- */
 export interface ExecuteOptions {
   /** The text that the relation's spans point into. */
   readonly source: Source;

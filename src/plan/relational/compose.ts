@@ -35,7 +35,12 @@ export function extended(input: Relation, more: readonly Computed[]): Relation {
   return more.length > 0 ? { kind: 'project', input, outputs: [...columnsOf(input).map(handOn), ...more] } : input;
 }
 
-export function joined(type: RelationOf<'join'>['type'], left: Relation, right: Relation, on: readonly Expr[]): RelationOf<'join'> {
+export function joined(
+  type: RelationOf<'join'>['type'],
+  left: Relation,
+  right: Relation,
+  on: readonly Expr[],
+): RelationOf<'join'> {
   return { kind: 'join', type, left, right, on: on.length > 0 ? allOf(on) : undefined };
 }
 
@@ -51,7 +56,13 @@ export function distinct(input: Relation, from: readonly Column[], columns: read
 
 /** Appends `column`, which counts the rows that agree in `keys`, in their order. */
 export function numbered(input: Relation, keys: readonly Column[], column: Column): Relation {
-  return { kind: 'window', input, partitionBy: keys.map(read), orderBy: [], functions: [{ kind: 'row_number', column }] };
+  return {
+    kind: 'window',
+    input,
+    partitionBy: keys.map(read),
+    orderBy: [],
+    functions: [{ kind: 'row_number', column }],
+  };
 }
 
 export function sameValues(left: readonly Column[], right: readonly Column[]): Expr[] {

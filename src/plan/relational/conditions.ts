@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ComparisonOperator, columnsRead, type Expr, isVolatile, literal, mapOperands, nodesOf } from '../expression.js';
+import {
+  type ComparisonOperator,
+  columnsRead,
+  type Expr,
+  isVolatile,
+  literal,
+  mapOperands,
+  nodesOf,
+} from '../expression.js';
 import { conjunctsOf } from '../search.js';
 import type { Column, RelationOf } from './relation.js';
 import { idsOf } from './traverse.js';
@@ -53,7 +61,9 @@ export function isTrivial(expr: Expr): boolean {
 
 function isSame(a: Expr, b: Expr): boolean {
   const shapeOf = (expr: Expr): unknown[] =>
-    nodesOf(expr).map((node) => (node.kind === 'call' ? [node.call.entry, node.call.args.length, node.type] : mapOperands(node, () => TRUE)));
+    nodesOf(expr).map((node) =>
+      node.kind === 'call' ? [node.call.entry, node.call.args.length, node.type] : mapOperands(node, () => TRUE),
+    );
   return a.kind === b.kind && isDeepStrictEqual(shapeOf(a), shapeOf(b));
 }
 

@@ -1,5 +1,16 @@
 import { type Expr, literal } from '../expression.js';
-import { extended, filtered, handOn, joined, type NewColumn, numbered, ROW_NUMBER, sameValues, selected, unionAll } from './compose.js';
+import {
+  extended,
+  filtered,
+  handOn,
+  joined,
+  type NewColumn,
+  numbered,
+  ROW_NUMBER,
+  sameValues,
+  selected,
+  unionAll,
+} from './compose.js';
 import { allOf, compare, pairing, partsOf, substitute, TRUE } from './conditions.js';
 import { type Column, columnsOf, type Relation, type RelationOf, read } from './relation.js';
 import { dependsOn, mapExprs, mapInputs, memoised, roundOf } from './traverse.js';
@@ -22,7 +33,8 @@ export function forEachValue(
 ): Widened {
   const outerIds = new Set(parameters.map(({ id }) => id));
   const newCopies = (): Column[] => parameters.map(newColumn);
-  const bound = (expr: Expr, copies: readonly Column[]): Expr => substitute(expr, pairing(parameters, copies.map(read)));
+  const bound = (expr: Expr, copies: readonly Column[]): Expr =>
+    substitute(expr, pairing(parameters, copies.map(read)));
 
   /** With the copies last, for a node that takes its input's columns by position. */
   const inOrder = memoised<Relation>((relation) => {
@@ -40,7 +52,10 @@ export function forEachValue(
       case 'values': {
         const rows = relation.rows.map((row): Relation => {
           const own = newCopies();
-          const outputs = row.map((value) => ({ column: newColumn({ name: 'value', type: value.type }), value: bound(value, own) }));
+          const outputs = row.map((value) => ({
+            column: newColumn({ name: 'value', type: value.type }),
+            value: bound(value, own),
+          }));
           return { kind: 'project', input: domain(own), outputs: [...outputs, ...own.map(handOn)] };
         });
         const none: Relation = { kind: 'values', rows: [], columns: columns.map(newColumn) };
@@ -53,7 +68,10 @@ export function forEachValue(
         return { relation: { ...relation, definition: inOrder(relation.definition), columns }, copies };
       case 'recursive':
         outerIds.add(roundOf(relation.id));
-        return { relation: { ...relation, anchor: inOrder(relation.anchor), step: inOrder(relation.step), columns }, copies };
+        return {
+          relation: { ...relation, anchor: inOrder(relation.anchor), step: inOrder(relation.step), columns },
+          copies,
+        };
       default:
         return { relation: { ...relation, columns }, copies };
     }
@@ -61,7 +79,10 @@ export function forEachValue(
 
   function widenSingle(original: Relation & { readonly input: Relation }): Widened {
     const { relation: input, copies } = widen(original.input);
-    const relation = mapExprs(mapInputs(original, () => input), (expr) => bound(expr, copies));
+    const relation = mapExprs(
+      mapInputs(original, () => input),
+      (expr) => bound(expr, copies),
+    );
     switch (relation.kind) {
       case 'project':
         return { relation: { ...relation, outputs: [...relation.outputs, ...copies.map(handOn)] }, copies };
@@ -92,7 +113,10 @@ export function forEachValue(
     const present = newColumn({ name: 'present', type: 'bool' });
     const rows = extended(aggregate.input, [{ column: present, value: TRUE }]);
     const input = joined('left', domain(every), rows, sameValues(every, copies));
-    const measures = aggregate.measures.map((each) => ({ ...each, filter: allOf([read(present), ...partsOf(each.filter)]) }));
+    const measures = aggregate.measures.map((each) => ({
+      ...each,
+      filter: allOf([read(present), ...partsOf(each.filter)]),
+    }));
     return grouped({ ...aggregate, input, measures }, every);
   }
 
@@ -113,7 +137,12 @@ export function forEachValue(
     if (join.type !== 'full') return { relation, copies: left.copies };
     const either = left.copies.map((column, at) => ({
       column: newColumn(column),
-      value: { kind: 'coalesce', type: column.type, value: read(column), fallback: read(right.copies[at] as Column) } as const,
+      value: {
+        kind: 'coalesce',
+        type: column.type,
+        value: read(column),
+        fallback: read(right.copies[at] as Column),
+      } as const,
     }));
     return { relation: extended(relation, either), copies: either.map(({ column }) => column) };
   }

@@ -21,13 +21,17 @@ export function explainRelation(relation: Relation): string {
 }
 
 function onlyHandsOn(node: Relation): boolean {
-  return node.kind === 'project' && node.outputs.every(({ column, value }) => value.kind === 'column' && value.index === column.id);
+  return (
+    node.kind === 'project' &&
+    node.outputs.every(({ column, value }) => value.kind === 'column' && value.index === column.id)
+  );
 }
 
 function describe(node: Relation, columns: readonly string[]): string {
   const names = { columns };
   const text = (expr: Expr): string => spell(expr, names);
-  const list = (label: string, items: readonly string[], separator = ', '): string => (items.length > 0 ? ` ${label}${items.join(separator)}` : '');
+  const list = (label: string, items: readonly string[], separator = ', '): string =>
+    items.length > 0 ? ` ${label}${items.join(separator)}` : '';
   const as = (value: string, { name }: Column): string => (value === name ? name : `${value} as ${name}`);
   const computed = ({ column, value }: Computed): string => as(text(value), column);
   const ordering = ({ value, descending }: Ordering): string => `${text(value)}${descending ? ' desc' : ''}`;

@@ -27,7 +27,8 @@ export function orderJoins(root: Relation): Relation {
       return joinGreedily(flatten(relation, conditions).map(again), conditions);
     }
     const [left, right] = [again(relation.left), again(relation.right)];
-    const turns = (relation.type === 'left' || relation.type === 'full') && estimateRows(right) > 2 * estimateRows(left);
+    const turns =
+      (relation.type === 'left' || relation.type === 'full') && estimateRows(right) > 2 * estimateRows(left);
     if (!turns || noticesRows(relation)) return { ...relation, left, right };
     return { ...relation, type: relation.type === 'left' ? 'right' : 'full', left: right, right: left };
   })(root);
@@ -46,8 +47,12 @@ function flatten(relation: Relation, conditions: Expr[]): Relation[] {
 
 /** Again and again, joins the two parts that give the fewest rows. Those with an equality between them go first. */
 function joinGreedily(inputs: readonly Relation[], conditions: readonly Expr[]): Relation {
-  let parts = inputs.map((relation): Part => ({ relation, ids: idsOf(relation), rows: Math.max(1, estimateRows(relation)) }));
-  let links = conditions.map((condition): Link => ({ condition, reads: [...columnsRead([condition])], isEquality: !!equalityOf(condition) }));
+  let parts = inputs.map(
+    (relation): Part => ({ relation, ids: idsOf(relation), rows: Math.max(1, estimateRows(relation)) }),
+  );
+  let links = conditions.map(
+    (condition): Link => ({ condition, reads: [...columnsRead([condition])], isEquality: !!equalityOf(condition) }),
+  );
   const variety = varietyOfKeys(parts, links);
 
   const attempt = (a: Part, b: Part) => {
@@ -64,16 +69,28 @@ function joinGreedily(inputs: readonly Relation[], conditions: readonly Expr[]):
       .flatMap((first, at) => parts.slice(at + 1).map((second) => attempt(first, second)))
       .reduce((best, next) => ((next.hashed === best.hashed ? next.rows < best.rows : next.hashed) ? next : best));
     const [large, small] = b.rows > a.rows ? [b, a] : [a, b];
-    const relation = joined('inner', large.relation, small.relation, used.map(({ condition }) => condition));
-    parts = parts.filter((part) => part !== b).map((part) => (part === a ? { relation, ids: idsOf(relation), rows } : part));
+    const relation = joined(
+      'inner',
+      large.relation,
+      small.relation,
+      used.map(({ condition }) => condition),
+    );
+    parts = parts
+      .filter((part) => part !== b)
+      .map((part) => (part === a ? { relation, ids: idsOf(relation), rows } : part));
     links = links.filter((link) => !used.includes(link));
   }
-  return filtered((parts[0] as Part).relation, links.map(({ condition }) => condition));
+  return filtered(
+    (parts[0] as Part).relation,
+    links.map(({ condition }) => condition),
+  );
 }
 
 /** How many values each column has. Columns that are equated are taken to hold the key of their smallest table. */
 function varietyOfKeys(parts: readonly Part[], links: readonly Link[]): Map<number, number> {
-  const variety = new Map(parts.flatMap(({ ids, relation }) => [...ids].map((id) => [id, unfilteredRows(relation)] as const)));
+  const variety = new Map(
+    parts.flatMap(({ ids, relation }) => [...ids].map((id) => [id, unfilteredRows(relation)] as const)),
+  );
   const equalities = links.filter(({ isEquality }) => isEquality);
   for (const _round of equalities) {
     for (const { reads } of equalities) {
@@ -85,5 +102,7 @@ function varietyOfKeys(parts: readonly Part[], links: readonly Link[]): Map<numb
 }
 
 function unfilteredRows(relation: Relation): number {
-  return relation.kind === 'filter' || relation.kind === 'project' ? unfilteredRows(relation.input) : estimateRows(relation);
+  return relation.kind === 'filter' || relation.kind === 'project'
+    ? unfilteredRows(relation.input)
+    : estimateRows(relation);
 }

@@ -22,7 +22,9 @@ export function lower(root: Relation, newColumn: NewColumn): Relation {
   }
 
   function lowerAggregate(aggregate: RelationOf<'aggregate'>): Relation {
-    const [keys, input] = withColumns(aggregate.input, (asColumn) => aggregate.keys.map((key) => ({ ...key, value: asColumn(key.value) })));
+    const [keys, input] = withColumns(aggregate.input, (asColumn) =>
+      aggregate.keys.map((key) => ({ ...key, value: asColumn(key.value) })),
+    );
     return { ...aggregate, keys, input };
   }
 
@@ -59,15 +61,25 @@ export function lower(root: Relation, newColumn: NewColumn): Relation {
       window.functions.map((each) => {
         if (each.kind !== 'aggregate' || !each.filter) return each;
         const filter = isVolatile(each.filter) ? asColumn(each.filter) : each.filter;
-        return { ...each, filter, call: mapArguments(each.call, (value) => (value.kind === 'literal' ? value : onlyIf(filter, value))) };
+        return {
+          ...each,
+          filter,
+          call: mapArguments(each.call, (value) => (value.kind === 'literal' ? value : onlyIf(filter, value))),
+        };
       }),
     );
     const constant = (value: Expr): boolean => value.kind === 'literal';
-    const ranged = window.functions.some((each) => 'frame' in each && [each.frame.start.kind, each.frame.end.kind].includes('value'));
+    const ranged = window.functions.some(
+      (each) => 'frame' in each && [each.frame.start.kind, each.frame.end.kind].includes('value'),
+    );
     const [lowered, wider] = withColumns(input, (asColumn) => {
       const partitionBy = window.partitionBy.filter((key) => !constant(key));
-      const orderBy = window.orderBy.flatMap((key) => (constant(key.value) && !ranged ? [] : { ...key, value: asColumn(key.value) }));
-      return mapExprs({ ...window, partitionBy, orderBy, functions: filtersOnce }, (value) => (constant(value) ? value : asColumn(value)));
+      const orderBy = window.orderBy.flatMap((key) =>
+        constant(key.value) && !ranged ? [] : { ...key, value: asColumn(key.value) },
+      );
+      return mapExprs({ ...window, partitionBy, orderBy, functions: filtersOnce }, (value) =>
+        constant(value) ? value : asColumn(value),
+      );
     });
     return { ...(lowered as RelationOf<'window'>), input: wider };
   }
@@ -81,7 +93,9 @@ export function lower(root: Relation, newColumn: NewColumn): Relation {
       case 'window':
         return lowerWindow(relation);
       case 'sort': {
-        const [keys, input] = withColumns(relation.input, (asColumn) => relation.keys.map((key) => ({ ...key, value: asColumn(key.value) })));
+        const [keys, input] = withColumns(relation.input, (asColumn) =>
+          relation.keys.map((key) => ({ ...key, value: asColumn(key.value) })),
+        );
         return { ...relation, keys, input };
       }
       case 'limit':

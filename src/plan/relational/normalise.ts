@@ -1,4 +1,14 @@
-import { distinct, joined, type NewColumn, numbered, ROW_NUMBER, renamed, sameValues, selected, unionAll } from './compose.js';
+import {
+  distinct,
+  joined,
+  type NewColumn,
+  numbered,
+  ROW_NUMBER,
+  renamed,
+  sameValues,
+  selected,
+  unionAll,
+} from './compose.js';
 import { columnsOf, type Relation, type RelationOf } from './relation.js';
 import { mapInputs, memoised } from './traverse.js';
 

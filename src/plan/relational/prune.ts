@@ -15,7 +15,8 @@ export function pruneColumns(root: Relation): Relation {
 
   function prune(relation: Relation, needed: Ids): Relation {
     const isNeeded = ({ id }: Column): boolean => needed.has(id);
-    const positions = (columns: readonly Column[]): number[] => columns.flatMap((column, at) => (isNeeded(column) ? [at] : []));
+    const positions = (columns: readonly Column[]): number[] =>
+      columns.flatMap((column, at) => (isNeeded(column) ? [at] : []));
     switch (relation.kind) {
       case 'scan':
         return { ...relation, columns: relation.columns.filter(isNeeded), picks: positions(relation.columns) };
@@ -34,7 +35,9 @@ export function pruneColumns(root: Relation): Relation {
       }
       case 'set': {
         const kept = positions(relation.columns);
-        return mapInputs({ ...relation, columns: pick(relation.columns, kept) }, (side) => exactly(side, pick(columnsOf(side), kept)));
+        return mapInputs({ ...relation, columns: pick(relation.columns, kept) }, (side) =>
+          exactly(side, pick(columnsOf(side), kept)),
+        );
       }
       case 'shared':
         return pruneShared(relation, positions(relation.columns));
@@ -50,7 +53,12 @@ export function pruneColumns(root: Relation): Relation {
     // Operators that hold rows get no column that they would only have to carry.
     const holdsRows = relation.kind !== 'filter';
     return mapInputs(relation, (input) =>
-      holdsRows ? exactly(input, [...new Map(columnsOf(input).map((each) => [each.id, each])).values()].filter(({ id }) => read.has(id))) : prune(input, read),
+      holdsRows
+        ? exactly(
+            input,
+            [...new Map(columnsOf(input).map((each) => [each.id, each])).values()].filter(({ id }) => read.has(id)),
+          )
+        : prune(input, read),
     );
   }
 
@@ -67,7 +75,8 @@ export function pruneColumns(root: Relation): Relation {
     if (read.some((at) => !all.has(at))) settled = false;
     for (const at of read) all.add(at);
     const kept = [...all].sort((a, b) => a - b);
-    const definition = definitions.get(use.definition) ?? exactly(use.definition, pick(columnsOf(use.definition), kept));
+    const definition =
+      definitions.get(use.definition) ?? exactly(use.definition, pick(columnsOf(use.definition), kept));
     definitions.set(use.definition, definition);
     return { ...use, definition, columns: pick(use.columns, kept) };
   }

@@ -21,7 +21,10 @@ export function filterPusher(): (relation: Relation) => Relation {
       case 'set': {
         const into = (side: Relation): Relation => {
           const values = pairing(relation.columns, columnsOf(side).map(read));
-          return sink(side, conditions.map((each) => substitute(each, values)));
+          return sink(
+            side,
+            conditions.map((each) => substitute(each, values)),
+          );
         };
         return mapInputs(relation, into);
       }
@@ -33,8 +36,19 @@ export function filterPusher(): (relation: Relation) => Relation {
       case 'subquery': {
         const values = new Map(handedOn(relation).map(({ column, value }) => [column.id, value]));
         const own = idsOf(relation);
-        const [below, above] = split(conditions, (each) => [...columnsRead([each])].every((id) => values.has(id) || !own.has(id)));
-        return filtered({ ...relation, input: sink(relation.input, below.map((each) => substitute(each, values))) }, above);
+        const [below, above] = split(conditions, (each) =>
+          [...columnsRead([each])].every((id) => values.has(id) || !own.has(id)),
+        );
+        return filtered(
+          {
+            ...relation,
+            input: sink(
+              relation.input,
+              below.map((each) => substitute(each, values)),
+            ),
+          },
+          above,
+        );
       }
       default:
         return filtered(mapInputs(relation, pushDown), conditions);
@@ -57,7 +71,10 @@ export function filterPusher(): (relation: Relation) => Relation {
     if (mark && decisive) {
       const found = markDemanded(decisive, mark.id);
       const kept = joined(found ? 'semi' : 'anti', join.left, join.right, partsOf(join.on));
-      return sink(extended(kept, [{ column: mark, value: found ? TRUE : FALSE }]), conditions.filter((each) => each !== decisive));
+      return sink(
+        extended(kept, [{ column: mark, value: found ? TRUE : FALSE }]),
+        conditions.filter((each) => each !== decisive),
+      );
     }
     if (type === 'full' || noticesRows(join)) return filtered(withSides(join, [], []), conditions);
 
@@ -97,7 +114,9 @@ function handedOn(relation: Relation & { readonly input: Relation }): readonly C
   if (relation.kind === 'aggregate') return relation.keys.filter(({ value }) => isTrivial(value));
   const columns = columnsOf(relation.input).map((column) => ({ column, value: read(column) }));
   if (relation.kind !== 'window') return columns;
-  return columns.filter(({ column }) => relation.partitionBy.some((key) => key.kind === 'column' && key.index === column.id));
+  return columns.filter(({ column }) =>
+    relation.partitionBy.some((key) => key.kind === 'column' && key.index === column.id),
+  );
 }
 
 /** True or false if the condition is just that column or its negation. */

@@ -98,7 +98,12 @@ export type SubqueryTest =
  */
 export type Relation =
   /** `columns` pair off with the source's fields, or once the optimiser has chosen some, with those at `picks`. */
-  | { readonly kind: 'scan'; readonly source: TableSource; readonly columns: readonly Column[]; readonly picks?: readonly number[] }
+  | {
+      readonly kind: 'scan';
+      readonly source: TableSource;
+      readonly columns: readonly Column[];
+      readonly picks?: readonly number[];
+    }
   /** A SELECT without FROM reads one row of no columns. */
   | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[]; readonly columns: readonly Column[] }
   | { readonly kind: 'filter'; readonly input: Relation; readonly condition: Expr }

@@ -1,6 +1,29 @@
 import { type Expr, literal } from '../expression.js';
-import { distinct, extended, filtered, handOn, joined, type NewColumn, numbered, ROW_NUMBER, sameValues, share } from './compose.js';
-import { allOf, anyOf, compare, FALSE, isNull, isTrivial, pairing, partsOf, readsAny, substitute, TRUE } from './conditions.js';
+import {
+  distinct,
+  extended,
+  filtered,
+  handOn,
+  joined,
+  type NewColumn,
+  numbered,
+  ROW_NUMBER,
+  sameValues,
+  share,
+} from './compose.js';
+import {
+  allOf,
+  anyOf,
+  compare,
+  FALSE,
+  isNull,
+  isTrivial,
+  pairing,
+  partsOf,
+  readsAny,
+  substitute,
+  TRUE,
+} from './conditions.js';
 import { forEachValue } from './dependent.js';
 import { filterPusher, isLateral, markDemanded, split } from './pushdown.js';
 import { type Column, columnsOf, type Relation, type RelationOf, read, type SubqueryTest } from './relation.js';
@@ -36,7 +59,8 @@ export function unnestSubqueries(root: Relation, newColumn: NewColumn): Relation
     const { left, right, on } = sides;
     const values = columnsOf(subquery).map(read);
     if (test.kind === 'any') return quantified(sides, test, values, column, mustHold, newColumn);
-    if (test.kind === 'scalar') return extended(joined('single', left, right, on), [{ column, value: values[0] as Expr }]);
+    if (test.kind === 'scalar')
+      return extended(joined('single', left, right, on), [{ column, value: values[0] as Expr }]);
     const oneWillDo = on.length === 0 && !hasEffects(right);
     return marked(left, oneWillDo ? { kind: 'limit', input: right, offset: 0, count: 1 } : right, on, column);
   }
@@ -65,7 +89,10 @@ export function unnestSubqueries(root: Relation, newColumn: NewColumn): Relation
 }
 
 /** For the usual subquery, which reads the outer row only in its WHERE: those conditions, and what is left. */
-function liftConditions(relation: Relation, outerIds: ReadonlySet<number>): { rest: Relation; conditions: Expr[] } | undefined {
+function liftConditions(
+  relation: Relation,
+  outerIds: ReadonlySet<number>,
+): { rest: Relation; conditions: Expr[] } | undefined {
   if (!dependsOn(relation, outerIds)) return { rest: relation, conditions: [] };
   if (relation.kind !== 'filter' && relation.kind !== 'project') return undefined;
   const below = liftConditions(relation.input, outerIds);
@@ -76,7 +103,13 @@ function liftConditions(relation: Relation, outerIds: ReadonlySet<number>): { re
   }
   if (relation.outputs.some(({ value }) => !isTrivial(value) || readsAny(value, outerIds))) return undefined;
   const present = idsOf(below.rest);
-  return { ...below, rest: extended(below.rest, relation.outputs.filter(({ column }) => !present.has(column.id))) };
+  return {
+    ...below,
+    rest: extended(
+      below.rest,
+      relation.outputs.filter(({ column }) => !present.has(column.id)),
+    ),
+  };
 }
 
 function marked(left: Relation, right: Relation, on: readonly Expr[], mark: Column): Relation {

@@ -38,7 +38,9 @@ export function mapExprs(relation: Relation, change: Change<Expr>): Relation {
       return { ...relation, on: relation.on && change(relation.on) };
     case 'subquery': {
       const { test } = relation;
-      return test.kind === 'any' ? { ...relation, test: { ...test, left: test.left.map((each) => change(each)) } } : relation;
+      return test.kind === 'any'
+        ? { ...relation, test: { ...test, left: test.left.map((each) => change(each)) } }
+        : relation;
     }
     case 'aggregate': {
       const keys = relation.keys.map(inValue);
@@ -67,7 +69,8 @@ export function mapExprs(relation: Relation, change: Change<Expr>): Relation {
 }
 
 function mapWindowFunction(fn: WindowFunction, change: Change<Expr>): WindowFunction {
-  const inEdge = (edge: FrameEdge): FrameEdge => (edge.kind === 'value' ? { ...edge, value: change(edge.value) } : edge);
+  const inEdge = (edge: FrameEdge): FrameEdge =>
+    edge.kind === 'value' ? { ...edge, value: change(edge.value) } : edge;
   const inFrame = ({ unit, start, end }: Frame): Frame => ({ unit, start: inEdge(start), end: inEdge(end) });
   switch (fn.kind) {
     case 'ntile':
@@ -78,7 +81,12 @@ function mapWindowFunction(fn: WindowFunction, change: Change<Expr>): WindowFunc
     case 'nth':
       return { ...fn, value: change(fn.value), position: change(fn.position), frame: inFrame(fn.frame) };
     case 'aggregate':
-      return { ...fn, filter: fn.filter && change(fn.filter), call: mapArguments(fn.call, change), frame: inFrame(fn.frame) };
+      return {
+        ...fn,
+        filter: fn.filter && change(fn.filter),
+        call: mapArguments(fn.call, change),
+        frame: inFrame(fn.frame),
+      };
     default:
       return fn;
   }

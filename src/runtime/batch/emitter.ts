@@ -24,7 +24,10 @@ export class Emitter {
   finish(): Batch {
     onBehalfOf(this.prepared.call, () => this.prepared.callbacks.close?.(this.context));
     const { length, columns } = this.output.take();
-    return { length, columns: columns.map((values, at) => (at < this.inputWidth ? new Array(length).fill(null) : values)) };
+    return {
+      length,
+      columns: columns.map((values, at) => (at < this.inputWidth ? new Array(length).fill(null) : values)),
+    };
   }
 
   close(): void {

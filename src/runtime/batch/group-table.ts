@@ -32,8 +32,8 @@ export interface PartialGroups {
 export class GroupTable {
   readonly index: KeyIndex;
   readonly groups: Group[] = [];
-  /** Once this is set the table takes no new key, and gets the rows that have one. */
-  overflow: ((row: number) => void) | undefined = undefined;
+  /** Once this is set, generated code hands back the rows that have a new key. */
+  isFull = false;
   private readonly keys: unknown[][];
 
   constructor(private readonly kind: GroupKind) {
@@ -69,7 +69,10 @@ export class GroupTable {
 
   save(): PartialGroups {
     const filled = this.groups.filter(({ rows }) => rows > 0);
-    return { keys: this.keys, states: filled.map((group) => this.kind.aggregators.map((each) => saveState(each, group[each.field]))) };
+    return {
+      keys: this.keys,
+      states: filled.map((group) => this.kind.aggregators.map((each) => saveState(each, group[each.field]))),
+    };
   }
 
   /** Adds the groups of rows that came after all that the table has seen. */

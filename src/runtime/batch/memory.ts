@@ -1,6 +1,7 @@
 import type { Batch } from '../../plan/relational/table-source.js';
 import { Decimal } from '../../sdk/index.js';
 
+const LEAST_SPILLED = 2 ** 16;
 const SAMPLES = 8;
 const MAX_DEPTH = 6;
 
@@ -17,7 +18,7 @@ export class Budget {
       this.used += bytes - held;
       held = bytes;
       // Half is left for working copies and for garbage. An operator that holds little could gain nothing by spilling.
-      return this.used <= this.bytes / 2 || held <= this.bytes / 16;
+      return this.used <= this.bytes / 2 || held <= Math.max(this.bytes / 16, LEAST_SPILLED);
     };
   }
 }
@@ -42,7 +43,8 @@ export function sizeOf(value: unknown, depth = 0): number {
 export function sizeOfAll(values: ArrayLike<unknown>, length: number, depth = 0): number {
   const samples = Math.min(SAMPLES, length);
   let sum = 0;
-  for (let sample = 0; sample < samples; sample++) sum += sizeOf(values[Math.floor((sample * length) / samples)], depth);
+  for (let sample = 0; sample < samples; sample++)
+    sum += sizeOf(values[Math.floor((sample * length) / samples)], depth);
   return samples > 0 ? (sum * length) / samples : 0;
 }
 

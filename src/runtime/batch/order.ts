@@ -26,7 +26,9 @@ export function compareBy({ descending, nullsFirst }: OrderKey, a: unknown, b: u
 /** Arrays and structs are ordered by their members in turn. */
 function compareNested(a: unknown, b: unknown): number {
   const nested = (value: unknown): value is object =>
-    typeof value === 'object' && value !== null && (Array.isArray(value) || (value.constructor === Object && !Decimal.isDecimal(value)));
+    typeof value === 'object' &&
+    value !== null &&
+    (Array.isArray(value) || (value.constructor === Object && !Decimal.isDecimal(value)));
   if (!nested(a) || !nested(b)) return compareValues(a, b);
   const [left, right] = [Object.values(a), Object.values(b)];
   for (let at = 0; at < left.length && at < right.length; at++) {
@@ -63,7 +65,10 @@ export function sortedRows(batch: Batch, keys: readonly OrderKey[]): Uint32Array
     else insertionSort(rows, from, to, batch, keys, key);
   };
   const sortByComparing = (from: number, to: number, key: number): void => {
-    rows.set(Array.from(rows.subarray(from, to)).sort((i, j) => compareRows(keys, batch, i, batch, j, key)), from);
+    rows.set(
+      Array.from(rows.subarray(from, to)).sort((i, j) => compareRows(keys, batch, i, batch, j, key)),
+      from,
+    );
   };
 
   sortLater(0, rows.length, 0, 0);
@@ -77,24 +82,35 @@ export function sortedRows(batch: Batch, keys: readonly OrderKey[]): Uint32Array
     }
     const { ranks } = radix;
     const isText = key.type === 'string';
-    const exact = isText ? rankTexts(values, key, unit, rows, ranks, from, to) : rankNumbers(values, key, rows, ranks, from, to);
+    const exact = isText
+      ? rankTexts(values, key, unit, rows, ranks, from, to)
+      : rankNumbers(values, key, rows, ranks, from, to);
     radix.sort(from, to);
     for (let start = from, end = from + 1; start < to; start = end++) {
       while (end < to && ranks[end] === ranks[start]) end++;
       if (end - start === 1) continue;
       if (exact) sortLater(start, end, at + 1, 0);
       else if (!isText) sortByComparing(start, end, at);
-      else if (((values[rows[start] as number] as string | null)?.length ?? 0) < unit + UNITS) sortLater(start, end, at + 1, 0);
+      else if (((values[rows[start] as number] as string | null)?.length ?? 0) < unit + UNITS)
+        sortLater(start, end, at + 1, 0);
       else sortLater(start, end, at, unit + UNITS);
     }
   }
   return rows;
 }
 
-const rankOfNull = ({ nullsFirst }: OrderKey): number => (nullsFirst ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY);
+const rankOfNull = ({ nullsFirst }: OrderKey): number =>
+  nullsFirst ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY;
 
 /** True if equal ranks mean equal values. */
-function rankNumbers(values: Values, key: OrderKey, rows: Uint32Array, ranks: Float64Array, from: number, to: number): boolean {
+function rankNumbers(
+  values: Values,
+  key: OrderKey,
+  rows: Uint32Array,
+  ranks: Float64Array,
+  from: number,
+  to: number,
+): boolean {
   const sign = key.descending ? -1 : 1;
   const ofNull = rankOfNull(key);
   let exact = key.type !== 'decimal';
@@ -111,7 +127,15 @@ function rankNumbers(values: Values, key: OrderKey, rows: Uint32Array, ranks: Fl
   return exact;
 }
 
-function rankTexts(values: Values, key: OrderKey, unit: number, rows: Uint32Array, ranks: Float64Array, from: number, to: number): boolean {
+function rankTexts(
+  values: Values,
+  key: OrderKey,
+  unit: number,
+  rows: Uint32Array,
+  ranks: Float64Array,
+  from: number,
+  to: number,
+): boolean {
   const sign = key.descending ? -1 : 1;
   const ofNull = rankOfNull(key);
   let exact = true;
@@ -120,7 +144,8 @@ function rankTexts(values: Values, key: OrderKey, unit: number, rows: Uint32Arra
     if (text === null) ranks[at] = ofNull;
     else {
       let rank = 0;
-      for (let index = unit; index < unit + UNITS; index++) rank = rank * 2 ** 17 + (index < text.length ? text.charCodeAt(index) + 1 : 0);
+      for (let index = unit; index < unit + UNITS; index++)
+        rank = rank * 2 ** 17 + (index < text.length ? text.charCodeAt(index) + 1 : 0);
       if (text.length > unit + UNITS) exact = false;
       ranks[at] = sign * rank + 0;
     }
@@ -128,11 +153,19 @@ function rankTexts(values: Values, key: OrderKey, unit: number, rows: Uint32Arra
   return exact;
 }
 
-function insertionSort(rows: Uint32Array, from: number, to: number, batch: Batch, keys: readonly OrderKey[], key: number): void {
+function insertionSort(
+  rows: Uint32Array,
+  from: number,
+  to: number,
+  batch: Batch,
+  keys: readonly OrderKey[],
+  key: number,
+): void {
   for (let next = from + 1; next < to; next++) {
     const row = rows[next] as number;
     let gap = next;
-    for (; gap > from && compareRows(keys, batch, rows[gap - 1] as number, batch, row, key) > 0; gap--) rows[gap] = rows[gap - 1] as number;
+    for (; gap > from && compareRows(keys, batch, rows[gap - 1] as number, batch, row, key) > 0; gap--)
+      rows[gap] = rows[gap - 1] as number;
     rows[gap] = row;
   }
 }

@@ -86,7 +86,9 @@ export class Sorter {
   }
 
   private *merge(runs: readonly SpillFile[], size: number): Generator<Batch> {
-    const heap = new Heap<Cursor>((a, b) => (compareRows(this.keys, a.batch, a.row, b.batch, b.row) || a.run - b.run) < 0);
+    const heap = new Heap<Cursor>(
+      (a, b) => (compareRows(this.keys, a.batch, a.row, b.batch, b.row) || a.run - b.run) < 0,
+    );
     runs.forEach((file, run) => {
       const rest = file.drain();
       const { value: batch } = rest.next();

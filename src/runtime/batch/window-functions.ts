@@ -17,7 +17,10 @@ export interface FrameAggregate {
 }
 
 /** The column of a window function that is not an aggregate. */
-export function windowColumn(fn: Exclude<WindowFunction, { readonly kind: 'aggregate' }>, input: Partitioned): unknown[] {
+export function windowColumn(
+  fn: Exclude<WindowFunction, { readonly kind: 'aggregate' }>,
+  input: Partitioned,
+): unknown[] {
   switch (fn.kind) {
     case 'row_number':
       return input.map((row, first) => row - first + 1);

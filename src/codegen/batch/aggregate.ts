@@ -1,0 +1,75 @@
+import { columnsOf, type RelationOf } from '../../plan/relational/relation.js';
+import type { GroupKind, GroupTable } from '../../runtime/batch/group-table.js';
+import { type Code, commaList, js } from '../code.js';
+import { emit } from '../expression.js';
+import { collecting, declareLoop, type Loop, type Route, type Sink } from './loop.js';
+import { MeasureCode } from './measures.js';
+import { findKey } from './probe.js';
+import type { QueryContext } from './unit.js';
+
+export interface CompiledAggregate {
+  /** Its output is the input rows that a full table had no group for. */
+  readonly loop: Loop<GroupTable>;
+  readonly kind: GroupKind;
+}
+
+export function compileAggregate(
+  aggregate: RelationOf<'aggregate'>,
+  route: Route,
+  query: QueryContext,
+): CompiledAggregate {
+  const measures = new MeasureCode(aggregate.measures, query);
+  const { unit, group } = measures;
+  const loop = declareLoop(route, grouping(aggregate, measures), unit);
+  const make = js`() => new ${group.className}(null)`;
+  const { value } = unit.module.run<Pick<GroupKind, 'make' | 'open' | 'results'> & { loop: Loop<GroupTable> }>(
+    js`{ loop: ${loop}, make: ${make}, open: ${group.open}, results: ${declareResults(aggregate, measures)} }`,
+  );
+  const keyTypes = aggregate.keys.map(({ value }) => value.type);
+  return {
+    loop: value.loop,
+    kind: { ...value, keyTypes, aggregators: group.aggregators.all, release: measures.release },
+  };
+}
+
+function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCode): Sink {
+  const { unit, group } = measures;
+  const overflow = collecting(columnsOf(input), unit);
+  const before = [js`const { groups, isFull } = state;`];
+  return {
+    before: [before, overflow.before],
+    output: overflow.output,
+    row(row) {
+      const values = keys.map(({ value }) => value);
+      const key = findKey(js`state.index`, values, row, unit);
+      before.push(key.declare);
+      const inflow = measures.inflow(row);
+      return js`const id = ${key.id};
+      if (id < 0 && isFull) {
+        ${overflow.row(row)}
+      } else {
+        ${inflow.evaluate}
+        const group = groups[id < 0 ? state.admit([${commaList(values.map((value) => emit(value, row, unit)))}]) : id];
+        ${group.add(inflow, undefined)}
+      }`;
+    },
+  };
+}
+
+function declareResults({ keys }: RelationOf<'aggregate'>, { unit, group }: MeasureCode): Code {
+  const { module } = unit;
+  const arrays = group.results.map(() => module.name('results'));
+  const columns = [...keys.map((_, at) => js`keys[${at}].slice(from, to)`), ...arrays];
+  const loop = js`for (; row < to; row++) {
+    const group = groups[row];
+    if (group.rows === 0) ${group.open}(group);
+    ${group.results.map((result, at) => js`${arrays[at]}.push(${result});`)}
+  }`;
+  const position = { columns: keys.map(({ column }) => column), batch: js`{ columns: keys }`, row: js`row` };
+  return module.function('results', [js`keys`, js`groups`, js`from`, js`to`], () => [
+    arrays.map((array) => js`const ${array} = [];`),
+    js`let row = from;`,
+    unit.describingFailure(loop, [position]),
+    js`return { length: to - from, columns: [${commaList(columns)}] };`,
+  ]);
+}
