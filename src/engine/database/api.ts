@@ -1,0 +1,45 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import type { SqlField } from '../../languages/sql/index.js';
+import type { Definition, Logger } from '../../sdk/index.js';
+
+export type Row = Record<string, unknown>;
+
+/** Types by column name, spelt as in SQL or in the SDK: `{ id: 'bigint', price: 'decimal(10,2)' }`. */
+export type Schema = Readonly<Record<string, string>> | readonly { readonly name: string; readonly type: string }[];
+
+export interface DatabaseOptions {
+  /** Definitions for this database alone. They hide any others of the same name. */
+  readonly functions?: readonly Definition[];
+  /** A project's functions. The default holds the built-in ones. */
+  readonly catalog?: Catalog;
+  /** The bytes that a query's sorts, groups and joins may hold before they spill to disk. */
+  readonly memory?: number;
+  /** Where they spill to. The default is the system's folder for temporary files. */
+  readonly tempFolder?: string;
+  /** The most threads that read a large file. The default is one for each core, and 1 starts no worker. */
+  readonly workers?: number;
+  /** The default writes all but `debug` to standard error. */
+  readonly logger?: Logger;
+}
+
+export interface QueryOptions {
+  /** The values of the `?` marks, in order. */
+  readonly parameters?: readonly unknown[];
+  /** Cancels the query, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** What messages call the text. */
+  readonly file?: string;
+}
+
+export interface Database {
+  /** Makes a table of some objects, in place of any of that name. Types that `schema` does not give are inferred. */
+  register(name: string, rows: Iterable<object>, schema?: Schema): Promise<void>;
+  /** Runs the statements of a text, and gives the rows of the last. An array stands for `{ parameters }`. */
+  query(sql: string, options?: QueryOptions | readonly unknown[]): Promise<Row[]>;
+  /** As `query`, but rows are made only as they are asked for, and leaving the loop stops the work. */
+  stream(sql: string, options?: QueryOptions | readonly unknown[]): AsyncGenerator<Row, void>;
+  /** The columns that a query would give. It reads no rows. */
+  columns(sql: string, options?: QueryOptions | readonly unknown[]): Promise<SqlField[]>;
+  /** Cancels what is running, and lets go of the tables. */
+  close(): Promise<void>;
+}
