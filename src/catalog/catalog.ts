@@ -18,6 +18,7 @@ const KINDS: Readonly<Record<Kind, true>> = {
   outputer: true,
   source: true,
   sink: true,
+  mapReduce: true,
 };
 export const ALL_KINDS = Object.keys(KINDS) as readonly Kind[];
 

@@ -4,6 +4,7 @@ import {
   type FormatExample,
   isSupplied,
   type Kind,
+  type MapReduceExample,
   type Parameter,
   type ScalarExample,
   type TableExample,
@@ -17,7 +18,7 @@ export interface FunctionInfo {
   /** Such as `trade:fee(price: double, volume: long): double`. */
   readonly signature: string;
   readonly description: string;
-  readonly examples: readonly (ScalarExample | AggregateExample | TableExample | FormatExample)[];
+  readonly examples: readonly (ScalarExample | AggregateExample | TableExample | FormatExample | MapReduceExample)[];
   readonly origin: Origin;
   readonly aliasOf?: string;
   readonly parameter?: string;

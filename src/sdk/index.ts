@@ -7,6 +7,7 @@ export * from './equality.js';
 export * from './errors.js';
 export * from './format.js';
 export * from './kinds.js';
+export * from './map-reduce.js';
 export * from './multiset.js';
 export * from './options.js';
 export {

@@ -38,7 +38,7 @@ interface SpecialArgs {
   'supplied attributes': readonly unknown[];
 }
 
-type ArgOf<Spec> = Spec extends keyof SpecialArgs
+export type ArgOf<Spec> = Spec extends keyof SpecialArgs
   ? SpecialArgs[Spec]
   : Spec extends `const ${infer Rest}`
     ? ArgOf<Rest>

@@ -48,6 +48,7 @@ function formatFunction(info: FunctionInfo): string {
 function formatExample(name: string, example: FunctionInfo['examples'][number]): string {
   const call = (args: readonly unknown[]) => `(${args.map(describeValue).join(', ')})`;
   if ('file' in example) return `${describeValue(example.file)} ↔ ${example.rows.map(call).join(' ') || 'no rows'}`;
+  if ('input' in example) return `${describeValue(example.input)} → ${describeValue(example.output)}`;
   const given = 'rows' in example ? ` over ${example.rows.map(call).join(' ') || 'no rows'}` : call(example.args);
   return `${name}${given} → ${describeValue(example.result)}`;
 }

@@ -7,8 +7,9 @@ import type { Batch, Recipe, Split, TableSource } from '../../plan/relational/ta
 import { mapCalls, mapInputs, rewrite } from '../../plan/relational/traverse.js';
 import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
 import { pack, unpack } from '../../runtime/packing.js';
-import { DefinitionError, type LogLevel } from '../../sdk/index.js';
+import { DefinitionError, type LogLevel, type MapReduce } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
+import { stagesOf } from './job-stages.js';
 
 /** What a worker is started with. */
 export interface Assignment {
@@ -38,6 +39,10 @@ function fingerprint({ definition, origin, parameter }: Entry): string {
   return JSON.stringify([definition.name, identity(definition), definition.description, origin, parameter]);
 }
 
+function entriesOfStages(job: Entry<MapReduce>): Entry[] {
+  return Object.values(stagesOf(job)).filter(Boolean);
+}
+
 /** A plan as plain data: functions by name, the relations in `copies` as their rows, and the one table as nothing. */
 export function packPlan(root: Relation, copies: ReadonlyMap<Relation, readonly Batch[]>): unknown {
   const byName = <C extends Call>(call: C): C => ({
@@ -57,7 +62,9 @@ export function unpackPlan(plan: unknown, catalog: Catalog | undefined, current:
   const catalogs = [sqlCatalog(catalog ?? builtIns), sqlCatalog(builtIns), builtIns];
   const found = <C extends Call>(call: C): C => {
     const { name, print } = call.entry as unknown as { name: string; print: string };
-    const entry = catalogs.flatMap((each) => each.findAll(name)).find((each) => fingerprint(each) === print);
+    const entry = catalogs
+      .flatMap((each) => [...each.findAll(name), ...each.find(['mapReduce'], name).flatMap(entriesOfStages)])
+      .find((each) => fingerprint(each) === print);
     if (!entry) throw new DefinitionError(`it has no function ${name}`);
     return { ...call, entry };
   };

@@ -13,6 +13,16 @@ export interface FailedRow {
   readonly origin?: string | undefined;
 }
 
+/** Thrown by a function that knows better than the loop around it which row failed. */
+export class RowFailure extends Error {
+  constructor(
+    cause: unknown,
+    readonly row: FailedRow,
+  ) {
+    super(messageOf(cause), { cause });
+  }
+}
+
 /** What stopped a batch query. Its message is ready for a terminal. */
 export class QueryError extends Error {
   override readonly name = 'QueryError';
@@ -25,7 +35,9 @@ export class QueryError extends Error {
   /** Where the row came from, such as `sales.csv:12`. */
   readonly origin: string | undefined;
 
-  constructor(thrown: unknown, source?: Source, { values, origin }: FailedRow = { values: [] }) {
+  constructor(thrown: unknown, source?: Source, atHand: FailedRow = { values: [] }) {
+    const cause = thrown instanceof CallError ? thrown.cause : thrown;
+    const { values, origin } = cause instanceof RowFailure ? cause.row : atHand;
     const call = thrown instanceof CallError ? thrown.call : undefined;
     const place = call && source?.text ? placesIn(source)(call.span) : undefined;
     const shown = values.slice(0, MAX_VALUES_SHOWN).map(([name, value]) => `${name} = ${describeValue(value)}`);
@@ -33,7 +45,7 @@ export class QueryError extends Error {
     const row = [origin && ` at ${origin}`, shown.length > 0 && ` with ${shown.join(', ')}`].filter(Boolean).join('');
     const where = place ? `${place.file}:${place.line}:${place.column}: ` : '';
     super(`${where}${messageOf(thrown)}${row && `\n  in the row${row}`}`, {
-      cause: thrown instanceof CallError ? thrown.cause : thrown,
+      cause: cause instanceof RowFailure ? cause.cause : cause,
     });
     this.function = call?.site.name;
     this.place = place;

@@ -24,6 +24,7 @@ const TESTERS: { readonly [K in Kind]: Tester<DefinitionOf<K>> } = {
   outputer: checkOutputer,
   source: checkTransport,
   sink: checkTransport,
+  mapReduce: async (subject) => (await import('./map-reduce.js')).checkMapReduce(subject),
 };
 
 /** Tries all that can be tried on a definition without test code. */

@@ -2,6 +2,7 @@ import type { Kind } from '../../../sdk/index.js';
 import type { Template } from '../template.js';
 import { aggregate } from './aggregate.js';
 import { extractor } from './extractor.js';
+import { mapReduce } from './map-reduce.js';
 import { outputer } from './outputer.js';
 import { scalar } from './scalar.js';
 import { sink } from './sink.js';
@@ -21,4 +22,5 @@ export const TEMPLATES: Readonly<Record<Kind, Template>> = {
   outputer,
   source,
   sink,
+  mapReduce,
 };
