@@ -5,8 +5,10 @@ import type { QueryPlan } from '../plan/query.js';
 import { spellFields } from '../plan/spell.js';
 import { Host } from '../runtime/host.js';
 import { Port } from '../runtime/port.js';
+import { retractionOf } from '../runtime/retraction.js';
 import { Trigger } from '../runtime/trigger.js';
 import { singleUnit, type Unit } from '../runtime/units.js';
+import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import { compileAggregation } from './aggregation.js';
 import { Build, type Environment, type PreparedCalls, type TimeUse } from './build.js';
 import { type Code, commaList, comment, joined, js, quote } from './code.js';
@@ -152,13 +154,25 @@ class AppCode {
     return {
       label: query.name ?? String(this.numbers.get(query)),
       id: `query ${query.name ?? text}`,
-      signature: `${text} ${sourcesOf(query)
-        .map((source) => spellFields(this.build.fieldsOf(source)))
-        .join(' ')}`,
+      signature: [text, ...this.reliedOn(query)].join(' '),
       span: query.span,
       depth: this.flow.depthOf(query),
       mayLoop: this.flow.mayLoop(query),
     };
+  }
+
+  /** What a query's state depends on, besides its own text. */
+  private reliedOn(query: QueryPlan): string[] {
+    const { build } = this;
+    const sources = sourcesOf(query).map(
+      (source) => build.environment.plan.windows.get(source)?.text ?? spellFields(build.fieldsOf(source)),
+    );
+    const retractions = query.selection.aggregates.flatMap((call) => {
+      const { callbacks, context } = build.prepared<Accumulator, AggregateContext>(call);
+      const retraction = retractionOf(callbacks, context);
+      return retraction ? [`[${call.site.name} slides by ${retraction}]`] : [];
+    });
+    return [...sources, ...retractions];
   }
 
   /** Compiles something that has one instance, and by default subscribes its readers to their sources. */

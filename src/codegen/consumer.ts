@@ -20,6 +20,8 @@ export interface Row extends Inputs {
   readonly memo?: Code | undefined;
   /** Where present and false, the row is shown but must not be counted. */
   readonly counts?: Code | undefined;
+  /** Where present and false, the row is only passing, and is no part of the window's contents. */
+  readonly held?: Code | undefined;
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { AggregateCall } from '../plan/expression.js';
 import { type Aggregator, Aggregators, Group } from '../runtime/aggregators.js';
-import { blame } from '../runtime/failure.js';
+import { blame, requireState } from '../runtime/failure.js';
 import type { Host } from '../runtime/host.js';
 import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import type { Build } from './build.js';
@@ -67,13 +67,11 @@ export class GroupCode {
 
     // A state may be there already: it never expires, or another aggregate's `init` threw the last time.
     this.open = module.function('open', [js`group`], () =>
-      all.map((each) =>
-        onBehalfOf(
-          each.call,
-          js`${stateOf(each)} ??= ${this.callback(each, 'init')}(${module.bind(each.context, 'context')});`,
-          build,
-        ),
-      ),
+      all.map((each) => {
+        const state = js`${this.callback(each, 'init')}(${module.bind(each.context, 'context')})`;
+        const checked = each.builtIn ? state : js`${module.bind(requireState)}(${state})`;
+        return onBehalfOf(each.call, js`${stateOf(each)} ??= ${checked};`, build);
+      }),
     );
     this.close = module.function('close', [js`group`], () => [
       js`group.rows = 0;`,

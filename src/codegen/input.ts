@@ -78,7 +78,8 @@ export function compileInput({ port, target, isTable, shared }: InputOptions, bu
     );
   };
 
-  const readBatch = js`events = [];
+  const readBatch = js`if (!Array.isArray(sent)) ${bound}.refuseShape(sent, 'batch');
+    events = [];
     const batch = sent;
     for (const sent of batch) {
       try {

@@ -160,7 +160,7 @@ class JoinCode {
     return js`{
       ${key.evaluate}
       let buckets;
-      ${when(key.comparable, [js`buckets = ${key.lookUp(js`${index}.byKey`)};`, keeps && when([row.counts], keep)])}
+      ${when(key.comparable, [js`buckets = ${key.lookUp(js`${index}.byKey`)};`, keeps && when([row.held], keep)])}
       ${pairs}
     }`;
   }

@@ -28,7 +28,7 @@ export function compileNamedWindow(plan: NamedWindowPlan, published: Target, sco
     row: (row) =>
       lines(
         !row.expired &&
-          when([row.counts], js`${row.memo} = ${rows}.insert([${commaList(row.columns)}], ${row.tickets[0]});`),
+          when([row.held], js`${row.memo} = ${rows}.insert([${commaList(row.columns)}], ${row.tickets[0]});`),
         (row.expired || publishes !== 'expired') && js`${chunk}.push(${eventOfRow(row, build)});`,
         row.alone && end,
       ),

@@ -16,7 +16,7 @@ export function compilePolicy(plan: WindowPlan, { scope, guard, role, fields }: 
   if (policy.callbacks.onTimer) build.usesTimers(`the window ${call.site.name}`, call.span);
 
   const held = { ...rowOfEvent(js`row`, fields.length, false), memo: next.memo && js`row.memo` };
-  const entering = { ...held, counts: js`counts` };
+  const entering = { ...held, counts: js`counts`, held: js`(counts && row.inside)` };
   const expired = { ...held, expired: true, time: js`time` };
   const outlet = module.name('outlet');
   module.declare(js`const ${outlet} = {

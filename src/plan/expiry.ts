@@ -16,6 +16,7 @@ export function expiryOf({ input, events }: QueryPlan, app: AppPlan): Expiry {
     events === 'current' && side.kind === 'stream' && (side.window?.order ?? 'batch') === 'batch';
   if (input.kind === 'join') {
     const active = activeSides(input);
+    if (active.every((side) => keepsForEver(side.input, app))) return 'never';
     return active.length === 1 && active.every((side) => resetSuffices(side.input)) ? 'never' : 'any';
   }
   if (input.window && resetSuffices(input)) return 'never';
@@ -45,6 +46,11 @@ export function activeSides({ left, right }: JoinInput): JoinSide[] {
   const isActive = (side: JoinSide, { input }: JoinSide): boolean =>
     side.triggers && (side.outer || input.kind !== 'stream' || input.window !== undefined);
   return [...(isActive(left, right) ? [left] : []), ...(isActive(right, left) ? [right] : [])];
+}
+
+/** Whether this side of a join has a window from which no row is ever seen to leave. */
+function keepsForEver(input: JoinSide['input'], app: AppPlan): boolean {
+  return (input.kind !== 'stream' || input.window !== undefined) && !isWindowed(input, app);
 }
 
 /** The query's own window, or the named one that it reads, unless that keeps its expired rows to itself. */

@@ -26,7 +26,7 @@ function checkShape(shape: Shape, call: Call<Window>): void {
   if (kind === 'batch' && count !== undefined && duration !== undefined) {
     throw new DefinitionError('a batch has a count or a duration, but not both');
   }
-  checkWhole(call, 'count', count, 0);
+  checkWhole(call, 'count', count, 1);
   checkWhole(call, 'duration', duration, kind === 'batch' ? 1 : 0);
   checkWhole(call, 'start', start, undefined);
   if (time !== undefined && !call.args.some(({ parameter }) => parameter.name === time)) {

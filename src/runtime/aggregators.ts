@@ -3,7 +3,7 @@ import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import { blame, onBehalfOf } from './failure.js';
 import type { Host } from './host.js';
 import { initState, loadState, type Prepared, releaseState, saveState } from './prepared.js';
-import { withRemove } from './retraction.js';
+import { retractionOf, withRemove } from './retraction.js';
 import type { Stateful } from './state.js';
 
 /** One aggregate of a query, ready to run. */
@@ -47,7 +47,7 @@ export class Aggregators {
   ) {
     this.all = prepared.map(({ call, callbacks, context }, index) => {
       const { entry } = call as AggregateCall;
-      const ticketed = context.expiry !== 'never' && !callbacks.remove;
+      const ticketed = retractionOf(callbacks, context) !== undefined;
       return {
         call: call as AggregateCall,
         callbacks: ticketed ? withRemove(callbacks, context) : callbacks,

@@ -11,7 +11,7 @@ export interface Clock {
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 export const wallClock: Clock = {
-  now: Date.now,
+  now: () => Date.now(),
   setAlarm(time, ring) {
     const wait = (): NodeJS.Timeout => setTimeout(check, Math.min(Math.max(time - Date.now(), 0), LONGEST_TIMEOUT));
     function check(): void {

@@ -34,4 +34,8 @@ export class CompiledCondition implements Condition {
   test(row: Row, first: Row, last: Row): boolean {
     return this.code.holds(this.group, row, first, last);
   }
+
+  release(): void {
+    this.group.dispose();
+  }
 }

@@ -15,6 +15,8 @@ export class Event implements Row {
 
 /** A row as a window policy holds it. */
 export class WindowRow extends Event {
+  /** Until it is counted it must match no other row's, as a policy may show it as expired all the same. */
+  override ticket = -1;
   inside = false;
   /** Whether the operators after the window count it. A reset ends that, though the row stays inside. */
   counted = false;

@@ -1,5 +1,5 @@
 import type { Call } from '../plan/expression.js';
-import { checkerFor, isPromise, messageOf, type Type, ValueError } from '../sdk/index.js';
+import { checkerFor, describeValue, isPromise, messageOf, type Type, ValueError } from '../sdk/index.js';
 
 /** Says which call an error came from. */
 export class CallError extends Error {
@@ -32,6 +32,14 @@ export function requireSynchronous<T>(result: T): T {
   result.catch(() => {});
   throw new ValueError(
     'it returned a promise, but callbacks are synchronous; only setup, sources and sinks may be async',
+  );
+}
+
+/** Checks what an aggregate's `init` gave. A number, say, could never change, and every result would be the first. */
+export function requireState(state: unknown): unknown {
+  if (typeof state === 'object' && state !== null) return requireSynchronous(state);
+  throw new ValueError(
+    `init must return an object that add changes in place, such as { total: 0 }, not ${describeValue(state)}`,
   );
 }
 

@@ -6,8 +6,8 @@ import { CallError } from './failure.js';
 import { type Timeline, Timer } from './timeline.js';
 import type { Turns } from './turns.js';
 
-/** How often an event may come back to a query that it has been through. */
-export const LOOP_LIMIT = 500;
+/** Through how many queries of a loop an event may pass. The stack would not hold many more. */
+const LOOP_LIMIT = 500;
 
 export interface Services {
   readonly turns: Turns;
@@ -21,8 +21,6 @@ export class Host {
   /** Called where an instance may have become empty with no event of its own. A partition sets it. */
   mayBeEmpty: () => void = () => {};
   private outbox: (() => void)[] = [];
-  private loops = 0;
-  private runaway = false;
 
   constructor(
     readonly services: Services,
@@ -79,23 +77,23 @@ export class Host {
 
   /** Holds back output that could reach this query again, until it has finished with its input. */
   postpone(publish: () => void): void {
-    if (!this.runaway) this.outbox.push(publish);
+    this.outbox.push(publish);
   }
 
   release(): void {
     if (this.outbox.length === 0) return;
     const { outbox } = this;
     this.outbox = [];
-    if (this.loops === LOOP_LIMIT) {
-      this.runaway = true;
-      this.report(new Error(`An event came back to this query ${LOOP_LIMIT} times: add a filter that ends the loop`));
-      return;
+    const { loop } = this.services.turns;
+    if (loop.depth === LOOP_LIMIT && !loop.cutShort) {
+      loop.cutShort = true;
+      this.report(new Error(`An event has passed ${LOOP_LIMIT} queries in a loop: add a filter that ends the loop`));
     }
-    this.loops++;
+    loop.depth++;
     try {
-      for (const publish of outbox) if (!this.runaway) publish();
+      for (const publish of outbox) if (!loop.cutShort) publish();
     } finally {
-      if (--this.loops === 0) this.runaway = false;
+      if (--loop.depth === 0) loop.cutShort = false;
     }
   }
 }

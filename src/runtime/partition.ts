@@ -9,7 +9,8 @@ import { disposeInstance, type StateOwner, type Unit } from './units.js';
 
 /** Keeps an instance alive though its queries hold nothing: it hears a global stream, or is left to `@purge`. */
 export class Presence implements Stateful {
-  lastEvent = 0;
+  /** Infinite if it is not known, as in an instance that was saved before the app had `@purge`. */
+  lastEvent = Number.POSITIVE_INFINITY;
 
   isEmpty(): boolean {
     return false;
@@ -55,6 +56,7 @@ export class Partition implements Unit {
 
   create(key: unknown): Instance {
     const instance = this.byKey.add(new this.State(key));
+    if (this.purge && !this.purgeTimer.isSet) setForNextPeriod(this.purgeTimer, this.host, this.purge.interval);
     if (this.started) {
       this.startInstance(instance);
       this.considerSweep();
@@ -91,7 +93,9 @@ export class Partition implements Unit {
 
   private startInstance(instance: Instance): void {
     for (const field of this.fields) instance[field]?.start?.(false);
-    if (this.purge && !this.purgeTimer.isSet) setForNextPeriod(this.purgeTimer, this.host, this.purge.interval);
+    if (!this.purge) return;
+    const presence = this.presenceOf(instance);
+    presence.lastEvent = Math.min(presence.lastEvent, this.host.services.timeline.now);
   }
 
   /** The sweep waits for the turn's end, because an instance that is at work may be empty for the moment. */
@@ -105,10 +109,13 @@ export class Partition implements Unit {
 
   private dropIdle(): void {
     const { interval = 0, idle = 0 } = this.purge ?? {};
-    const presence = this.owners[0]?.fields.get(PRESENCE_ROLE) as `$${string}`;
     const { now } = this.host.services.timeline;
-    this.drop((instance) => (instance[presence] as Presence).lastEvent + idle <= now);
+    this.drop((instance) => this.presenceOf(instance).lastEvent + idle <= now);
     if (this.byKey.size > 0) setForNextPeriod(this.purgeTimer, this.host, interval);
+  }
+
+  private presenceOf(instance: Instance): Presence {
+    return instance[this.owners[0]?.fields.get(PRESENCE_ROLE) as `$${string}`] as Presence;
   }
 
   private drop(unwanted: (instance: Instance) => boolean): void {

@@ -20,6 +20,7 @@ export class Port {
   }
 
   listen(listener: Listener): () => void {
+    if (typeof listener !== 'function') throw new TypeError(`A listener is a function, not ${describeValue(listener)}`);
     this.setListeners([...this.listeners, listener]);
     let listening = true;
     return () => {
@@ -44,10 +45,14 @@ export class Port {
     }
   }
 
-  refuseShape(sent: unknown, wanted: 'event' | 'values'): never {
+  refuseShape(sent: unknown, wanted: 'event' | 'values' | 'batch'): never {
     const names = this.fields.map(({ name }) => name).join(', ');
-    const shape = wanted === 'event' ? `an object with the attributes ${names}` : `an array of the values of ${names}`;
-    throw new ValueError(`${this.name} takes ${shape}, not ${describeValue(sent)}`);
+    const shapes = {
+      event: `an object with the attributes ${names}`,
+      values: `an array of the values of ${names}`,
+      batch: 'a batch as an array of events',
+    };
+    throw new ValueError(`${this.name} takes ${shapes[wanted]}, not ${describeValue(sent)}`);
   }
 
   checkTimestamp(timestamp: unknown): number | undefined {

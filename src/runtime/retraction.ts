@@ -1,11 +1,17 @@
 import type { Accumulator, AggregateContext } from '../sdk/index.js';
-import { requireSynchronous } from './failure.js';
+import { requireState, requireSynchronous } from './failure.js';
 
 type Args = readonly unknown[];
 
+/** How rows leave an aggregate's state. Each way saves something different. */
+export function retractionOf({ remove, merge }: Accumulator, { expiry }: AggregateContext) {
+  if (remove || expiry === 'never') return undefined;
+  return merge && expiry === 'oldest' ? 'merging' : 'recounting';
+}
+
 /** Gives an aggregate that has no `remove` one, by remembering its rows. Its arguments are a ticket and then its own. */
 export function withRemove(inner: Accumulator, context: AggregateContext): Accumulator {
-  const Strategy = inner.merge && context.expiry === 'oldest' ? TwoStacks : Recount;
+  const Strategy = retractionOf(inner, context) === 'merging' ? TwoStacks : Recount;
   const states = new States(inner, context);
   const adapter: Accumulator<Retracting, [ticket: number, ...args: Args]> = {
     init: () => new Strategy(states),
@@ -49,7 +55,7 @@ class States {
 
   /** A new state that covers `rows`, and then the rows of `later` states. */
   of(rows: Iterable<Args>, ...later: unknown[]): unknown {
-    const state = this.callbacks.init(this.context);
+    const state = requireState(this.callbacks.init(this.context));
     try {
       for (const args of rows) this.add(state, args);
       for (const each of later) if (each !== undefined) requireSynchronous(this.callbacks.merge?.(state, each));
@@ -169,7 +175,7 @@ class TwoStacks implements Retracting {
   private cover(from: number, step: number): void {
     const { states, older, covering } = this;
     for (let index = from; index < older.length; index++) {
-      covering[index] = states.of([older[index] as Args], index > 0 ? covering[index - 1] : undefined);
+      covering[index] ??= states.of([older[index] as Args], index > 0 ? covering[index - 1] : undefined);
       if (index % step === 0) continue;
       states.release(covering[index - 1]);
       covering[index - 1] = undefined;

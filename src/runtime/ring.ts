@@ -16,6 +16,7 @@ export interface RingLayout {
 
 /** A row that is in a window, for operators that have to count again. */
 export interface HeldRow {
+  readonly time: unknown;
   readonly values: readonly unknown[];
   readonly ticket: number;
   readonly memo: unknown;
@@ -62,7 +63,7 @@ export abstract class Ring implements Stateful {
       const values: unknown[] = [];
       for (const field of this.layout.fields)
         if (/^c\d/.test(field)) values[Number(field.slice(1))] = columns[field]?.[row];
-      return { values, ticket: this.firstTicket + row, memo: columns.memo?.[row] };
+      return { time: columns.time?.[row], values, ticket: this.firstTicket + row, memo: columns.memo?.[row] };
     });
   }
 

@@ -142,7 +142,7 @@ export class ClockTimeline extends Timeline {
 
   start(): void {
     if (this.origin === undefined) this.begin(this.clock.now());
-    else this.onBegin(false);
+    else this.resume();
     this.arm();
   }
 
@@ -170,6 +170,14 @@ export class ClockTimeline extends Timeline {
   protected ring(): void {
     this.catchUp();
     this.arm();
+  }
+
+  /** What is new in a restored app starts in the present. Saved timers that are overdue still see their own times. */
+  private resume(): void {
+    const savedTime = this.now;
+    this.now = Math.max(savedTime, this.clock.now());
+    this.onBegin(false);
+    this.now = savedTime;
   }
 
   private arm(): void {

@@ -10,6 +10,8 @@ export class Turns {
   /** True when `finish` has something to do. */
   unfinished = false;
   readonly errorHandlers = new Set<(record: ErrorRecord) => void>();
+  /** How far the present event has gone round loops. All queries share this, or each would multiply the others' limit. */
+  readonly loop = { depth: 0, cutShort: false };
   private phase: 'new' | 'running' | 'stopped' = 'new';
   private waiting: (() => void)[] = [];
   private records: ErrorRecord[] = [];

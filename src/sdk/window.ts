@@ -48,6 +48,8 @@ export interface Condition {
   remove(row: Row): void;
   /** Bare attributes are those of `row`; `first.x` and `last.x` are those of the other two. */
   test(row: Row, first: Row, last: Row): boolean;
+  /** Releases the states of its aggregates. It is not used again. */
+  release(): void;
 }
 
 export interface WindowSetupContext extends Context {

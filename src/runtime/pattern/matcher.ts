@@ -1,7 +1,7 @@
 import type { Bucket } from '../buckets.js';
 import type { Instance, Stateful } from '../state.js';
 import type { Bound, Partial, Seat, StepRules } from './partial.js';
-import { Queues, type SavedQueues, seatsOf } from './queues.js';
+import { Queues, type SavedQueues } from './queues.js';
 import type { PatternSite } from './site.js';
 
 /**
@@ -70,11 +70,11 @@ export class Matcher extends Queues implements Stateful {
 
   /** As new if nothing has been bound, no time is being counted, and the pattern can still begin. */
   isEmpty(): boolean {
-    const { plan, steps, leadingRepeatEnd } = this.site;
+    const { plan, startsTiming, leadingRepeatEnd } = this.site;
     if (!this.begun) return true;
-    if (this.byStart.first || steps[0]?.queues.some(({ silence }) => silence !== undefined)) return false;
+    if (this.byStart.first || startsTiming) return false;
     const leads = this.leads();
-    const untouched = leads.every((lead) => lead.item.events === 0 && seatsOf(lead).every((seat) => !seat.timer));
+    const untouched = leads.every((lead) => lead.item.events === 0);
     return untouched && (leads[0]?.queue.step.index === 0 || (plan.contiguous && leadingRepeatEnd >= 0));
   }
 

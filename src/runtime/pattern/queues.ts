@@ -179,6 +179,6 @@ export abstract class Queues {
   }
 }
 
-export function seatsOf(lead: Seat): Seat[] {
+function seatsOf(lead: Seat): Seat[] {
   return lead.partner ? [lead, lead.partner] : [lead];
 }

@@ -54,6 +54,8 @@ export class PatternSite {
   readonly blankSlots: Slots;
   /** The last step of the innermost `every` at the start, or -1. */
   readonly leadingRepeatEnd: number;
+  /** True if a fresh attempt starts to time a silence at once, so that it matters when the attempt is made. */
+  readonly startsTiming: boolean;
 
   private expiring: Expiring[] = [];
   private readonly timer: Timer;
@@ -75,6 +77,8 @@ export class PatternSite {
     this.blankSlots = slots.map(() => null);
     const leading = repeats.filter(({ first }) => first === 0).map(({ last }) => last);
     this.leadingRepeatEnd = leading.length > 0 ? Math.min(...leading) : -1;
+    const opening = this.steps.slice(0, this.steps.findIndex(({ min }) => min > 0) + 1);
+    this.startsTiming = opening.some(({ queues }) => queues.some(({ silence }) => silence !== undefined));
     this.followsClock = !playback;
     this.timer = host.timer('expiry', () => {
       if (this.followsClock) this.sweep(host.services.timeline.now);
@@ -115,6 +119,8 @@ export class PatternSite {
 
   watch(instance: Expiring): void {
     instance.listed = true;
+    // A sweep would restart the attempt sooner than an event would have.
+    if (this.startsTiming && this.leadingRepeatEnd >= 0) return;
     this.expiring.push(instance);
     this.setTimer();
   }

@@ -80,6 +80,11 @@ function planSide(
     declared.kind === 'stream'
       ? planStreamInput(env, reading, declared)
       : planStoredInput(env, reading, declared, { range, trigger });
+  const late = input.kind === 'stream' && input.after.find((step) => step.kind === 'process');
+  if (late) {
+    const hint = 'Put it before the window, which then holds the rows that it gives.';
+    refuse('invalid-join', 'In a join, a stream function cannot follow the window', late.call.span, hint);
+  }
   return { input, triggers: hasEvents(side) && !other.unidirectional, outer };
 }
 

@@ -4,8 +4,9 @@ import { type Compiler, compilerFor, HeldRows, type SavedRows } from './held-row
 type State = HeldRows | undefined;
 type Context = WindowContext<State>;
 
-function storage(compile: Compiler): Pick<WindowPolicy<State>, 'save' | 'load'> {
+function storage(compile: Compiler): Pick<WindowPolicy<State>, 'save' | 'load' | 'release'> {
   return {
+    release: (held) => held?.release(),
     save: (held) => held?.save() ?? null,
     load: (saved: SavedRows | null) => (saved === null ? undefined : new HeldRows(saved.text, compile, saved.rows)),
   };
@@ -31,6 +32,12 @@ function heldUnder(ctx: Context, text: string | null, compile: Compiler, feed: (
   return held;
 }
 
+/** A window with no state can be freed. */
+function forget(ctx: Context): void {
+  ctx.state?.release();
+  ctx.state = undefined;
+}
+
 function slide(ctx: Context, held: HeldRows, row: Row): void {
   if (!held.admit(row)) held.shed((oldest) => ctx.expire(oldest));
 }
@@ -50,7 +57,7 @@ const expression = window({
         const held = heldUnder(ctx, text, compile, (again, old) => slide(ctx, again, old));
         slide(ctx, held, row);
         if (held.size > 0) return ctx.keep(row);
-        ctx.state = undefined;
+        forget(ctx);
         ctx.announce(row);
       },
     };
@@ -113,12 +120,12 @@ const expressionBatch = window({
         };
         const held = heldUnder(ctx, text, compile, feed);
         feed(held, row);
-        if (held.size === 0) ctx.state = undefined;
+        if (held.size === 0) forget(ctx);
       },
       close(ctx) {
         if (streaming || !ctx.state?.size) return;
         replaceBatch(ctx, ctx.state.replace([]));
-        ctx.state = undefined;
+        forget(ctx);
       },
     };
   },

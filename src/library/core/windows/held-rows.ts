@@ -33,8 +33,10 @@ export interface SavedRows {
 export class HeldRows {
   private readonly create: () => Condition;
   private rows = new Deque<Row>();
-  /** Built from the rows when it is next needed: after a restore, and after an error that may have left it half done. */
+  /** Built from the rows when it is next needed. */
   private condition: Condition | undefined = undefined;
+  /** Still true after an error, which may have left the condition half changed. */
+  private changing = false;
 
   constructor(
     readonly text: string | null,
@@ -55,7 +57,7 @@ export class HeldRows {
     condition.add(row);
     const holds = condition.test(row, this.rows.first ?? row, row);
     this.rows.push(row);
-    this.condition = condition;
+    this.changing = false;
     return holds;
   }
 
@@ -75,7 +77,7 @@ export class HeldRows {
       rows.dropLast();
       throw error;
     }
-    this.condition = condition;
+    this.changing = false;
   }
 
   /** Starts again with these rows, which are not tested. Gives the old ones. */
@@ -83,19 +85,26 @@ export class HeldRows {
     const old = this.rows.toArray();
     this.rows = new Deque();
     for (const row of rows) this.rows.push(row);
-    this.condition = undefined;
+    this.release();
     return old;
+  }
+
+  release(): void {
+    this.condition?.release();
+    this.condition = undefined;
   }
 
   save(): SavedRows {
     return { text: this.text, rows: this.rows.toArray() };
   }
 
-  /** The caller puts it back once nothing more can throw. */
+  /** The caller clears `changing` once nothing more can throw. */
   private borrowCondition(): Condition {
-    const condition = this.condition ?? this.create();
-    if (this.condition === undefined) for (const row of this.rows.toArray()) condition.add(row);
-    this.condition = undefined;
-    return condition;
+    if (this.changing) this.release();
+    this.changing = true;
+    if (this.condition !== undefined) return this.condition;
+    this.condition = this.create();
+    for (const row of this.rows.toArray()) this.condition.add(row);
+    return this.condition;
   }
 }
