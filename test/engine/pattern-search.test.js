@@ -1,0 +1,58 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { NaivePattern } from '../support/naive-pattern.js';
+import { PATTERN_STREAMS, patternEvents, patterns } from '../support/random-patterns.js';
+import { check, start } from '../support/running.js';
+
+function queryOf({ text, refs }) {
+  const columns = refs.flatMap((ref) => [`${ref}[0].id as ${ref}First`, `${ref}[last].id as ${ref}Last`]);
+  return `from ${text} select ${['0 as matched', ...columns].join(', ')} insert into Out;`;
+}
+
+function rowsOf({ matches }, { refs }) {
+  const ends = (events = []) => [events[0]?.id ?? null, events.at(-1)?.id ?? null];
+  return matches.map(({ at, bound }) => [at, 0, ...refs.flatMap((ref) => ends(bound[ref]))]);
+}
+
+/** Runs the app, with a restore before one of the events, and tells `follow` of each move. */
+async function play(text, events, restoreAt, follow) {
+  const run = await start(text);
+  let now = 0;
+  for (const [id, { stream, wait, p, k, v }] of events.entries()) {
+    if (id === restoreAt) await run.restart();
+    now += wait;
+    run.at(now).send(stream, [id, p, k, v]);
+    follow(now, stream, { id, p, k, v });
+  }
+  run.at(now + 100);
+  follow(now + 100);
+  expect(run.errors).toEqual([]);
+  return run.timedRows;
+}
+
+describe.each([
+  ['a pattern', false],
+  ['a sequence', true],
+])('%s finds what a naive search finds', (_, sequence) => {
+  it('by itself', () =>
+    check(200, patterns(sequence), patternEvents, fc.nat(60), async (pattern, events, restoreAt) => {
+      const naive = new NaivePattern(pattern);
+      const rows = await play(PATTERN_STREAMS + queryOf(pattern), events, restoreAt, (now, stream, event) => {
+        naive.advanceTo(now);
+        naive.offer(stream, event);
+      });
+      expect(rows).toEqual(rowsOf(naive, pattern));
+    }));
+
+  it('for each key of a partition', () =>
+    check(80, patterns(sequence), patternEvents, fc.nat(40), async (pattern, events, restoreAt) => {
+      const text = `${PATTERN_STREAMS} partition with (p of A, p of B, p of C) begin ${queryOf(pattern)} end;`;
+      const instances = new Map();
+      const rows = await play(text, events, restoreAt, (now, stream, event) => {
+        for (const naive of instances.values()) naive.advanceTo(now);
+        if (event && !instances.has(event.p)) instances.set(event.p, new NaivePattern(pattern, now));
+        instances.get(event?.p)?.offer(stream, event);
+      });
+      expect(rows.sort()).toEqual([...instances.values()].flatMap((naive) => rowsOf(naive, pattern)).sort());
+    }));
+});
