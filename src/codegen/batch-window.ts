@@ -1,7 +1,6 @@
 import type { Call } from '../plan/expression.js';
 import { BatchRing } from '../runtime/ring.js';
-import { nextBoundary } from '../runtime/timeline.js';
-import type { Shape } from '../sdk/index.js';
+import { boundaryAfter, type Shape } from '../sdk/index.js';
 import { type Code, js, lines, NOTHING, type Part } from './code.js';
 import { type Consumer, currentOnly, union } from './consumer.js';
 import { RingCode } from './ring.js';
@@ -42,7 +41,7 @@ export function compileBatch(call: Call, shape: Batch, place: WindowPlace, next:
     ]);
     timer = js`this.timer = ${scope.host}.timer('step', (due) => ${onTimer}(s, due));`;
     const origin = shape.start ?? js`(ring.origin ??= ${build.now()})`;
-    afterRow = js`if (!ring.timer.isSet) ring.timer.set(${build.module.bind(nextBoundary)}(${build.now()}, ${origin}, ${shape.duration}));`;
+    afterRow = js`if (!ring.timer.isSet) ring.timer.set(${build.module.bind(boundaryAfter)}(${build.now()}, ${origin}, ${shape.duration}));`;
   }
   ring.declare(
     [js`this.shown = this.collected = 0;`, js`this.origin = null;`, timer],

@@ -1,6 +1,7 @@
 import type { Call, CallArgument } from '../plan/expression.js';
+import { isShared } from '../plan/mutation.js';
 import { blame, refuseBigLong, requireSynchronous, resultChecker } from '../runtime/failure.js';
-import type { Callback, Type } from '../sdk/index.js';
+import { type Callback, deepCopy, type Type } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, joined, js, lines, type Part, when } from './code.js';
 import { emit, type Inputs, mayBeNull } from './expression.js';
@@ -56,7 +57,13 @@ export function emitScalarCall(call: Call, type: Type, inputs: Inputs, build: Bu
       returnChecked(call, js`${callback}(${commaList(params)})`, type, build),
     ];
   });
-  return js`${wrapper}(${commaList(call.args.map((argument) => emitArgument(call, argument, inputs, build)))})`;
+  const { definition } = call.entry;
+  const args = call.args.map((argument, index) => {
+    const code = emitArgument(call, argument, inputs, build);
+    const changed = index === 0 && definition.kind === 'scalar' && definition.mutates;
+    return changed && isShared(argument.value, inputs.ownColumns) ? js`${module.bind(deepCopy)}(${code})` : code;
+  });
+  return js`${wrapper}(${commaList(args)})`;
 }
 
 /** Returns what a callback gives, if it has the declared type. What built-ins give is trusted. */

@@ -14,6 +14,8 @@ export interface Inputs {
   readonly time: Code;
   /** A column that nothing reads may be missing. */
   readonly columns: readonly (Code | undefined)[];
+  /** The columns that hold the row's own copy of a list or map, which a call may therefore change. */
+  readonly ownColumns?: ReadonlySet<number>;
   readonly stored?: (index: number) => Code;
   readonly locals?: ReadonlyMap<number, Code>;
   readonly bound?: (node: Node<'bound'>) => Code;

@@ -1,4 +1,6 @@
+import { columnsMutated } from '../plan/mutation.js';
 import type { EventKinds, Selection } from '../plan/query.js';
+import { deepCopy } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, js, lines, NOTHING, quote, when } from './code.js';
 import { type Consumer, type Reads, range, readsOf, TIME, union, within } from './consumer.js';
@@ -50,9 +52,16 @@ export class Projection {
     const { selection, build } = this;
     const values = selection.columns.map(({ name }) => build.module.name(name));
     const columns = [...range(this.width).map((index) => input.columns[index]), ...results, ...values];
-    const inputs = { time: input.time, columns };
+    const ownColumns = columnsMutated(selection.columns.map(({ value }) => value));
+    const copies = [...ownColumns].map((index) => {
+      const shared = columns[index];
+      columns[index] = build.module.name('own');
+      return js`const ${columns[index]} = ${build.module.bind(deepCopy)}(${shared});`;
+    });
+    const inputs = { time: input.time, columns, ownColumns };
     const sortKeys = selection.orderBy.map(({ value }) => emit(value, inputs, build));
     return lines(
+      copies,
       selection.columns.map(({ value }, index) => js`const ${values[index]} = ${emit(value, inputs, build)};`),
       when(
         [selection.having && emitTest(selection.having, inputs, build)],

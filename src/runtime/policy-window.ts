@@ -83,15 +83,15 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
 
   expire(handle: Row, time: number = this.now()): void {
     const row = rowOf(handle);
-    if (row.inside) {
-      const { order } = this.site.plan;
-      if (order === 'never' || (order !== 'any' && row !== this.oldest)) {
-        throw new Error(`it declares the order '${order}', but expired a row out of turn`);
-      }
-      this.unlink(row);
-      this.uncount(row);
-    }
+    if (row.inside) this.takeOut(row);
     this.outlet.expired(this.owner, row, time);
+  }
+
+  drop(handle: Row): void {
+    const row = rowOf(handle);
+    // With any other order, generated code counts on being shown each row that leaves.
+    if (this.site.plan.order !== 'any') throw new Error(`it drops a row, so it must declare the order 'any'`);
+    if (row.inside) this.takeOut(row);
   }
 
   flush(rows: readonly Row[], time?: number): void {
@@ -170,6 +170,15 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
       this.host.report(blame(call, error));
     }
     this.endChunk();
+  }
+
+  private takeOut(row: WindowRow): void {
+    const { order } = this.site.plan;
+    if (order === 'never' || (order !== 'any' && row !== this.oldest)) {
+      throw new Error(`it declares the order '${order}', but expired a row out of turn`);
+    }
+    this.unlink(row);
+    this.uncount(row);
   }
 
   private uncount(row: WindowRow): void {

@@ -1,8 +1,9 @@
 import type { RateLimit } from '../plan/query.js';
+import { boundaryAfter } from '../sdk/index.js';
 import { OutputRow } from './event.js';
 import type { Host } from './host.js';
 import type { Stateful } from './state.js';
-import { nextBoundary, type SavedTimer, type Timer } from './timeline.js';
+import type { SavedTimer, Timer } from './timeline.js';
 
 export interface Limiter extends Stateful {
   /** Takes one chunk. */
@@ -24,7 +25,7 @@ export function limiterFor(limit: PlainLimit, host: Host, publish: Publish): Lim
 /** Sets a timer for the end of the present period. Periods count from the app's start. */
 export function setForNextPeriod(timer: Timer, host: Host, period: number): void {
   const { now, origin = now } = host.services.timeline;
-  timer.set(nextBoundary(now, origin, period));
+  timer.set(boundaryAfter(now, origin, period));
 }
 
 interface SavedHolding {

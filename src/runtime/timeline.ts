@@ -236,8 +236,3 @@ export class PlaybackTimeline extends Timeline {
     else this.ringBy(this.nextBeat);
   }
 }
-
-/** The first time after `time` that lies a whole number of periods from `origin`. */
-export function nextBoundary(time: number, origin: number, period: number): number {
-  return origin + (Math.floor((time - origin) / period) + 1) * period;
-}

@@ -1,8 +1,8 @@
 import type { TriggerPlan } from '../plan/app.js';
-import { parseCron } from '../sdk/index.js';
+import { boundaryAfter, parseCron } from '../sdk/index.js';
 import type { Host } from './host.js';
 import type { Stateful } from './state.js';
-import { nextBoundary, type SavedTimer, type Timer } from './timeline.js';
+import type { SavedTimer, Timer } from './timeline.js';
 
 export class Trigger implements Stateful {
   private readonly timer: Timer;
@@ -17,7 +17,7 @@ export class Trigger implements Stateful {
     if (at.kind === 'cron') this.next = parseCron(at.schedule);
     else
       this.next = (after) =>
-        at.kind === 'every' ? nextBoundary(after, timeline.origin ?? after, at.period) : undefined;
+        at.kind === 'every' ? boundaryAfter(after, timeline.origin ?? after, at.period) : undefined;
     this.timer = host.timer('step', (due) => {
       this.scheduleAfter(due);
       send(due);

@@ -6,6 +6,7 @@ export { type Callback, compute, type Defined, type DefinedFunction } from './de
 export * from './equality.js';
 export * from './errors.js';
 export * from './format.js';
+export * from './json.js';
 export * from './kinds.js';
 export * from './map-reduce.js';
 export * from './multiset.js';

@@ -18,6 +18,11 @@ export interface ScalarExample {
 
 export interface ScalarOptions<P extends Params, R extends Computed<ResultSpec>> extends FunctionOptions<P> {
   readonly returns?: R;
+  /**
+   * True if the call changes its first argument in place, which also makes it non-deterministic. It gets the row's own
+   * copy: later columns of the selection see the change, and windows, tables and other readers do not.
+   */
+  readonly mutates?: boolean;
   readonly examples?: readonly ScalarExample[];
   readonly call?: NoInfer<(...args: ArgsOf<P>) => ResultOf<R>>;
   readonly setup?: NoInfer<Setup<Context, (...args: ArgsOf<P>) => ResultOf<R>>>;
@@ -25,6 +30,7 @@ export interface ScalarOptions<P extends Params, R extends Computed<ResultSpec>>
 
 export interface Scalar extends DefinedFunction<'scalar'> {
   readonly returns: Computed<Type>;
+  readonly mutates: boolean;
   readonly examples: readonly ScalarExample[];
   readonly call: Callback | undefined;
   readonly setup: Setup<Context, Callback> | undefined;
@@ -37,7 +43,8 @@ export function scalar<const P extends Params, const R extends Computed<ResultSp
   return define('scalar', options, () => {
     requireCallbacks(options, ['call']);
     return {
-      ...callableOf(options),
+      ...callableOf(options.mutates ? { ...options, deterministic: false } : options),
+      mutates: options.mutates ?? false,
       returns: resultOf(options),
       examples: options.examples ?? [],
       call: options.call as Callback | undefined,

@@ -117,3 +117,28 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   const prototype = Object.getPrototypeOf(value);
   return prototype === Object.prototype || prototype === null;
 }
+
+/** How deep lists and maps may lie within each other. */
+export const DEEPEST_VALUE = 500;
+
+/** A copy that shares no list, map, set or plain object with the value. */
+export function deepCopy<T>(value: T): T {
+  return copyAt(value, 0) as T;
+}
+
+function copyAt(value: unknown, depth: number): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth >= DEEPEST_VALUE) throw new ValueError(`a value nests more than ${DEEPEST_VALUE} deep, or holds itself`);
+  if (Array.isArray(value)) return value.map((member) => copyAt(member, depth + 1));
+  if (value instanceof Set) return new Set(value);
+  if (value instanceof Map) {
+    const map = new Map();
+    for (const [key, member] of value) map.set(copyAt(key, depth + 1), copyAt(member, depth + 1));
+    return map;
+  }
+  if (!isPlainObject(value)) return value;
+  // After the spread even `__proto__` is an own property, which an assignment treats as data.
+  const object: Record<string, unknown> = { ...value };
+  for (const key in object) if (typeof object[key] === 'object') object[key] = copyAt(object[key], depth + 1);
+  return object;
+}

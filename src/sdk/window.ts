@@ -13,7 +13,7 @@ export type Shape =
 
 /**
  * What a policy can do. A row is nowhere until the policy acts on it: it may put the row in its state for later,
- * or drop it by doing nothing. Where an action takes a `time`, the query sees the row stamped with it.
+ * or discard it by doing nothing. Where an action takes a `time`, the query sees the row stamped with it.
  */
 export interface WindowContext<State = unknown> extends Timers {
   state: State;
@@ -27,6 +27,8 @@ export interface WindowContext<State = unknown> extends Timers {
   keep(row: Row, time?: number): void;
   /** The row leaves the window, and the query sees it as expired, by default at the present time. */
   expire(row: Row, time?: number): void;
+  /** The row leaves the window and its aggregates, and the query is not shown it. Needs the order `'any'`. */
+  drop(row: Row): void;
   /** Replaces the window's rows: the old expire at `time`, aggregates reset, the new enter, and the chunk ends. */
   flush(rows: readonly Row[], time?: number): void;
   /** The query sees the row as current, and counts it for ever. It never enters the window. */
@@ -120,4 +122,9 @@ export function window<const P extends Params, State = undefined>(options: Windo
       setup: options.setup as Window['setup'],
     };
   });
+}
+
+/** The first time later than `time` that is a whole number of periods from `origin`, in either direction. */
+export function boundaryAfter(time: number, origin: number, period: number): number {
+  return origin + (Math.floor((time - origin) / period) + 1) * period;
 }

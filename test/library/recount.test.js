@@ -67,8 +67,8 @@ const HOLDING = [
   "expressionBatch('count() <= 3', b, true)",
 ];
 
-/** These hold nothing: an event that passes counts for ever, whatever is later shown as expired. */
-const PASSING = ['frequent(2, k)', 'lossyFrequent(0.4, 0.2, k)'];
+/** In these a row may leave unseen, so what they show does not tell what they hold. */
+const DROPPING = ['frequent(2, k)', 'lossyFrequent(0.4, 0.2, k)'];
 
 const maybe = (...values) => fc.constantFrom(...values, null);
 const step = fc.record({
@@ -101,7 +101,7 @@ async function checkAgainstRecount(window, kind, steps) {
   const moves = await openQuery(
     ATTRIBUTES,
     `#window.${window} select id`,
-    PASSING.includes(window) ? 'current' : 'all',
+    DROPPING.includes(window) ? 'current' : 'all',
   );
   const rowsOf = (ids) => Array.from(ids, (id) => steps[id]);
   const held = new Set();
@@ -124,14 +124,14 @@ async function checkAgainstRecount(window, kind, steps) {
     if (outputs.length === 0) continue;
     const [ids, ...results] = outputs.at(-1);
     expectRecounts(FOREVER, results, rowsOf(ever));
-    if (kind === 'all') expect(ids).toEqual(held);
+    if (kind === 'all' && !DROPPING.includes(window)) expect(ids).toEqual(held);
   }
   expect([...totals.errors, ...moves.errors]).toEqual([]);
   expect(ever.size).toBeGreaterThan(0);
 }
 
 describe('every aggregate equals a recount', () => {
-  it.each([...HOLDING, ...PASSING])('in %s', async (window) => {
+  it.each([...HOLDING, ...DROPPING])('in %s', async (window) => {
     const steps = fc.array(step, { minLength: 16, maxLength: 24 });
     for (const kind of ['current', 'all']) {
       const property = fc.asyncProperty(steps, (events) => checkAgainstRecount(window, kind, events));
@@ -140,7 +140,7 @@ describe('every aggregate equals a recount', () => {
   });
 
   it('and none of the library is left out', () => {
-    const covered = [...CALLS, ...HOLDING, ...PASSING].map((call) => call.slice(0, call.indexOf('(')));
+    const covered = [...CALLS, ...HOLDING, ...DROPPING].map((call) => call.slice(0, call.indexOf('(')));
     const wanted = coreLibrary.filter(({ kind }) => kind === 'aggregate' || kind === 'window');
     expect(new Set(covered)).toEqual(new Set(wanted.map(({ name }) => name)));
   });

@@ -1,9 +1,8 @@
 import { describeEntry, type FunctionInfo } from '../../catalog/describe.js';
 import { loadProject, type ProjectOptions } from '../../catalog/project.js';
-import { toJson } from '../../connectors/values/write.js';
 import { printable } from '../../plan/code-frame.js';
 import { didYouMean } from '../../plan/suggest.js';
-import { describeValue } from '../../sdk/index.js';
+import { describeValue, toJson } from '../../sdk/index.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 import { styled } from '../terminal/text.js';

@@ -1,8 +1,7 @@
 import { formatPlace } from '../../catalog/source-error.js';
 import { userFrames } from '../../catalog/stack.js';
-import { toJson } from '../../connectors/values/write.js';
 import type { ErrorRecord } from '../../runtime/error-record.js';
-import type { Field } from '../../sdk/index.js';
+import { type Field, toJson } from '../../sdk/index.js';
 import { userSourceLines } from '../failure.js';
 import type { RowWriter } from '../files/outputs.js';
 import type { Rejection } from '../files/rows.js';

@@ -7,11 +7,11 @@ import {
   lineReader,
   type OptionsOf,
   outputer,
+  parseJson,
   type Reader,
   recordTaker,
   ValueError,
 } from '../../sdk/index.js';
-import { parseJson } from '../values/parse-json.js';
 import { VALUE_OPTIONS, ValueReader } from '../values/read.js';
 import { rowToJson } from '../values/write.js';
 import { JsonSplitter } from './splitter.js';

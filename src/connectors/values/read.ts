@@ -7,6 +7,7 @@ import {
   isPlainObject,
   messageOf,
   type OptionsOf,
+  parseJson,
   structureOf,
   type Type,
   ValueError,
@@ -14,7 +15,6 @@ import {
 import { DATE_ORDERS, DateReader } from './dates.js';
 import { matchNames } from './names.js';
 import { DECIMAL_MARKS, type DecimalMark, NumberReader } from './numbers.js';
-import { parseJson } from './parse-json.js';
 
 /** The options of every format that spells values as text. */
 export const VALUE_OPTIONS = { 'decimal?': DECIMAL_MARKS, 'date-order?': DATE_ORDERS } as const;

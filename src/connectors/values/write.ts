@@ -1,42 +1,7 @@
-import { Decimal, type Field, type NamedRow, structureOf, type Type, toText } from '../../sdk/index.js';
+import { type Field, type NamedRow, plainText, structureOf, type Type, toJson, toText } from '../../sdk/index.js';
 
 /** Spells a value that is not null. */
 export type Speller = (value: unknown) => string;
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON must escape exactly these.
-const NEEDS_JSON_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
-
-function base64(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64');
-}
-
-function jsonString(text: string): string {
-  return NEEDS_JSON_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
-}
-
-/** JSON for a value of no declared type. */
-export function toJson(value: unknown): string {
-  if (typeof value === 'string') return jsonString(value);
-  if (typeof value === 'number') return Number.isFinite(value) ? `${value}` : `"${value}"`;
-  if (typeof value === 'bigint' || typeof value === 'boolean' || Decimal.isDecimal(value)) return String(value);
-  if (typeof value !== 'object' || value === null) return 'null';
-  if (value instanceof Uint8Array) return `"${base64(value)}"`;
-  if (value instanceof Error) return jsonString(value.message);
-  if ('toJSON' in value && typeof value.toJSON === 'function') return toJson(value.toJSON());
-  if (value instanceof Map) return jsonObject([...value]);
-  if (Symbol.iterator in value) return `[${Array.from(value as Iterable<unknown>, toJson).join()}]`;
-  return jsonObject(Object.entries(value));
-}
-
-function jsonObject(entries: readonly (readonly [unknown, unknown])[]): string {
-  return `{${entries.map(([key, member]) => `${jsonString(plainText(key))}:${toJson(member)}`).join()}}`;
-}
-
-function plainText(value: unknown): string {
-  if (typeof value === 'string') return value;
-  const json = toJson(value);
-  return json.startsWith('"') ? JSON.parse(json) : json;
-}
 
 /** Values as a cell holds them. Collections are JSON. */
 export function textSpeller(type: Type): Speller {
@@ -70,7 +35,7 @@ function jsonSpeller(type: Type): Speller {
 export function rowToJson(fields: readonly Field[]): (row: NamedRow) => string {
   const members = fields.map(({ name, type }, index) => ({
     name,
-    key: `${index > 0 ? ',' : ''}${jsonString(name)}:`,
+    key: `${index > 0 ? ',' : ''}${toJson(name)}:`,
     spell: jsonSpeller(type),
   }));
   return (row) => {

@@ -1,5 +1,6 @@
 import {
   ArgumentError,
+  boundaryAfter,
   type CallSite,
   type CronSchedule,
   messageOf,
@@ -11,7 +12,6 @@ import {
   window,
 } from '../../../sdk/index.js';
 import { atLeast } from '../arguments.js';
-import { boundaryAfter } from './periods.js';
 
 const lengthBatch = window({
   name: 'lengthBatch',

@@ -1,5 +1,6 @@
 import {
   ArgumentError,
+  boundaryAfter,
   type CallSite,
   checkerFor,
   type Long,
@@ -9,12 +10,13 @@ import {
   window,
 } from '../../../sdk/index.js';
 import { argumentFor, atLeast, isTime } from '../arguments.js';
-import { boundaryAfter } from './periods.js';
 
 interface Batch {
   /** The boundary at which it ends. All later boundaries are whole periods from this one. */
   end: number;
   rows: Row[];
+  /** Where each key's row is, in a batch that keeps only the latest of each. */
+  places?: Map<unknown, number>;
   /** How many of the rows a timeout has already flushed. */
   sent: number;
   /** The highest time that any event has carried. */
@@ -24,8 +26,11 @@ interface Batch {
 }
 
 /** There is no batch before the first event. */
-type State = Batch | undefined;
-type Args = [time: Long | null, duration: number, start?: Long | null | undefined, ...rest: unknown[]];
+export type State = Batch | undefined;
+
+interface Policy extends Omit<WindowPolicy<State>, 'onRow'> {
+  onRow(ctx: WindowContext<State>, row: Row, time: Long | null, start?: Long | null, key?: unknown): void;
+}
 
 function timeIn(parameter: string, value: Long | null): number {
   if (typeof value === 'number') return value;
@@ -48,7 +53,16 @@ function timeWriter(site: CallSite): (ctx: WindowContext<State>, row: Row, time:
   return (ctx, row, time) => ctx.edit(row, field.index, toValue(time));
 }
 
-function policyFor(site: CallSite): WindowPolicy<State, Args> {
+function addToBatch(batch: Batch, row: Row, key: unknown): void {
+  if (key !== undefined) batch.places ??= new Map();
+  const place = batch.places?.get(key) ?? batch.rows.length;
+  batch.places?.set(key, place);
+  batch.rows[place] = row;
+  if (place < batch.sent) batch.sent = 0;
+}
+
+/** Where `onRow` is given a key, a batch keeps only the latest row of each. */
+export function externalBatchPolicy(site: CallSite): Policy {
   const duration = atLeast(site, 'duration', 1);
   const timeout = 'timeout' in site.constants ? atLeast(site, 'timeout', 0) : 0;
   const writeTime = site.constants.replace ? timeWriter(site) : undefined;
@@ -59,7 +73,7 @@ function policyFor(site: CallSite): WindowPolicy<State, Args> {
     return fromEvent ? origin + duration : boundaryAfter(time, origin, duration);
   };
 
-  const onRow: WindowPolicy<State, Args>['onRow'] = (ctx, row, value, _duration, start) => {
+  const onRow: Policy['onRow'] = (ctx, row, value, start, key) => {
     const time = timeIn('time', value);
     let batch = ctx.state;
     if (batch === undefined || time >= batch.end) {
@@ -77,7 +91,7 @@ function policyFor(site: CallSite): WindowPolicy<State, Args> {
       if (batch.timeout <= ctx.now()) batch.timeout = boundaryAfter(ctx.now(), batch.timeout, timeout);
       ctx.schedule(batch.timeout);
     }
-    batch.rows.push(row);
+    addToBatch(batch, row, key);
   };
 
   const onTimer = (ctx: WindowContext<State>, due: number): void => {
@@ -109,5 +123,8 @@ export const externalTimeBatch = window({
   },
   order: 'batch',
   edits: (site) => site.constants.replace === true,
-  setup: policyFor,
+  setup(site): WindowPolicy<State, [Long | null, number, (Long | null | undefined)?, ...unknown[]]> {
+    const policy = externalBatchPolicy(site);
+    return { ...policy, onRow: (ctx, row, time, _duration, start) => policy.onRow(ctx, row, time, start) };
+  },
 });

@@ -5,7 +5,7 @@ function jointKey(key: unknown, more: readonly unknown[]): unknown {
   return keyOf(more.length === 0 ? key : [key, ...more]);
 }
 
-const unique = window({
+export const unique = window({
   name: 'unique',
   description: 'The latest event of each key.',
   params: { key: 'any?', '...more': 'any?' },
@@ -19,7 +19,7 @@ const unique = window({
   },
 });
 
-const firstUnique = window({
+export const firstUnique = window({
   name: 'firstUnique',
   description: 'The first event of each key. Later ones are dropped, and nothing expires.',
   params: { key: 'any?', '...more': 'any?' },
@@ -33,8 +33,7 @@ const firstUnique = window({
   },
 });
 
-// A key's later event takes the place of its earlier one, which is never seen to expire. So these two windows pass
-// their events on and hold only the latest of each key, to show it when the key is forgotten.
+// In these two windows a key's later event takes the place of its earlier one, which is never seen to expire.
 
 interface Tally {
   count: number;
@@ -49,6 +48,7 @@ function countFrequent(ctx: WindowContext<Tallies>, row: Row, size: number, key:
   const known = tallies.get(key);
   if (known !== undefined) {
     known.count++;
+    ctx.drop(known.latest);
     known.latest = row;
   } else {
     if (tallies.size === size) {
@@ -61,12 +61,11 @@ function countFrequent(ctx: WindowContext<Tallies>, row: Row, size: number, key:
     if (tallies.size === size) return;
     tallies.set(key, { count: 1, latest: row });
   }
-  ctx.pass(row);
+  ctx.keep(row);
 }
 
 const frequent = {
   name: 'frequent',
-  order: 'never',
   init: (): Tallies => new Map(),
   setup: (site: CallSite) => void atLeast(site, 'size', 1),
 } as const;
@@ -99,8 +98,9 @@ function countLossily(ctx: WindowContext<LossyCounts>, row: Row, key: unknown, s
   const bucket = Math.ceil(events / width);
   const tally = tallies.get(key) ?? { count: 0, latest: row, missed: bucket - 1 };
   if (tally.count++ === 0) tallies.set(key, tally);
+  ctx.drop(tally.latest);
   tally.latest = row;
-  if (tally.count >= (support - error) * events) ctx.pass(row);
+  if (tally.count >= (support - error) * events) ctx.keep(row);
   if (events % width !== 0) return;
   for (const [other, { count, missed, latest }] of tallies) {
     if (count + missed > bucket) continue;
@@ -111,7 +111,6 @@ function countLossily(ctx: WindowContext<LossyCounts>, row: Row, key: unknown, s
 
 const lossyFrequent = {
   name: 'lossyFrequent',
-  order: 'never',
   init: (): LossyCounts => ({ events: 0, tallies: new Map() }),
   setup({ constants }: CallSite) {
     for (const name of ['support', 'error'].filter((each) => each in constants)) {
