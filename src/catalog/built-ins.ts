@@ -5,7 +5,17 @@ import type { Definition, DefinitionOf, Kind } from '../sdk/index.js';
 import { Catalog, type Entry } from './catalog.js';
 
 /** The folder under `library/` that holds each namespace. Its `index.ts` exports the definitions as `library`. */
-const NAMESPACES: ReadonlyMap<string, string> = new Map([]);
+const NAMESPACES: ReadonlyMap<string, string> = new Map([
+  ['math', 'math'],
+  ['str', 'str'],
+  ['regex', 'regex'],
+  ['time', 'time'],
+  ['map', 'map'],
+  ['list', 'list'],
+  ['json', 'json'],
+  ['unique', 'unique'],
+  ['reorder', 'reorder'],
+]);
 
 const FUNCTION_KINDS: readonly Kind[] = ['scalar', 'aggregate', 'table', 'window', 'streamProcessor'];
 

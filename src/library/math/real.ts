@@ -145,7 +145,11 @@ export const realFunctions = [
   unary('tanh', 'The hyperbolic tangent.', Math.tanh, 0, 0),
   unary('toDegrees', 'An angle in radians as degrees.', (x) => x * (180 / Math.PI), Math.PI, 180),
   unary('toRadians', 'An angle in degrees as radians.', (x) => x * (Math.PI / 180), 180, Math.PI),
-  binary('atan', 'The angle whose tangent is `x / y`, in the quadrant that their signs give.', Math.atan2, [0, -1, Math.PI]),
+  binary('atan', 'The angle whose tangent is `x / y`, in the quadrant that their signs give.', Math.atan2, [
+    0,
+    -1,
+    Math.PI,
+  ]),
   binary('max', 'The greater of two numbers, or NaN if either is.', Math.max, [2, 3.5, 3.5]),
   binary('min', 'The lesser of two numbers, or NaN if either is.', Math.min, [2, 3.5, 2]),
   binary('power', '`x` to the power `y`.', Math.pow, [2, 10, 1024]),

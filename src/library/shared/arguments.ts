@@ -13,7 +13,11 @@ export function inRange(value: number | null, parameter: string, least: number, 
 }
 
 /** The constant word for a parameter, written in any case, if the call has one. */
-export function wordFor<Word extends string>(site: CallSite, parameter: string, words: readonly Word[]): Word | undefined {
+export function wordFor<Word extends string>(
+  site: CallSite,
+  parameter: string,
+  words: readonly Word[],
+): Word | undefined {
   const written = site.constants[parameter];
   const word = words.find((each) => each === String(written).toUpperCase());
   if (word !== undefined || written === undefined) return word;

@@ -19,7 +19,8 @@ export function asList(value: unknown, parameter = 'list'): unknown[] {
 
 /** A test for values that equal this one. Lists, maps and dates compare by content. */
 export function equalTo(value: unknown): (other: unknown) => boolean {
-  if (typeof value !== 'object' || value === null) return (other) => (other ?? null) === value || Object.is(other, value);
+  if (typeof value !== 'object' || value === null)
+    return (other) => (other ?? null) === value || Object.is(other, value);
   const key = keyOf(value);
   return (other) => typeof other === 'object' && keyOf(other) === key;
 }

@@ -13,7 +13,12 @@ export function nothingGathered<T>(): Gathered<T> {
   return { values: [], distinct: [], seen: undefined };
 }
 
-export function gather<T>(state: Gathered<T>, value: T, distinct: boolean, keyFor: (value: T) => unknown = keyOf): void {
+export function gather<T>(
+  state: Gathered<T>,
+  value: T,
+  distinct: boolean,
+  keyFor: (value: T) => unknown = keyOf,
+): void {
   if (distinct || state.seen) {
     const key = keyFor(value);
     state.seen ??= new Set(state.values.map(keyFor));
@@ -26,5 +31,6 @@ export function gather<T>(state: Gathered<T>, value: T, distinct: boolean, keyFo
 
 export function gatherAll<T>(state: Gathered<T>, later: Gathered<T>, keyFor: (value: T) => unknown = keyOf): void {
   const { values, distinct } = later;
-  for (let index = 0; index < values.length; index++) gather(state, values[index] as T, distinct[index] === true, keyFor);
+  for (let index = 0; index < values.length; index++)
+    gather(state, values[index] as T, distinct[index] === true, keyFor);
 }

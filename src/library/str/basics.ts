@@ -4,7 +4,13 @@ import { compareIgnoringCase, javaTrim } from '../shared/strings.js';
 
 const LONGEST_REPEAT = 100_000_000;
 
-function transform(name: string, description: string, change: (text: string) => string, text: string, result: string): Scalar {
+function transform(
+  name: string,
+  description: string,
+  change: (text: string) => string,
+  text: string,
+  result: string,
+): Scalar {
   return scalar({
     name: `str:${name}`,
     description,
@@ -25,7 +31,8 @@ const BYTE_DIGITS = Array.from({ length: 256 }, (_, code) => code.toString(16));
 
 function hex(text: string): string {
   let digits = '';
-  for (let at = 0; at < text.length; at++) digits += BYTE_DIGITS[text.charCodeAt(at)] ?? text.charCodeAt(at).toString(16);
+  for (let at = 0; at < text.length; at++)
+    digits += BYTE_DIGITS[text.charCodeAt(at)] ?? text.charCodeAt(at).toString(16);
   return digits;
 }
 
@@ -129,7 +136,9 @@ const repeat = scalar({
   examples: [{ args: ['ab', 3], result: 'ababab' }],
   call(value, times) {
     const text = given(value, 'text');
-    return text.repeat(inRange(Math.max(0, given(times, 'times')), 'times', 0, Math.floor(LONGEST_REPEAT / text.length)));
+    return text.repeat(
+      inRange(Math.max(0, given(times, 'times')), 'times', 0, Math.floor(LONGEST_REPEAT / text.length)),
+    );
   },
 });
 

@@ -36,7 +36,8 @@ const concat = scalar({
     const spell = spellerFor(site);
     return (...values) => {
       let text = '';
-      for (let index = 0; index < values.length; index++) if (values[index] !== null) text += spell(values[index], index);
+      for (let index = 0; index < values.length; index++)
+        if (values[index] !== null) text += spell(values[index], index);
       return text;
     };
   },

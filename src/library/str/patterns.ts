@@ -37,7 +37,8 @@ const replacers = (
 
 const split = scalar({
   name: 'str:split',
-  description: 'One of the pieces between matches of the pattern, counted from 0. Empty pieces at the end do not count.',
+  description:
+    'One of the pieces between matches of the pattern, counted from 0. Empty pieces at the end do not count.',
   params: { text: 'string?', pattern: 'string?', index: 'int?' },
   returns: 'string',
   examples: [{ args: ['a, b,c', ',\\s*', 1], result: 'b' }],
