@@ -6,7 +6,8 @@ const INTEGRATION_TESTS = 'test/integration/**/*.test.js';
 export default defineConfig(({ mode }) => ({
   test: {
     ...(mode === 'integration'
-      ? { include: [INTEGRATION_TESTS], hookTimeout: 600_000 }
+      ? // Packing rebuilds dist/, which no other file may be running at the time.
+        { include: [INTEGRATION_TESTS], hookTimeout: 600_000, fileParallelism: false }
       : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS] }),
     // Tests import the built package by name; Node loads it, exactly as it does for a user.
     server: { deps: { external: [/\/dist\//] } },

@@ -1,37 +1,19 @@
-import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHECKOUT, packedTarball, run } from './npm.js';
 
-const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));
 const TSC = join(CHECKOUT, 'node_modules', '.bin', 'tsc');
 const FLIGHTS = ['run', 'flights.siddhi', '--input', 'flights.csv', '--time', 'date'];
-
-// npm hands its settings to scripts as variables, which would tie the installs below to this checkout.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
-
-async function run(cwd, command, ...args) {
-  try {
-    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: Infinity })).stdout;
-  } catch (error) {
-    throw new Error(`${error.message}${error.stdout.slice(-2000)}`);
-  }
-}
 
 let scratch;
 beforeAll(() => {
   scratch = mkdtempSync(join(tmpdir(), 'millrace-install-'));
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
-async function packedTarball() {
-  const output = await run(CHECKOUT, 'npm', 'pack', '--pack-destination', scratch);
-  return join(scratch, output.trim().split('\n').at(-1));
-}
 
 /** Commits the working tree to a new repository, so that changes not yet committed here are tested too. */
 async function gitUrl() {
@@ -49,7 +31,7 @@ async function gitUrl() {
 }
 
 describe.each([
-  ['a tarball', packedTarball],
+  ['a tarball', () => packedTarball(scratch)],
   ['a git URL', gitUrl],
 ])('installed from %s', (_, makeSource) => {
   let project;

@@ -33,7 +33,7 @@ export async function newFunction(
   const template = TEMPLATES[answers.kind];
   const file = `functions/${baseName(answers.name)}.ts`;
   const isNewFile = !existsSync(file);
-  await addToFile(file, draft, answers.kind, template);
+  addToFile(file, draft, answers.kind, template);
   printMessage(`${isNewFile ? 'Wrote' : 'Added to'} ${file}: the ${answers.kind} ${answers.name}`);
 
   const testFile = `test/${answers.name.replace(':', '-')}-${answers.kind}.test.yaml`;

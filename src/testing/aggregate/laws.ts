@@ -1,4 +1,5 @@
 import type { Expiry } from '../../sdk/index.js';
+import { EXACT, isSame } from '../compare.js';
 import { cutsOf } from '../search.js';
 import type { Args } from '../site.js';
 import { type AggregateCall, copyOf, type Trial } from './trial.js';
@@ -24,8 +25,10 @@ export const ISOLATION: Law = {
         (trial) => {
           const group = trial.init(rows.slice(0, cut));
           const before = copyOf(trial.read(group));
-          trial.init(rows.slice(cut));
-          trial.checkUnchanged(group, before);
+          // A result that changes by being read breaks another law.
+if (!isSame(before, trial.read(group), EXACT)) return;
+trial.init(rows.slice(cut));
+trial.checkUnchanged(group, before);
         },
     ),
     (trial) => {
