@@ -9,6 +9,8 @@ export default defineConfig(({ mode }) => ({
       ? // Packing rebuilds dist/, which no other file may be running at the time.
         { include: [INTEGRATION_TESTS], hookTimeout: 600_000, fileParallelism: false }
       : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS] }),
+    // The debugger's test needs a WebSocket client, which Node 20 keeps behind a flag.
+    execArgv: mode === 'integration' && !globalThis.WebSocket ? ['--experimental-websocket'] : [],
     // Tests import the built package by name; Node loads it, exactly as it does for a user.
     server: { deps: { external: [/\/dist\//] } },
     testTimeout: 60_000,

@@ -35,8 +35,7 @@ async function attach(url) {
   };
 }
 
-// Node 20 has no WebSocket client without a flag, so this runs on the newer Node.
-test.runIf(globalThis.WebSocket)('--inspect stops at a breakpoint on a line of the TypeScript source', async () => {
+test('--inspect stops at a breakpoint on a line of the TypeScript source', async () => {
   const { child, until, result } = project({ 'functions/a.ts': SOURCE }).start('test --inspect 0');
   let stderr = '';
   child.stderr.on('data', (text) => {

@@ -26,9 +26,9 @@ export const ISOLATION: Law = {
           const group = trial.init(rows.slice(0, cut));
           const before = copyOf(trial.read(group));
           // A result that changes by being read breaks another law.
-if (!isSame(before, trial.read(group), EXACT)) return;
-trial.init(rows.slice(cut));
-trial.checkUnchanged(group, before);
+          if (!isSame(before, trial.read(group), EXACT)) return;
+          trial.init(rows.slice(cut));
+          trial.checkUnchanged(group, before);
         },
     ),
     (trial) => {
