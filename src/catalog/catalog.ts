@@ -111,6 +111,13 @@ export class Catalog {
     return isHere || this.outer.definesItself(name);
   }
 
+  /** The names that do not come from built-ins. Asking loads nothing. */
+  usersNames(kinds: readonly Kind[]): string[] {
+    const own = ofKind([...this.byName.values()].flat(), kinds).filter(({ origin }) => origin.kind !== 'built-in');
+    const inLibraries = this.libraries.flatMap((library) => namesIn(library, kinds));
+    return [...own.map((entry) => entry.name), ...inLibraries, ...(this.outer?.usersNames(kinds) ?? [])];
+  }
+
   /** All that goes by a name, of whatever kind. */
   findAll(name: string): Entry[] {
     return ALL_KINDS.flatMap((kind) => this.find([kind], name));

@@ -73,8 +73,9 @@ export function resultOf(options: { returns?: Computed<ResultSpec>; signature?: 
   const { returns, signature } = options;
   if (typeof returns === 'function') return (site) => parseResult(returns(site));
   if (returns !== undefined) return parseResult(returns);
-  const [result, ...more] = signature === undefined ? [] : parseSignature(signature).results;
-  if (result === undefined || more.length > 0) throw new DefinitionError('"returns" must give one result type');
+  const parsed = signature === undefined ? undefined : parseSignature(signature);
+  const [result, ...more] = parsed?.results ?? [];
+  if (result === undefined || more.length > 0 || parsed?.open) throw new DefinitionError('"returns" must give one result type');
   return result;
 }
 

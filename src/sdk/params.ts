@@ -125,8 +125,11 @@ export function parseColumns(columns: Columns): Field[] {
   return Object.entries(columns).map(([name, spec]) => ({ name, type: parseResult(spec) }));
 }
 
-/** Reads a MaxCompute signature, such as `'string,bigint->string,bigint'`. A last input of `*` takes any more. */
-export function parseSignature(signature: string): { params: Params; results: Type[] } {
+/**
+ * Reads a MaxCompute signature, such as `'string,bigint->string,bigint'`. A last input of `*` takes any more.
+ * A last output of `*` makes the results `open`: a query may name any number of further string columns.
+ */
+export function parseSignature(signature: string): { params: Params; results: Type[]; open: boolean } {
   const [inputs, outputs, ...more] = signature.split('->');
   if (inputs === undefined || !outputs?.trim() || more.length > 0) {
     throw new DefinitionError(`a signature looks like "string,bigint->string", not "${signature}"`);
@@ -136,5 +139,7 @@ export function parseSignature(signature: string): { params: Params; results: Ty
       ? ['...more', 'any?']
       : [`arg${index + 1}`, input.toLowerCase() === 'bigint' ? 'bigint' : parseType(input)],
   );
-  return { params: Object.fromEntries(entries), results: splitTypeList(outputs).map(parseType) };
+  const results = splitTypeList(outputs);
+  const open = results.at(-1) === '*';
+  return { params: Object.fromEntries(entries), results: results.slice(0, open ? -1 : undefined).map(parseType), open };
 }

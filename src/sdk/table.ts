@@ -7,7 +7,7 @@ import {
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
-import type { ArgsOf, Columns, Params, ValuesOf } from './params.js';
+import { type ArgsOf, type Columns, type Params, parseSignature, type ValuesOf } from './params.js';
 import type { Field } from './types.js';
 
 export interface TableContext<State = unknown, Values extends unknown[] = unknown[]> {
@@ -43,6 +43,8 @@ export interface TableOptions<P extends Params, C extends Computed<Columns>, Sta
 
 export interface TableFunction extends DefinedFunction<'table'> {
   readonly columns: Computed<readonly Field[]>;
+  /** True if its signature ends in `*`, so that SQL may name more columns, which are strings. */
+  readonly open: boolean;
   readonly examples: readonly TableExample[];
   readonly callbacks: Partial<TableCallbacks>;
   readonly setup: Setup<Context, TableCallbacks> | undefined;
@@ -57,6 +59,7 @@ export function table<const P extends Params, const C extends Computed<Columns>,
     return {
       ...callableOf(options),
       columns: columnsOf(options),
+      open: options.signature !== undefined && parseSignature(options.signature).open,
       examples: options.examples ?? [],
       callbacks: options as Partial<TableCallbacks>,
       setup: options.setup as TableFunction['setup'],

@@ -1,10 +1,14 @@
-import { forLanguage } from '../../catalog/built-ins.js';
-import type { Catalog } from '../../catalog/catalog.js';
 import type { Source } from '../../plan/diagnostic.js';
+import { Problems } from '../../plan/problems.js';
+import { contextFor } from './planner/context.js';
+import { bindInsert } from './planner/insert.js';
 import type { InsertPlan, InsertTarget, PlanOptions, QueryPlan } from './planner/options.js';
+import { fieldsOf } from './planner/outputs.js';
+import { bindQuery } from './planner/queries.js';
 import type { Insert } from './syntax/statement-tree.js';
 import type { Query } from './syntax/tree.js';
 
+export { sqlCatalog } from './catalog.js';
 export { matchName } from './names.js';
 export type * from './planner/options.js';
 export { isComplete, parseScript } from './syntax/script.js';
@@ -12,17 +16,15 @@ export type * from './syntax/statement-tree.js';
 export { tablesIn } from './syntax/tables.js';
 export type { Query, SqlType, TableName } from './syntax/tree.js';
 
-/** Adds SQL's own functions under the user's. A layer for CREATE FUNCTION may go above or below it. */
-export function sqlCatalog(catalog: Catalog): Catalog {
-  return forLanguage(catalog, []);
-}
-
 /** Plans a query of this source, or throws a `CompileError`. */
-export function planQuery(_source: Source, _query: Query, _options: PlanOptions): QueryPlan {
-  throw new Error('Queries cannot be planned yet');
+export function planQuery(source: Source, query: Query, options: PlanOptions): QueryPlan {
+  return new Problems(source).conclude(() => {
+    const { relation, outputs } = bindQuery(contextFor(source, options), query);
+    return { relation, columns: fieldsOf(outputs) };
+  });
 }
 
 /** Plans the rows that an INSERT writes, or throws a `CompileError`. */
-export function planInsert(_source: Source, _insert: Insert, _target: InsertTarget, _options: PlanOptions): InsertPlan {
-  throw new Error('Queries cannot be planned yet');
+export function planInsert(source: Source, insert: Insert, target: InsertTarget, options: PlanOptions): InsertPlan {
+  return new Problems(source).conclude(() => bindInsert(contextFor(source, options), insert, target));
 }

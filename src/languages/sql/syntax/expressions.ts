@@ -22,7 +22,7 @@ const PREDICATES = ['between', 'in', 'like', 'ilike', 'rlike', 'regexp'] as cons
 
 /** How tightly each operator binds, and the operator or function that it stands for. All associate to the left. */
 const INFIX: ReadonlyMap<string, { readonly power: number } & ({ operator: Operator } | { name: string })> = new Map([
-  ['||', { power: 1, name: 'concat' }],
+  ['||', { power: 1, name: 'sql:concat' }],
   ['|', { power: 2, name: 'bitor' }],
   ['^', { power: 3, name: 'bitxor' }],
   ['&', { power: 4, name: 'bitand' }],

@@ -26,7 +26,7 @@ export function parseTableName(cursor: Cursor): TableName {
 
 function parseSource(cursor: Cursor): From {
   const first = cursor.index;
-  if (cursor.at('lateral') && cursor.key(2) === '(' && cursor.atName(1)) cursor.next();
+  const lateral = [cursor.key(1), cursor.key(2)].includes('(') && cursor.accept('lateral') !== undefined;
   const isBracketed = cursor.accept('(');
   if (isBracketed && !atQuery(cursor)) {
     const inner = cursor.nested(() => parseFrom(cursor));
@@ -36,7 +36,7 @@ function parseSource(cursor: Cursor): From {
   if (isBracketed || cursor.at('values', '(')) {
     const query = isBracketed ? parseQuery(cursor) : queryOf(parseValues(cursor));
     if (isBracketed) cursor.expect(')');
-    return { kind: 'derived', query, alias: parseAlias(cursor), span: cursor.spanFrom(first) };
+    return { kind: 'derived', query, lateral, alias: parseAlias(cursor), span: cursor.spanFrom(first) };
   }
   if (!atCall(cursor))
     return { kind: 'table', name: parseTableName(cursor), alias: parseAlias(cursor), span: cursor.spanFrom(first) };

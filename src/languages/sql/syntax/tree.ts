@@ -19,6 +19,8 @@ export type Expression = { readonly span: Span } & (
   | { readonly kind: 'parameter'; readonly index: number }
   /** `a`, `t.a` or `t.a.field`. */
   | { readonly kind: 'name'; readonly parts: readonly [Name, ...Name[]] }
+  /** A column by its position in the row. The planner spells out `*` with these. */
+  | { readonly kind: 'column'; readonly index: number }
   | { readonly kind: 'field'; readonly value: Expression; readonly name: Name }
   | { readonly kind: 'subscript'; readonly value: Expression; readonly index: Expression }
   | { readonly kind: 'negate' | 'not' | 'isNull'; readonly value: Expression }
@@ -160,7 +162,7 @@ export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
 
 export type From = { readonly span: Span } & (
   | { readonly kind: 'table'; readonly name: TableName; readonly alias: Alias | undefined }
-  | { readonly kind: 'derived'; readonly query: Query; readonly alias: Alias | undefined }
+  | { readonly kind: 'derived'; readonly query: Query; readonly lateral: boolean; readonly alias: Alias | undefined }
   /** A table function's rows for each row of `input`, or with no input, for one call. */
   | {
       readonly kind: 'function';

@@ -1,5 +1,19 @@
 import { aggregate, Multiset } from '../../../sdk/index.js';
 
+export const tally = {
+  init: () => ({ count: 0 }),
+  add(state: { count: number }) {
+    state.count++;
+  },
+  remove(state: { count: number }) {
+    state.count--;
+  },
+  merge(state: { count: number }, later: { count: number }) {
+    state.count += later.count;
+  },
+  result: (state: { count: number }) => state.count,
+};
+
 const count = aggregate({
   name: 'count',
   description: 'How many events there are. Any arguments are ignored, so a null counts too.',
@@ -9,17 +23,7 @@ const count = aggregate({
     { rows: [[], []], result: 2 },
     { rows: [['a'], [null]], result: 2 },
   ],
-  init: () => ({ count: 0 }),
-  add(state) {
-    state.count++;
-  },
-  remove(state) {
-    state.count--;
-  },
-  merge(state, later) {
-    state.count += later.count;
-  },
-  result: (state) => state.count,
+  ...tally,
 });
 
 const distinctCount = aggregate({
@@ -40,7 +44,7 @@ interface Votes {
   falses: number;
 }
 
-const votes = {
+export const votes = {
   init: (): Votes => ({ trues: 0, falses: 0 }),
   add(state: Votes, value: boolean) {
     if (value) state.trues++;

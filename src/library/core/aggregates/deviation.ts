@@ -27,7 +27,7 @@ interface SavedMoments {
 }
 
 /** The exact sums of the values and of their squares. The deviation is `sqrt(n * squares - sum ** 2) / n`. */
-class Moments {
+export class Moments {
   private readonly sum = new ExactSum();
   private readonly squares = new ExactSum();
   /** What rounding took from each square. Kept apart, each sum usually fits two doubles and stays fast. */
@@ -46,14 +46,19 @@ class Moments {
     }
   }
 
-  deviation(): number | null {
-    if (this.outliers.count > 0) return this.deviationWithOutliers();
+  /** `lost` is the degrees of freedom lost: 0 for a population, and 1 for a sample. */
+  deviation(lost = 0): number | null {
+    const count = this.sum.count + this.outliers.count;
+    if (count <= lost) return null;
+    if (this.outliers.count > 0) return this.deviationWithOutliers() * Math.sqrt(count / (count - lost));
+    return lost === 0 ? Math.sqrt(this.spread()) / count : Math.sqrt(this.spread() / (count * (count - lost)));
+  }
+
+  variance(lost: number): number | null {
     const { count } = this.sum;
-    if (count === 0) return null;
-    const sum = this.sum.total();
-    const scaledSquares = count * (this.squares.total() + this.remainders.total());
-    const spread = scaledSquares - sum * sum;
-    return Math.sqrt(spread > scaledSquares * CANCELLATION ? spread : this.exactSpread()) / count;
+    if (this.outliers.count === 0) return count > lost ? this.spread() / (count * (count - lost)) : null;
+    const deviation = this.deviation(lost);
+    return deviation === null ? null : deviation ** 2;
   }
 
   save(): SavedMoments {
@@ -77,6 +82,13 @@ class Moments {
       sum: sum + more.sum,
       squares: squares + more.squares,
     };
+  }
+
+  private spread(): number {
+    const sum = this.sum.total();
+    const scaledSquares = this.sum.count * (this.squares.total() + this.remainders.total());
+    const spread = scaledSquares - sum * sum;
+    return spread > scaledSquares * CANCELLATION ? spread : this.exactSpread();
   }
 
   private partsOfSquares(): number[] {
@@ -114,6 +126,15 @@ function addProduct(parts: number[], a: number, b: number): void {
   grow(parts, product);
 }
 
+export const moments = {
+  init: () => new Moments(),
+  add: (state: Moments, value: Long) => state.change(value, 1),
+  remove: (state: Moments, value: Long) => state.change(value, -1),
+  merge: (state: Moments, later: Moments) => state.absorb(later.save()),
+  save: (state: Moments) => state.save(),
+  load: (saved: SavedMoments) => new Moments().absorb(saved),
+};
+
 export const deviations = (['whole', 'double'] as const).map((type) =>
   aggregate({
     name: 'stdDev',
@@ -124,12 +145,7 @@ export const deviations = (['whole', 'double'] as const).map((type) =>
       { rows: [[2], [4], [4], [4], [5], [5], [7], [9]], result: 2 },
       { rows: [[1e15 + 1], [1e15 + 3]], result: 1 },
     ],
-    init: () => new Moments(),
-    add: (moments, value) => moments.change(value, 1),
-    remove: (moments, value) => moments.change(value, -1),
-    merge: (moments, later) => moments.absorb(later.save()),
-    result: (moments) => moments.deviation(),
-    save: (moments) => moments.save(),
-    load: (saved: SavedMoments) => new Moments().absorb(saved),
+    ...moments,
+    result: (state) => state.deviation(),
   }),
 );

@@ -1,0 +1,28 @@
+import type { Expression } from '../syntax/tree.js';
+import { kindOf, walk } from '../syntax/walk.js';
+import { findBinding, type Scope } from './scope.js';
+
+/** A text that is equal for two pieces of syntax that mean the same, however their names are spelt or qualified. */
+export function fingerprint(scope: Scope, syntax: unknown): string {
+  const parts: string[] = [];
+  const describe = (node: object, resolves: boolean): boolean => {
+    if (resolves && kindOf(node) === 'query') {
+      // Its names mean the subquery's own columns first.
+      walk(node, (inner) => describe(inner, false));
+      return false;
+    }
+    const column = resolves ? columnOf(scope, node as Expression) : undefined;
+    const isName = 'text' in node && kindOf(node) === undefined;
+    const own = Object.entries(node).flatMap(([key, value]) => (key === 'span' || value === undefined ? [] : [key, typeof value === 'object' ? 0 : value]));
+    parts.push(column ?? (isName && resolves ? String(node.text).toLowerCase() : JSON.stringify(own)));
+    return column === undefined;
+  };
+  walk(syntax, (node) => describe(node, true));
+  return parts.join();
+}
+
+function columnOf(scope: Scope, syntax: Expression): string | undefined {
+  if (syntax.kind === 'column') return `#${syntax.index}`;
+  const found = syntax.kind === 'name' ? findBinding(scope, syntax.parts) : undefined;
+  return found && [`#${scope.bindings.indexOf(found.binding)}`, ...found.fields.map(({ text }) => text)].join('.');
+}
