@@ -75,7 +75,8 @@ export function resultOf(options: { returns?: Computed<ResultSpec>; signature?: 
   if (returns !== undefined) return parseResult(returns);
   const parsed = signature === undefined ? undefined : parseSignature(signature);
   const [result, ...more] = parsed?.results ?? [];
-  if (result === undefined || more.length > 0 || parsed?.open) throw new DefinitionError('"returns" must give one result type');
+  if (result === undefined || more.length > 0 || parsed?.open)
+    throw new DefinitionError('"returns" must give one result type');
   return result;
 }
 

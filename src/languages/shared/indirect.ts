@@ -17,7 +17,9 @@ export function directCall<Argument extends ArgumentSyntax>(
   { name, span }: { readonly name: Name; readonly span: Span },
   args: readonly Argument[],
 ): { entries: readonly Entry<Scalar | Aggregate>[]; name: Name; args: Argument[] } {
-  const [module, exportName] = args.map(({ kind, value }) => (kind === 'literal' && typeof value === 'string' ? value : undefined));
+  const [module, exportName] = args.map(({ kind, value }) =>
+    kind === 'literal' && typeof value === 'string' ? value : undefined,
+  );
   const found = resolveIndirect(catalog, module, exportName);
   if ('problem' in found) refuse('unknown-function', found.problem, args[found.argument]?.span ?? span, found.hint);
   const { entries, argumentsConsumed } = found;

@@ -67,7 +67,16 @@ function argExtreme(name: string, adjective: string, sign: number, result: strin
       orderedTypeAt(site, 1);
       return firstType(site);
     },
-    examples: [{ rows: [['a', 2], ['b', 1], ['c', 3]], result }],
+    examples: [
+      {
+        rows: [
+          ['a', 2],
+          ['b', 1],
+          ['c', 3],
+        ],
+        result,
+      },
+    ],
     init: () => ({ value: null as unknown, by: null as unknown }),
     add: offer,
     merge: (best, later) => offer(best, later.value, later.by),
@@ -114,7 +123,10 @@ export const aggregates = [
     ...votes,
     result: ({ trues }) => trues,
   }),
-  ...alsoNamed('every', vote('bool_and', 'Whether all values are true, or null of none.', false, (_, falses) => falses === 0)),
+  ...alsoNamed(
+    'every',
+    vote('bool_and', 'Whether all values are true, or null of none.', false, (_, falses) => falses === 0),
+  ),
   vote('bool_or', 'Whether any value is true, or null of none.', true, (trues) => trues > 0),
   picking('any_value', 'The first value that is not null.', 'any', false, 'a'),
   picking('first', 'The first value, even if it is null.', 'any?', false, null),
@@ -183,7 +195,15 @@ export const aggregates = [
     description: 'A map of keys and values. Of two rows with one key, the later counts.',
     params: { key: 'any', value: 'any?' },
     returns: (site) => `map<${typeAt(site, 0)},${typeAt(site, 1)}>`,
-    examples: [{ rows: [['a', 1], ['a', 2]], result: new Map([['a', 2]]) }],
+    examples: [
+      {
+        rows: [
+          ['a', 1],
+          ['a', 2],
+        ],
+        result: new Map([['a', 2]]),
+      },
+    ],
     ...listing,
     add: (entries, key, value) => listing.add(entries, [key, value]),
     result: (entries) => mapOf(entries as [unknown, unknown][]),
@@ -203,7 +223,15 @@ export const aggregates = [
     name: 'wm_concat',
     description: 'As string_agg, with the separator first.',
     params: { separator: 'string', value: 'string' },
-    examples: [{ rows: [['|', 'a'], ['|', 'b']], result: 'a|b' }],
+    examples: [
+      {
+        rows: [
+          ['|', 'a'],
+          ['|', 'b'],
+        ],
+        result: 'a|b',
+      },
+    ],
     ...joined,
     add: (state, separator, value) => append(state, value, separator),
   }),

@@ -25,12 +25,33 @@ function extreme(name: string, adjective: string, sign: number, result: number) 
     params: { values: ARRAY },
     returns: (site) => elementType(orderedArray(site)),
     examples: [{ args: [[2, null, 5]], result }],
-    call: (values) => values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a), null),
+    call: (values) =>
+      values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a), null),
   });
 }
 
-function combining(name: string, description: string, result: number[], call: (a: unknown[], b: unknown[]) => unknown[]) {
-  return scalar({ name, description, params: { a: ARRAY, b: ARRAY }, returns: firstType, examples: [{ args: [[1, 2], [2, 3]], result }], call: call as never });
+function combining(
+  name: string,
+  description: string,
+  result: number[],
+  call: (a: unknown[], b: unknown[]) => unknown[],
+) {
+  return scalar({
+    name,
+    description,
+    params: { a: ARRAY, b: ARRAY },
+    returns: firstType,
+    examples: [
+      {
+        args: [
+          [1, 2],
+          [2, 3],
+        ],
+        result,
+      },
+    ],
+    call: call as never,
+  });
 }
 
 function filtered(a: unknown[], b: unknown[], wanted: boolean): unknown[] {

@@ -1,5 +1,16 @@
 import {
-  ArgumentError, Decimal, describeValue, isIntegral, isNumeric, isPlainObject, parseType, scalar, structureOf, type Type, type TypeStructure, ValueError,
+  ArgumentError,
+  Decimal,
+  describeValue,
+  isIntegral,
+  isNumeric,
+  isPlainObject,
+  parseType,
+  scalar,
+  structureOf,
+  type Type,
+  type TypeStructure,
+  ValueError,
 } from '../../sdk/index.js';
 import { isUntyped } from '../core/arguments.js';
 import { converterFor, numberConverter } from '../core/functions/converters.js';
@@ -30,7 +41,8 @@ export function casterFor(from: Type, to: Type): Caster | undefined {
 
   const fit = numberConverter(to);
   const fitDecimal = (value: Decimal | null) => value && fit(value.round());
-  if (from === 'string') return (text: string) => (SHORT_WHOLE.test(text) ? fit(Number(text)) : fitDecimal(readDecimal(text)));
+  if (from === 'string')
+    return (text: string) => (SHORT_WHOLE.test(text) ? fit(Number(text)) : fitDecimal(readDecimal(text)));
   if (from === 'double' || from === 'float') return (value: number) => fit(roundHalfEven(value));
   return from === 'decimal' ? fitDecimal : converterFor(from, to);
 }
@@ -49,7 +61,8 @@ function roundHalfEven(value: number): number {
 
 function typeOfValue(value: unknown, wanted: TypeStructure): Type | undefined {
   if (typeof value === 'number') return Number.isSafeInteger(value) ? 'long' : 'double';
-  if (typeof value !== 'object') return typeof value === 'bigint' ? 'long' : typeof value === 'boolean' ? 'bool' : 'string';
+  if (typeof value !== 'object')
+    return typeof value === 'bigint' ? 'long' : typeof value === 'boolean' ? 'bool' : 'string';
   if (value instanceof Date) return 'timestamp';
   if (value instanceof Uint8Array) return 'bytes';
   if (Decimal.isDecimal(value)) return 'decimal';
@@ -83,7 +96,9 @@ function collectionCaster(from: TypeStructure, to: TypeStructure): Caster | unde
     const [key, value] = [memberCaster(from.key, to.key), memberCaster(from.value, to.value)];
     if (!key || !value) return undefined;
     return (map: object) => {
-      const entries = (map instanceof Map ? [...map] : Object.entries(map)).map(([k, v]) => [key(k), value(v)] as const);
+      const entries = (map instanceof Map ? [...map] : Object.entries(map)).map(
+        ([k, v]) => [key(k), value(v)] as const,
+      );
       return ifWhole(entries.flat()) && new Map(entries);
     };
   }
@@ -91,7 +106,10 @@ function collectionCaster(from: TypeStructure, to: TypeStructure): Caster | unde
   // Fields pair off by name if both structs have the same names, and otherwise by position.
   const namesakes = to.fields.flatMap(({ name }) => from.fields.filter((field) => field.name === name));
   const sources = namesakes.length === to.fields.length ? namesakes : from.fields;
-  const members = sources.map(({ name, type }, index) => ({ name, cast: memberCaster(type, to.fields[index]?.type ?? type) }));
+  const members = sources.map(({ name, type }, index) => ({
+    name,
+    cast: memberCaster(type, to.fields[index]?.type ?? type),
+  }));
   if (members.some(({ cast }) => !cast)) return undefined;
   return (struct: Record<string, unknown>) => {
     const values = ifWhole(members.map(({ name, cast }) => cast?.(Object.hasOwn(struct, name) ? struct[name] : null)));

@@ -12,7 +12,8 @@ export function sliceOf(text: string, start: number, end?: number): string {
 
 /** Where `part` first stands from the character `from` on. Both count from 1, and 0 is nowhere. */
 export function positionOf(text: string, part: string, from = 1): number {
-  const index = from < 1 || from - 1 > text.length ? -1 : text.indexOf(part, from === 1 ? 0 : sliceOf(text, 0, from - 1).length);
+  const index =
+    from < 1 || from - 1 > text.length ? -1 : text.indexOf(part, from === 1 ? 0 : sliceOf(text, 0, from - 1).length);
   return index < 0 ? 0 : lengthOf(text.slice(0, index)) + 1;
 }
 

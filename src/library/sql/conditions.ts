@@ -12,7 +12,8 @@ function extreme(name: string, sign: number, result: number) {
     params: { value: 'any?', '...more': 'any?' },
     returns: (site) => orderedTypeAt(site, 0),
     examples: [{ args: [1, null, 3], result }],
-    call: (...values) => values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a)),
+    call: (...values) =>
+      values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a)),
   });
 }
 

@@ -1,25 +1,37 @@
 import { type CallSite, scalar } from '../../sdk/index.js';
+import { cached } from '../shared/cache.js';
 import { prepared } from '../shared/prepared.js';
 import { checkedTime, DAY, type DatePattern, strictDatePattern, zoneOf } from '../shared/time/index.js';
-import { cached } from '../shared/cache.js';
 import { alsoNamed } from './family.js';
 
 const EVENING = new Date('2024-02-29T18:05:00Z');
-const MAXCOMPUTE_LETTERS: Readonly<Record<string, string>> = { yyyy: 'yyyy', mm: 'MM', dd: 'dd', hh: 'HH', mi: 'mm', ss: 'ss', ff3: 'SSS' };
+const MAXCOMPUTE_LETTERS: Readonly<Record<string, string>> = {
+  yyyy: 'yyyy',
+  mm: 'MM',
+  dd: 'dd',
+  hh: 'HH',
+  mi: 'mm',
+  ss: 'ss',
+  ff3: 'SSS',
+};
 
 /** In MaxCompute's patterns, `mm` is the month, `mi` the minute and `hh` runs to 23; other letters are plain text. */
 const maxComputePattern = cached((source) =>
   strictDatePattern(
     source.replace(/yyyy|mm|dd|hh24|hh|mi|ss|ff3|(?:(?!yyyy|mm|dd|hh|mi|ss|ff3).)+/gis, (part) => {
       const key = part.toLowerCase().replace(/^hh24$/, 'hh');
-      return Object.hasOwn(MAXCOMPUTE_LETTERS, key) ? String(MAXCOMPUTE_LETTERS[key]) : `'${part.replaceAll("'", "''")}'`;
+      return Object.hasOwn(MAXCOMPUTE_LETTERS, key)
+        ? String(MAXCOMPUTE_LETTERS[key])
+        : `'${part.replaceAll("'", "''")}'`;
     }),
   ),
 );
 
 /** Java's letters are meant where the month is in capitals and no part has MaxCompute's own spelling. */
 function eitherPattern(source: string): DatePattern {
-  return /M/.test(source) && !/YYYY|DD|mi|ff3|hh24/.test(source) ? strictDatePattern(source) : maxComputePattern(source);
+  return /M/.test(source) && !/YYYY|DD|mi|ff3|hh24/.test(source)
+    ? strictDatePattern(source)
+    : maxComputePattern(source);
 }
 
 function formatter(patternOf: (source: string) => DatePattern) {

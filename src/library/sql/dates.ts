@@ -20,7 +20,14 @@ function keptType(site: CallSite) {
 function part(name: keyof typeof PARTS, description: string, result: number) {
   const read = PARTS[name];
   const examples = [{ args: [LEAP_NOON], result }];
-  return scalar({ name, description, params: { time: 'timestamp' }, returns: 'long', examples, call: (time) => read(time.getTime()) });
+  return scalar({
+    name,
+    description,
+    params: { time: 'timestamp' },
+    returns: 'long',
+    examples,
+    call: (time) => read(time.getTime()),
+  });
 }
 
 function mover(name: string, description: string, unitName: string, sign: number, result: string) {
@@ -60,7 +67,13 @@ export const dates = [
   ...alsoNamed('unix_timestamp', part('epoch', 'Whole seconds since 1970.', 1709209845)),
   mover('date_add', 'A date or time some days later.', 'day', 1, '2024-03-12'),
   mover('date_sub', 'A date or time some days earlier.', 'day', -1, '2024-02-17'),
-  mover('add_months', 'A date or time some months later. A day that the month lacks becomes its last.', 'month', 1, '2025-02-28'),
+  mover(
+    'add_months',
+    'A date or time some months later. A day that the month lacks becomes its last.',
+    'month',
+    1,
+    '2025-02-28',
+  ),
   scalar({
     name: 'date_part',
     description: 'What EXTRACT calls: the year, month, hour or the like.',

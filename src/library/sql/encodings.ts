@@ -3,7 +3,13 @@ import { ArgumentError, scalar } from '../../sdk/index.js';
 import { alsoNamed } from './family.js';
 
 /** One overload for a text, as UTF-8, and one for bytes. */
-function ofBytes(name: string, description: string, returns: 'string' | 'long', result: unknown, call: (bytes: Buffer) => string | number) {
+function ofBytes(
+  name: string,
+  description: string,
+  returns: 'string' | 'long',
+  result: unknown,
+  call: (bytes: Buffer) => string | number,
+) {
   return (['string', 'bytes'] as const).map((type) =>
     scalar({
       name,
@@ -17,14 +23,19 @@ function ofBytes(name: string, description: string, returns: 'string' | 'long', 
 }
 
 function digest(name: string, result: string) {
-  return ofBytes(name, `The ${name.toUpperCase()} digest, in hexadecimal.`, 'string', result, (bytes) => createHash(name).update(bytes).digest('hex'));
+  return ofBytes(name, `The ${name.toUpperCase()} digest, in hexadecimal.`, 'string', result, (bytes) =>
+    createHash(name).update(bytes).digest('hex'),
+  );
 }
 
 export const encodings = [
   ...digest('md5', '66ddcd97cfdeabb2f6fb8a999b4bc76f'),
   ...digest('sha1', 'bf15be717ac1b080b4f1c456692825891ff5073d'),
   ...digest('sha256', '4a99557e4033c3539de2eb65472017cad5f9557f7a0625a09f1c3f6e2ba69c4c'),
-  ...alsoNamed('lengthb', ...ofBytes('octet_length', 'How many bytes a value has.', 'long', 2, (bytes) => bytes.length)),
+  ...alsoNamed(
+    'lengthb',
+    ...ofBytes('octet_length', 'How many bytes a value has.', 'long', 2, (bytes) => bytes.length),
+  ),
   ...ofBytes('hex', 'Bytes in hexadecimal.', 'string', 'C3A9', (bytes) => bytes.toString('hex').toUpperCase()),
   ...ofBytes('base64', 'Bytes in Base64.', 'string', 'w6k=', (bytes) => bytes.toString('base64')),
   scalar({
@@ -54,5 +65,12 @@ export const encodings = [
     examples: [{ args: [65], result: 'A' }],
     call: (code) => String.fromCodePoint(code),
   }),
-  scalar({ name: 'uuid', description: 'A new random UUID.', returns: 'string', deterministic: false, params: {}, call: () => crypto.randomUUID() }),
+  scalar({
+    name: 'uuid',
+    description: 'A new random UUID.',
+    returns: 'string',
+    deterministic: false,
+    params: {},
+    call: () => crypto.randomUUID(),
+  }),
 ];

@@ -50,7 +50,15 @@ export const generators = [
     description: 'A row for each element of an array, with its index from 0.',
     params: { values: 'array<any>' },
     columns: (site) => ({ pos: 'int', val: elementType(firstType(site)) }),
-    examples: [{ args: [['a', 'b']], result: [[0, 'a'], [1, 'b']] }],
+    examples: [
+      {
+        args: [['a', 'b']],
+        result: [
+          [0, 'a'],
+          [1, 'b'],
+        ],
+      },
+    ],
     process(ctx, values) {
       for (const [index, value] of values.entries()) ctx.emit(index, value);
     },
@@ -61,7 +69,8 @@ export const generators = [
     params: { structs: 'array<any>' },
     columns(site) {
       const element = structureOf(elementType(firstType(site)));
-      if (element.kind !== 'struct') throw new ArgumentError('structs', `must be an array of structs, not ${firstType(site)}`);
+      if (element.kind !== 'struct')
+        throw new ArgumentError('structs', `must be an array of structs, not ${firstType(site)}`);
       return Object.fromEntries(element.fields.map(({ name, type }) => [name, type]));
     },
     examples: [{ args: [[{ a: 1, b: 'x' }]], result: [[1, 'x']] }],

@@ -18,5 +18,20 @@ import { strings } from './strings.js';
 
 /** The functions that only SQL has. All names are in lower case; those in `sql:` stand behind operators. */
 export const sqlLibrary: readonly Definition[] = [
-  ...casts, ...conditions, ...strings, ...joining, ...likes, ...patterns, ...encodings, getJsonObject, ...math, ...dates, ...dateTexts, ...arrays, ...maps, ...generators, ...aggregates, ...statistics,
+  ...casts,
+  ...conditions,
+  ...strings,
+  ...joining,
+  ...likes,
+  ...patterns,
+  ...encodings,
+  getJsonObject,
+  ...math,
+  ...dates,
+  ...dateTexts,
+  ...arrays,
+  ...maps,
+  ...generators,
+  ...aggregates,
+  ...statistics,
 ];

@@ -41,7 +41,9 @@ function segmentsOf(pattern: string, escaper: string | undefined): Segment[] {
 
 function finderFor(segment: Segment, isFirst: boolean, isLast: boolean): Finder {
   if (segment.includes(null)) {
-    const source = segment.map((character) => (character === null ? '.' : `\\u{${character.codePointAt(0)?.toString(16)}}`));
+    const source = segment.map((character) =>
+      character === null ? '.' : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+    );
     const expression = new RegExp(source.join('') + (isLast ? '$' : ''), isFirst ? 'suy' : 'sug');
     return (text, from) => {
       expression.lastIndex = from;
@@ -67,7 +69,11 @@ function likeFunction(name: string, description: string, fold: (text: string) =>
     setup(site) {
       const escaper = fold(String(site.constants.escape ?? ''));
       if ([...escaper].length > 1) throw new ArgumentError('escape', 'must be one character');
-      const matcherFor = prepared(site, 'pattern', cached((pattern) => likeMatcher(fold(pattern), escaper)));
+      const matcherFor = prepared(
+        site,
+        'pattern',
+        cached((pattern) => likeMatcher(fold(pattern), escaper)),
+      );
       return (text, pattern) => matcherFor(pattern)(fold(text));
     },
   });

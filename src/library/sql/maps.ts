@@ -31,7 +31,8 @@ function structType(names: readonly unknown[], types: readonly Type[], parameter
   return `struct<${names.map((name, index) => `${name}:${types[index]}`).join()}>`;
 }
 
-const ownNames = (site: CallSite) => site.args.map(({ field }, index) => (field && /^\w+$/.test(field.name) ? field.name : `col${index + 1}`));
+const ownNames = (site: CallSite) =>
+  site.args.map(({ field }, index) => (field && /^\w+$/.test(field.name) ? field.name : `col${index + 1}`));
 
 const mapValue = scalar({
   name: 'element_at',
@@ -99,7 +100,15 @@ export const maps = [
     description: 'Reads entries set apart by commas, each a key, an equals sign and a value, or by other separators.',
     params: { text: 'string', 'between?': 'string', 'within?': 'string' },
     returns: 'map<string,string>',
-    examples: [{ args: ['a=1,b'], result: new Map([['a', '1'], ['b', null]]) }],
+    examples: [
+      {
+        args: ['a=1,b'],
+        result: new Map([
+          ['a', '1'],
+          ['b', null],
+        ]),
+      },
+    ],
     call: (text, between = ',', within = '=') =>
       new Map(
         (text === '' ? [] : splitAt(text, between)).map((entry) => {
@@ -115,7 +124,11 @@ export const maps = [
     returns(site) {
       requirePairs(site);
       const pairs = pairsOf(site.args);
-      return structType(pairs.map(([name]) => name.value), pairs.map(([, value]) => value.type), 'pairs');
+      return structType(
+        pairs.map(([name]) => name.value),
+        pairs.map(([, value]) => value.type),
+        'pairs',
+      );
     },
     examples: [{ args: ['a', 1], result: { a: 1 } }],
     call: (...pairs) => Object.fromEntries(pairsOf(pairs)),
@@ -124,7 +137,12 @@ export const maps = [
     name: 'struct',
     description: 'A struct whose fields are named after the columns given, or else col1, col2 and so on.',
     params: { '...values': 'any?' },
-    returns: (site) => structType(ownNames(site), site.args.map(({ type }) => type), 'values'),
+    returns: (site) =>
+      structType(
+        ownNames(site),
+        site.args.map(({ type }) => type),
+        'values',
+      ),
     examples: [{ args: [1, 'x'], result: { col1: 1, col2: 'x' } }],
     setup(site) {
       const names = ownNames(site);
@@ -137,13 +155,18 @@ export const maps = [
     params: { value: 'any', name: 'any' },
     returns(site) {
       const structure = structureOf(firstType(site));
-      return (structure.kind === 'struct' && structure.fields.find(({ name }) => name === site.constants.name)?.type) || 'any';
+      return (
+        (structure.kind === 'struct' && structure.fields.find(({ name }) => name === site.constants.name)?.type) ||
+        'any'
+      );
     },
     examples: [{ args: [{ a: 1 }, 'a'], result: 1 }],
     call(value, name) {
       if (value instanceof Map) return value.get(name) ?? null;
       const hasMembers = Array.isArray(value) ? typeof name === 'number' : isPlainObject(value);
-      return hasMembers && Object.hasOwn(value as object, String(name)) ? (Reflect.get(value as object, String(name)) ?? null) : null;
+      return hasMembers && Object.hasOwn(value as object, String(name))
+        ? (Reflect.get(value as object, String(name)) ?? null)
+        : null;
     },
   }),
 ];

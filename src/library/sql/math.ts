@@ -5,11 +5,30 @@ import { alsoNamed } from './family.js';
 const MAX_PLACES = 400;
 
 function unary(name: string, description: string, [x, result]: readonly [number, number], call: (x: number) => number) {
-  return scalar({ name, description, params: { x: 'double' }, returns: 'double', examples: [{ args: [x], result }], call });
+  return scalar({
+    name,
+    description,
+    params: { x: 'double' },
+    returns: 'double',
+    examples: [{ args: [x], result }],
+    call,
+  });
 }
 
-function binary(name: string, description: string, [x, y, result]: readonly [number, number, number], call: (x: number, y: number) => number) {
-  return scalar({ name, description, params: { x: 'double', y: 'double' }, returns: 'double', examples: [{ args: [x, y], result }], call });
+function binary(
+  name: string,
+  description: string,
+  [x, y, result]: readonly [number, number, number],
+  call: (x: number, y: number) => number,
+) {
+  return scalar({
+    name,
+    description,
+    params: { x: 'double', y: 'double' },
+    returns: 'double',
+    examples: [{ args: [x, y], result }],
+    call,
+  });
 }
 
 function roundDecimal(value: Decimal, places: number, mode: Parameters<Decimal['toNearest']>[1]): Decimal {
@@ -18,7 +37,13 @@ function roundDecimal(value: Decimal, places: number, mode: Parameters<Decimal['
 }
 
 /** Overloads that keep a number whole, decimal or double. */
-function rounding(name: string, how: string, mode: Parameters<Decimal['toNearest']>[1], whole: (x: number) => number, result: number) {
+function rounding(
+  name: string,
+  how: string,
+  mode: Parameters<Decimal['toNearest']>[1],
+  whole: (x: number) => number,
+  result: number,
+) {
   const common = { name, description: `Rounds ${how}, to a whole number or to some decimal places.` };
   return [
     scalar({
@@ -38,7 +63,8 @@ function rounding(name: string, how: string, mode: Parameters<Decimal['toNearest
       params: { x: 'whole', 'places?': 'long' },
       returns: 'long',
       examples: [{ args: [-25, -1], result: result * 10 }],
-      call: (x, places = 0) => (places >= 0 ? x : toLong(BigInt(roundDecimal(new Decimal(String(x)), places, mode).toFixed()))),
+      call: (x, places = 0) =>
+        places >= 0 ? x : toLong(BigInt(roundDecimal(new Decimal(String(x)), places, mode).toFixed())),
     }),
     scalar({
       ...common,
@@ -52,7 +78,12 @@ function rounding(name: string, how: string, mode: Parameters<Decimal['toNearest
 
 const isInt = (value: Long): value is number => typeof value === 'number' && (value | 0) === value;
 
-function bitwise(name: string, result: number, ofInts: (x: number, y: number) => number, ofLongs: (x: bigint, y: bigint) => bigint) {
+function bitwise(
+  name: string,
+  result: number,
+  ofInts: (x: number, y: number) => number,
+  ofLongs: (x: bigint, y: bigint) => bigint,
+) {
   return scalar({
     name,
     description: `The bitwise ${name.slice(3).toUpperCase()} of two whole numbers.`,
@@ -66,7 +97,13 @@ function bitwise(name: string, result: number, ofInts: (x: number, y: number) =>
 const ABS = 'A number without its sign.';
 
 export const math = [
-  ...rounding('round', 'to the nearest, and halves away from zero', Decimal.ROUND_HALF_UP, (x) => Math.sign(x) * Math.round(Math.abs(x)), -3),
+  ...rounding(
+    'round',
+    'to the nearest, and halves away from zero',
+    Decimal.ROUND_HALF_UP,
+    (x) => Math.sign(x) * Math.round(Math.abs(x)),
+    -3,
+  ),
   ...rounding('floor', 'down', Decimal.ROUND_FLOOR, Math.floor, -3),
   ...alsoNamed('ceiling', ...rounding('ceil', 'up', Decimal.ROUND_CEIL, Math.ceil, -2)),
   ...rounding('trunc', 'towards zero', Decimal.ROUND_DOWN, Math.trunc, -2),
@@ -102,7 +139,10 @@ export const math = [
   unary('log2', 'The logarithm to base 2.', [8, 3], Math.log2),
   ...alsoNamed('log', unary('log10', 'The logarithm to base 10.', [100, 2], Math.log10)),
   binary('log', 'The logarithm of y to base x.', [10, 1000, 3], (x, y) => Math.log10(y) / Math.log10(x)),
-  ...alsoNamed('power', binary('pow', 'x to the power of y.', [2, 10, 1024], (x, y) => x ** y)),
+  ...alsoNamed(
+    'power',
+    binary('pow', 'x to the power of y.', [2, 10, 1024], (x, y) => x ** y),
+  ),
   unary('sin', 'The sine of radians.', [0, 0], Math.sin),
   unary('cos', 'The cosine of radians.', [0, 1], Math.cos),
   unary('tan', 'The tangent of radians.', [0, 0], Math.tan),
@@ -112,7 +152,14 @@ export const math = [
   binary('atan2', 'The arc tangent of x / y, in the right quadrant.', [0, -1, Math.PI], Math.atan2),
   unary('degrees', 'Radians as degrees.', [Math.PI, 180], (x) => x * (180 / Math.PI)),
   unary('radians', 'Degrees as radians.', [180, Math.PI], (x) => x * (Math.PI / 180)),
-  scalar({ name: 'pi', description: 'The number π.', params: {}, returns: 'double', examples: [{ args: [], result: Math.PI }], call: () => Math.PI }),
+  scalar({
+    name: 'pi',
+    description: 'The number π.',
+    params: {},
+    returns: 'double',
+    examples: [{ args: [], result: Math.PI }],
+    call: () => Math.PI,
+  }),
   scalar({
     name: 'isnan',
     description: 'Whether a double is NaN.',
@@ -123,11 +170,33 @@ export const math = [
   }),
   ...alsoNamed(
     'random',
-    scalar({ name: 'rand', description: 'A random number from 0 up to 1.', params: {}, returns: 'double', deterministic: false, call: Math.random }),
+    scalar({
+      name: 'rand',
+      description: 'A random number from 0 up to 1.',
+      params: {},
+      returns: 'double',
+      deterministic: false,
+      call: Math.random,
+    }),
   ),
-  bitwise('bitand', 2, (x, y) => x & y, (x, y) => x & y),
-  bitwise('bitor', 7, (x, y) => x | y, (x, y) => x | y),
-  bitwise('bitxor', 5, (x, y) => x ^ y, (x, y) => x ^ y),
+  bitwise(
+    'bitand',
+    2,
+    (x, y) => x & y,
+    (x, y) => x & y,
+  ),
+  bitwise(
+    'bitor',
+    7,
+    (x, y) => x | y,
+    (x, y) => x | y,
+  ),
+  bitwise(
+    'bitxor',
+    5,
+    (x, y) => x ^ y,
+    (x, y) => x ^ y,
+  ),
   scalar({
     name: 'bitnot',
     description: 'A whole number with each bit turned over.',

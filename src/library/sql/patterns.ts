@@ -12,7 +12,8 @@ function withRegex<Rest extends unknown[], Result>(use: (regex: JavaRegex, text:
 }
 
 function groupOf({ groupCount }: JavaRegex, group = Math.min(1, groupCount)): number {
-  if (group < 0 || group > groupCount) throw new ArgumentError('group', `must be from 0 to ${groupCount}, not ${group}`);
+  if (group < 0 || group > groupCount)
+    throw new ArgumentError('group', `must be from 0 to ${groupCount}, not ${group}`);
   return group;
 }
 
@@ -30,7 +31,8 @@ export const patterns = [
   ),
   scalar({
     name: 'regexp_extract',
-    description: 'A group of the first match, or an empty text. The default is group 1 if there is one, else the match.',
+    description:
+      'A group of the first match, or an empty text. The default is group 1 if there is one, else the match.',
     params: { text: 'string', pattern: 'string', 'group?': 'long' },
     returns: 'string',
     examples: [{ args: ['id=12', 'id=(\\d+)'], result: '12' }],
@@ -42,7 +44,9 @@ export const patterns = [
     params: { text: 'string', pattern: 'string', 'group?': 'long' },
     returns: 'array<string>',
     examples: [{ args: ['1, 22', '\\d+'], result: ['1', '22'] }],
-    setup: withRegex((regex, text, group?: number) => regex.findAll(text).map((match) => match[groupOf(regex, group)] ?? null)),
+    setup: withRegex((regex, text, group?: number) =>
+      regex.findAll(text).map((match) => match[groupOf(regex, group)] ?? null),
+    ),
   }),
   scalar({
     name: 'regexp_replace',
@@ -51,7 +55,12 @@ export const patterns = [
     returns: 'string',
     examples: [{ args: ['a1b2', '(\\d)', '<\\1>'], result: 'a<1>b<2>' }],
     setup: withRegex((regex, text, replacement: string) =>
-      regex.replaceAll(text, replacement.replace(/\\\D|\\(\d)|\$(?![\d{])/g, (part, group) => (group ? `$${group}` : part === '$' ? '\\$' : part))),
+      regex.replaceAll(
+        text,
+        replacement.replace(/\\\D|\\(\d)|\$(?![\d{])/g, (part, group) =>
+          group ? `$${group}` : part === '$' ? '\\$' : part,
+        ),
+      ),
     ),
   }),
   scalar({

@@ -7,7 +7,15 @@ const SAMPLE = [[1], [3], [5]];
 
 function spread(name: string, description: string, example: number, result: (state: Moments) => number | null) {
   return (['whole', 'double'] as const).map((type) =>
-    aggregate({ name, description, params: { value: type }, returns: 'double', examples: [{ rows: SAMPLE, result: example }], ...moments, result }),
+    aggregate({
+      name,
+      description,
+      params: { value: type },
+      returns: 'double',
+      examples: [{ rows: SAMPLE, result: example }],
+      ...moments,
+      result,
+    }),
   );
 }
 
@@ -39,7 +47,15 @@ function paired(name: string, description: string, example: number, result: (sta
     description,
     params: { x: 'double', y: 'double' },
     returns: 'double',
-    examples: [{ rows: [[1, 4], [3, 0]], result: example }],
+    examples: [
+      {
+        rows: [
+          [1, 4],
+          [3, 0],
+        ],
+        result: example,
+      },
+    ],
     init: (): CoMoments => ({ count: 0, x: 0, y: 0, xx: 0, yy: 0, xy: 0 }),
     add: (state, x, y) => absorb(state, { count: 1, x, y, xx: 0, yy: 0, xy: 0 }),
     merge: absorb,
@@ -62,13 +78,18 @@ function interpolate(values: readonly unknown[], fraction: number): number | nul
 }
 
 export const statistics = [
-  ...alsoNamed('stddev', ...spread('stddev_samp', 'The standard deviation of a sample.', 2, (state) => state.deviation(1))),
+  ...alsoNamed(
+    'stddev',
+    ...spread('stddev_samp', 'The standard deviation of a sample.', 2, (state) => state.deviation(1)),
+  ),
   ...spread('stddev_pop', 'The standard deviation of a population.', Math.sqrt(24) / 3, (state) => state.deviation()),
   ...alsoNamed('variance', ...spread('var_samp', 'The variance of a sample.', 4, (state) => state.variance(1))),
   ...spread('var_pop', 'The variance of a population.', 8 / 3, (state) => state.variance(0)),
   paired('covar_samp', 'The covariance of a sample.', -4, ({ count, xy }) => (count < 2 ? null : xy / (count - 1))),
   paired('covar_pop', 'The covariance of a population.', -2, ({ count, xy }) => (count < 1 ? null : xy / count)),
-  paired('corr', "Pearson's correlation, or null if either side never varies.", -1, ({ xx, yy, xy }) => (xx === 0 || yy === 0 ? null : xy / Math.sqrt(xx * yy))),
+  paired('corr', "Pearson's correlation, or null if either side never varies.", -1, ({ xx, yy, xy }) =>
+    xx === 0 || yy === 0 ? null : xy / Math.sqrt(xx * yy),
+  ),
   aggregate({
     name: 'median',
     description: 'The middle value, or the mean of the middle two.',
@@ -85,7 +106,15 @@ export const statistics = [
       description: 'The exact value at a fraction of the way through the sorted values, between two if need be.',
       params: { value: 'double', fraction: 'const double' },
       returns: 'double',
-      examples: [{ rows: [[10, 0.25], [20, 0.25]], result: 12.5 }],
+      examples: [
+        {
+          rows: [
+            [10, 0.25],
+            [20, 0.25],
+          ],
+          result: 12.5,
+        },
+      ],
       setup(site) {
         const fraction = fractionOf(site);
         return { ...listing, result: (values: unknown[]) => interpolate(values, fraction) };
@@ -99,12 +128,23 @@ export const statistics = [
       description: 'The least value that at least a fraction of the values do not exceed.',
       params: { value: 'any', fraction: 'const double' },
       returns: (site) => orderedTypeAt(site, 0),
-      examples: [{ rows: [[10, 0.25], [20, 0.25]], result: 10 }],
+      examples: [
+        {
+          rows: [
+            [10, 0.25],
+            [20, 0.25],
+          ],
+          result: 10,
+        },
+      ],
       setup(site) {
         const fraction = fractionOf(site);
         // 0.07 * 100 is a hair above 7.
         const rank = (count: number) => Math.max(1, Math.ceil(Number((fraction * count).toPrecision(15))));
-        return { ...listing, result: (values: unknown[]) => [...values].sort(compareValues)[rank(values.length) - 1] ?? null };
+        return {
+          ...listing,
+          result: (values: unknown[]) => [...values].sort(compareValues)[rank(values.length) - 1] ?? null,
+        };
       },
     }),
   ),

@@ -4,8 +4,20 @@ import { alsoNamed } from './family.js';
 
 const MAX_MADE_LENGTH = 2 ** 26;
 
-function mapping(name: string, description: string, [text, result]: readonly [string, string], call: (text: string) => string) {
-  return scalar({ name, description, params: { text: 'string' }, returns: 'string', examples: [{ args: [text], result }], call });
+function mapping(
+  name: string,
+  description: string,
+  [text, result]: readonly [string, string],
+  call: (text: string) => string,
+) {
+  return scalar({
+    name,
+    description,
+    params: { text: 'string' },
+    returns: 'string',
+    examples: [{ args: [text], result }],
+    call,
+  });
 }
 
 function test(name: string, description: string, part: string, call: (text: string, part: string) => boolean) {
@@ -31,7 +43,8 @@ function trimming(name: string, where: string, result: string) {
 }
 
 function repeated(text: string, times: number, parameter: string): string {
-  if (text.length * times > MAX_MADE_LENGTH) throw new ArgumentError(parameter, `would make more than ${MAX_MADE_LENGTH} characters`);
+  if (text.length * times > MAX_MADE_LENGTH)
+    throw new ArgumentError(parameter, `would make more than ${MAX_MADE_LENGTH} characters`);
   return text.repeat(Math.max(0, times));
 }
 
@@ -88,14 +101,28 @@ export const strings = [
   ...alsoNamed('len char_length character_length', length),
   ...alsoNamed('substring', substr),
   ...alsoNamed('strpos', instr),
-  ...alsoNamed('lcase tolower', mapping('lower', 'A text in lower case.', ['Mill', 'mill'], (text) => text.toLowerCase())),
-  ...alsoNamed('ucase toupper', mapping('upper', 'A text in upper case.', ['Mill', 'MILL'], (text) => text.toUpperCase())),
-  mapping('reverse', 'The characters of a text, last first.', ['abc', 'cba'], (text) => Array.from(text).reverse().join('')),
+  ...alsoNamed(
+    'lcase tolower',
+    mapping('lower', 'A text in lower case.', ['Mill', 'mill'], (text) => text.toLowerCase()),
+  ),
+  ...alsoNamed(
+    'ucase toupper',
+    mapping('upper', 'A text in upper case.', ['Mill', 'MILL'], (text) => text.toUpperCase()),
+  ),
+  mapping('reverse', 'The characters of a text, last first.', ['abc', 'cba'], (text) =>
+    Array.from(text).reverse().join(''),
+  ),
   mapping('initcap', 'Gives each word one capital letter.', ['old MILL', 'Old Mill'], (text) =>
     text.toLowerCase().replace(/(?<!\S)\S/gu, (first) => first.toUpperCase()),
   ),
-  ...alsoNamed('startswith', test('starts_with', 'Whether a text starts with a part.', 'mill', (text, part) => text.startsWith(part))),
-  ...alsoNamed('endswith', test('ends_with', 'Whether a text ends with a part.', 'race', (text, part) => text.endsWith(part))),
+  ...alsoNamed(
+    'startswith',
+    test('starts_with', 'Whether a text starts with a part.', 'mill', (text, part) => text.startsWith(part)),
+  ),
+  ...alsoNamed(
+    'endswith',
+    test('ends_with', 'Whether a text ends with a part.', 'race', (text, part) => text.endsWith(part)),
+  ),
   test('contains', 'Whether a part stands in a text.', 'lr', (text, part) => text.includes(part)),
   trimming('trim', 'both ends', 'a'),
   trimming('ltrim', 'the start', 'a '),
@@ -159,7 +186,8 @@ export const strings = [
     params: { text: 'string', separator: 'string', position: 'long' },
     returns: 'string',
     examples: [{ args: ['a,b,c', ',', 2], result: 'b' }],
-    call: (text, separator, position) => (position === 0 ? '' : (splitAt(text, separator).at(position > 0 ? position - 1 : position) ?? '')),
+    call: (text, separator, position) =>
+      position === 0 ? '' : (splitAt(text, separator).at(position > 0 ? position - 1 : position) ?? ''),
   }),
   scalar({
     name: 'substring_index',
@@ -167,7 +195,10 @@ export const strings = [
     params: { text: 'string', separator: 'string', count: 'long' },
     returns: 'string',
     examples: [{ args: ['a.b.c', '.', 2], result: 'a.b' }],
-    call: (text, separator, count) => splitAt(text, separator).slice(Math.min(count, 0), count < 0 ? undefined : count).join(separator),
+    call: (text, separator, count) =>
+      splitAt(text, separator)
+        .slice(Math.min(count, 0), count < 0 ? undefined : count)
+        .join(separator),
   }),
   scalar({
     name: 'string_split',

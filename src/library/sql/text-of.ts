@@ -8,7 +8,11 @@ export function textOf(value: unknown, type: Type): string {
     const text = String(type === 'float' ? Number(toText(value, type)) : value);
     return /^-?\d+$/.test(text) ? `${text}.0` : text;
   }
-  if (value instanceof Date && type !== 'date') return value.toISOString().replace('T', ' ').replace(/\.?0{0,3}Z/, '');
+  if (value instanceof Date && type !== 'date')
+    return value
+      .toISOString()
+      .replace('T', ' ')
+      .replace(/\.?0{0,3}Z/, '');
   const isSingle = typeof value !== 'object' || value instanceof Date || value instanceof Uint8Array;
   return isSingle || Decimal.isDecimal(value) ? toText(value, type) : collectionText(value, type);
 }
@@ -22,6 +26,9 @@ function collectionText(collection: object, type: Type): string {
     const types = structure.kind === 'map' ? structure : ({ key: 'any', value: 'any' } as const);
     return `{${Array.from(collection, ([key, value]) => `${textOf(key, types.key)}=${textOf(value, types.value)}`).join(', ')}}`;
   }
-  const typeOf = (name: string) => (structure.kind === 'struct' && structure.fields.find((field) => field.name === name)?.type) || 'any';
-  return `{${Object.entries(collection).map(([name, value]) => `'${name}': ${textOf(value, typeOf(name))}`).join(', ')}}`;
+  const typeOf = (name: string) =>
+    (structure.kind === 'struct' && structure.fields.find((field) => field.name === name)?.type) || 'any';
+  return `{${Object.entries(collection)
+    .map(([name, value]) => `'${name}': ${textOf(value, typeOf(name))}`)
+    .join(', ')}}`;
 }

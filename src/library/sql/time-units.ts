@@ -1,5 +1,17 @@
 import { ValueError } from '../../sdk/index.js';
-import { addMonths, checkedTime, civilDate, DAY, epochDay, HOUR, ISO_WEEKS, MINUTE, modulo, weekdayOf, weekOf } from '../shared/time/index.js';
+import {
+  addMonths,
+  checkedTime,
+  civilDate,
+  DAY,
+  epochDay,
+  HOUR,
+  ISO_WEEKS,
+  MINUTE,
+  modulo,
+  weekdayOf,
+  weekOf,
+} from '../shared/time/index.js';
 
 /** A unit of the UTC calendar. Times are epoch milliseconds. */
 export interface Unit {
@@ -66,7 +78,17 @@ export const PARTS = {
 
 /** MaxCompute's spellings, and PostgreSQL's. */
 const OTHER_SPELLINGS = new Map(
-  Object.entries({ yyyy: 'year', mm: 'month', mon: 'month', dd: 'day', hh: 'hour', mi: 'minute', ss: 'second', dow: 'dayofweek', doy: 'dayofyear' }),
+  Object.entries({
+    yyyy: 'year',
+    mm: 'month',
+    mon: 'month',
+    dd: 'day',
+    hh: 'hour',
+    mi: 'minute',
+    ss: 'second',
+    dow: 'dayofweek',
+    doy: 'dayofyear',
+  }),
 );
 
 function lookUp<T>(table: Readonly<Record<string, T>>, text: string): T {

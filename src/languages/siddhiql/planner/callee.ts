@@ -1,7 +1,7 @@
 import type { Entry } from '../../../catalog/catalog.js';
 import { isIndirectCall } from '../../../catalog/indirect.js';
-import { directCall } from '../../shared/indirect.js';
 import type { Aggregate, Scalar } from '../../../sdk/index.js';
+import { directCall } from '../../shared/indirect.js';
 import type { Call } from '../syntax/tree.js';
 import type { Environment } from './environment.js';
 import { findFunction } from './functions.js';

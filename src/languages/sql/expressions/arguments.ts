@@ -12,7 +12,12 @@ const asText = (arg: Typed) => cast(arg, { type: 'string' });
 const asTexts = (arg: Typed) => cast(arg, { type: arg.value.type.startsWith('array') ? 'array<string>' : 'string' });
 
 function inTurns(args: readonly Typed[], name: string): Typed[] {
-  const halves = [0, 1].map((half) => unify(args.filter((_, index) => index % 2 === half), name));
+  const halves = [0, 1].map((half) =>
+    unify(
+      args.filter((_, index) => index % 2 === half),
+      name,
+    ),
+  );
   return args.map((arg, index) => halves[index % 2]?.[index >> 1] ?? arg);
 }
 
@@ -21,8 +26,15 @@ const RULES: readonly (readonly [names: string, rule: Rule])[] = [
   ['coalesce nvl ifnull nullif greatest least array array_concat array_union array_intersect array_except', unify],
   ['if iif nvl2', (args, name) => [...args.slice(0, 1), ...unify(args.slice(1), name)]],
   ['map', inTurns],
-  ['array_contains array_position map_contains_key', ([a, b, ...rest]) => (a && b ? [...matchMember(a, b), ...rest] : a ? [a] : [])],
-  ['element_at', (args) => (args[0]?.value.type.startsWith('map') && args[1] ? [...matchMember(args[0], args[1]), ...args.slice(2)] : args)],
+  [
+    'array_contains array_position map_contains_key',
+    ([a, b, ...rest]) => (a && b ? [...matchMember(a, b), ...rest] : a ? [a] : []),
+  ],
+  [
+    'element_at',
+    (args) =>
+      args[0]?.value.type.startsWith('map') && args[1] ? [...matchMember(args[0], args[1]), ...args.slice(2)] : args,
+  ],
   ['concat sql:concat string_agg listagg group_concat wm_concat', (args) => args.map(asText)],
   ['concat_ws array_join array_to_string', (args) => args.map(asTexts)],
 ];
@@ -41,7 +53,12 @@ export function agreeing(name: string, args: readonly Typed[]): readonly Typed[]
 export function implicitlyCast(arg: Typed, parameter: Parameter | undefined): Typed {
   if (!parameter || isUntypedNull(arg.value)) return arg;
   const from = arg.value.type;
-  const type: Type = parameter.type === 'bigint' || parameter.type === 'whole' ? 'long' : parameter.type === 'number' ? 'double' : parameter.type;
+  const type: Type =
+    parameter.type === 'bigint' || parameter.type === 'whole'
+      ? 'long'
+      : parameter.type === 'number'
+        ? 'double'
+        : parameter.type;
   if (isDynamic(type) || (parameter.type === 'number' && isNumeric(from) && from !== 'decimal')) return arg;
   if (from === 'string' && type === 'timestamp') return asTime(arg);
   const fits =

@@ -18,14 +18,20 @@ export function bindArithmetic(operator: Operator, a: Typed, b: Typed, span: Spa
   const [left, right] = [asNumber(a, operator), asNumber(b, operator)];
   const common = commonType([left, right], `"${operator}"`);
   const type = isNumeric(common) ? common : 'int';
-  const apply = (sign: ArithmeticOperator, as: NumericType) => calculate(sign, cast(left, { type: as }).value, cast(right, { type: as }).value, as);
+  const apply = (sign: ArithmeticOperator, as: NumericType) =>
+    calculate(sign, cast(left, { type: as }).value, cast(right, { type: as }).value, as);
 
   if (operator === 'div') {
     if (isIntegral(type)) return { value: apply('/', type) };
     return cast({ value: callBuiltIn('trunc', [apply('/', type)], span), span }, { type: 'long' });
   }
   if (operator === '/') {
-    return { value: type === 'decimal' ? roundedQuotient(apply('/', type), left, span) : apply('/', isIntegral(type) ? 'double' : type) };
+    return {
+      value:
+        type === 'decimal'
+          ? roundedQuotient(apply('/', type), left, span)
+          : apply('/', isIntegral(type) ? 'double' : type),
+    };
   }
   const scale = operator === '*' ? productScale(left, right) : widestScale([left, right]);
   const isExact = ({ loose, value }: Typed) => loose || (value.kind === 'literal' && isIntegral(value.type));
@@ -62,9 +68,15 @@ function dateArithmetic(operator: Operator, a: Typed, b: Typed, span: Span): Exp
     return callBuiltIn(operator === '+' ? 'date_add' : 'date_sub', [a.value, b.value], span);
   }
   if (operator === '+' && isDays(a) && b.value.type === 'date') return dateArithmetic(operator, b, a, span);
-  if (operator === '-' && a.value.type === 'date' && b.value.type === 'date') return callBuiltIn('datediff', [a.value, b.value], span);
+  if (operator === '-' && a.value.type === 'date' && b.value.type === 'date')
+    return callBuiltIn('datediff', [a.value, b.value], span);
   const hint = "Add an interval, as in x + INTERVAL 1 DAY, or count units with date_diff('second', start, end).";
-  refuse('type-mismatch', `"${operator}" does not take ${withArticle(a.value.type)} and ${withArticle(b.value.type)}`, span, hint);
+  refuse(
+    'type-mismatch',
+    `"${operator}" does not take ${withArticle(a.value.type)} and ${withArticle(b.value.type)}`,
+    span,
+    hint,
+  );
 }
 
 /** A text as a date if it is a constant with no time of day, and otherwise as a timestamp. */

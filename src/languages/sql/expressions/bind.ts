@@ -10,11 +10,23 @@ import { cast, unify } from './conversions.js';
 import { bindNumber, bindParameter } from './literals.js';
 import { bindField, bindSubscript } from './members.js';
 import { asCondition, compare, inList, isNull, logic, not, once } from './predicates.js';
-import { type Binding, findBinding, refuseName, type Scope, scopesFrom, sizedAs, type Typed, type Value } from './scope.js';
+import {
+  type Binding,
+  findBinding,
+  refuseName,
+  type Scope,
+  scopesFrom,
+  sizedAs,
+  type Typed,
+  type Value,
+} from './scope.js';
 
 export function bindExpression(scope: Scope, syntax: Expression): Typed {
   const { span } = syntax;
-  const { value, precision, scale, loose } = scope.env.nested(span, () => scope.keys?.ofExpression(syntax) ?? bindNode(scope, syntax));
+  const { value, precision, scale, loose } = scope.env.nested(
+    span,
+    () => scope.keys?.ofExpression(syntax) ?? bindNode(scope, syntax),
+  );
   return { value, precision, scale, loose, span };
 }
 
@@ -22,7 +34,10 @@ export function bindCondition(scope: Scope, syntax: Expression, place = scope.pl
   return asCondition(bindExpression(scope, syntax), place);
 }
 
-export function bindAll<const List extends readonly Expression[]>(scope: Scope, list: List): { [K in keyof List]: Typed } {
+export function bindAll<const List extends readonly Expression[]>(
+  scope: Scope,
+  list: List,
+): { [K in keyof List]: Typed } {
   return mapAll(list, (each) => bindExpression(scope, each)) as { [K in keyof List]: Typed };
 }
 
@@ -56,19 +71,31 @@ function bindNode(scope: Scope, syntax: Expression): Value {
       return { value: isNull(bindExpression(scope, syntax.value).value) };
     case 'and':
     case 'or':
-      return { value: logic(syntax.kind, mapAll(syntax.operands, (each) => bindCondition(scope, each, syntax.kind.toUpperCase()))) };
+      return {
+        value: logic(
+          syntax.kind,
+          mapAll(syntax.operands, (each) => bindCondition(scope, each, syntax.kind.toUpperCase())),
+        ),
+      };
     case 'compare':
       return { value: bindComparison(scope, syntax) };
     case 'between': {
       const [value, low, high] = bindAll(scope, [syntax.value, syntax.low, syntax.high]);
-      return { value: once(env, value, (held) => logic('and', [compare(env, '>=', held, low), compare(env, '<=', held, high)])) };
+      return {
+        value: once(env, value, (held) =>
+          logic('and', [compare(env, '>=', held, low), compare(env, '<=', held, high)]),
+        ),
+      };
     }
     case 'in':
       return { value: bindIn(scope, syntax) };
     case 'any':
     case 'exists':
     case 'subquery':
-      return scope.subquery?.(scope, syntax) ?? refuse('misplaced-subquery', `A subquery cannot be used in ${scope.place}`, span);
+      return (
+        scope.subquery?.(scope, syntax) ??
+        refuse('misplaced-subquery', `A subquery cannot be used in ${scope.place}`, span)
+      );
     case 'case':
       return bindCase(scope, syntax);
     case 'cast':
@@ -78,7 +105,12 @@ function bindNode(scope: Scope, syntax: Expression): Value {
     case 'interval':
       return refuse('not-a-value', 'An interval can only be added to a date or a timestamp, or taken from one', span);
     case 'row':
-      return refuse('not-a-value', 'A list of values can only be compared by =, <> or IN', span, 'For one value, use struct(…) or array(…).');
+      return refuse(
+        'not-a-value',
+        'A list of values can only be compared by =, <> or IN',
+        span,
+        'For one value, use struct(…) or array(…).',
+      );
     default:
       return unreachable(syntax);
   }
@@ -112,7 +144,12 @@ function bindAlias(scope: Scope, { text, span }: Name): Value | undefined {
   scope.env.spend('uses of aliases', span);
   const bound = bindExpression({ ...scope, aliases: aliases.slice(0, aliases.indexOf(alias)) }, alias.syntax);
   if (!isVolatile(bound.value)) return bound;
-  refuse('volatile-alias', `"${text}" would be worked out again here, and could differ`, span, 'Select it in a subquery, and use it outside.');
+  refuse(
+    'volatile-alias',
+    `"${text}" would be worked out again here, and could differ`,
+    span,
+    'Select it in a subquery, and use it outside.',
+  );
 }
 
 function bindOperator(scope: Scope, { operator, left, right, span }: ExpressionOf<'arithmetic'>): Value {
@@ -120,7 +157,8 @@ function bindOperator(scope: Scope, { operator, left, right, span }: ExpressionO
   if (interval.kind !== 'interval' || (operator !== '+' && operator !== '-')) {
     return bindArithmetic(operator, ...bindAll(scope, [left, right]), span);
   }
-  const amount: Expression = operator === '+' ? interval.amount : { kind: 'negate', value: interval.amount, span: interval.span };
+  const amount: Expression =
+    operator === '+' ? interval.amount : { kind: 'negate', value: interval.amount, span: interval.span };
   return addInterval(...bindAll(scope, [time, amount]), interval.unit, span);
 }
 
@@ -129,7 +167,8 @@ export function membersOf(syntax: Expression): readonly Expression[] {
 }
 
 function bindComparison(scope: Scope, { operator, left, right }: ExpressionOf<'compare'>): Expr {
-  if (left.kind !== 'row' || (operator !== '==' && operator !== '!=')) return compare(scope.env, operator, ...bindAll(scope, [left, right]));
+  if (left.kind !== 'row' || (operator !== '==' && operator !== '!='))
+    return compare(scope.env, operator, ...bindAll(scope, [left, right]));
   const equal = matchRows(scope, left.operands, [right]);
   return operator === '==' ? equal : not(equal);
 }
@@ -146,11 +185,18 @@ function matchRows(scope: Scope, values: readonly Expression[], rows: readonly E
   const matches = (held: readonly Typed[], row: Expression): Expr => {
     const others = bindAll(scope, membersOf(row));
     if (others.length !== held.length) refuse('column-count', `This must be a list of ${held.length} values`, row.span);
-    return logic('and', held.map((each, index) => compare(env, '==', each, others[index] as Typed)));
+    return logic(
+      'and',
+      held.map((each, index) => compare(env, '==', each, others[index] as Typed)),
+    );
   };
   const hold = (held: readonly Typed[]): Expr => {
     const next = values[held.length];
-    if (!next) return logic('or', rows.map((row) => matches(held, row)));
+    if (!next)
+      return logic(
+        'or',
+        rows.map((row) => matches(held, row)),
+      );
     return env.nested(next.span, () => once(env, bindExpression(scope, next), (value) => hold([...held, value])));
   };
   return hold([]);
@@ -158,7 +204,10 @@ function matchRows(scope: Scope, values: readonly Expression[], rows: readonly E
 
 function bindCase(scope: Scope, { subject, branches, otherwise, span }: ExpressionOf<'case'>): Value {
   const absent: Expression = { kind: 'literal', type: 'any', value: null, span };
-  const [fallback, ...values] = unify(bindAll(scope, [otherwise ?? absent, ...branches.map(({ value }) => value)]), 'CASE') as [Typed, ...Typed[]];
+  const [fallback, ...values] = unify(
+    bindAll(scope, [otherwise ?? absent, ...branches.map(({ value }) => value)]),
+    'CASE',
+  ) as [Typed, ...Typed[]];
   const choose = (test: (when: Expression) => Expr): Expr => ({
     kind: 'case',
     type: fallback.value.type,
@@ -166,7 +215,9 @@ function bindCase(scope: Scope, { subject, branches, otherwise, span }: Expressi
     otherwise: fallback.value,
   });
   const value = subject
-    ? once(scope.env, bindExpression(scope, subject), (held) => choose((when) => compare(scope.env, '==', held, bindExpression(scope, when))))
+    ? once(scope.env, bindExpression(scope, subject), (held) =>
+        choose((when) => compare(scope.env, '==', held, bindExpression(scope, when))),
+      )
     : choose((when) => bindCondition(scope, when, 'WHEN'));
   return sizedAs(fallback, value);
 }

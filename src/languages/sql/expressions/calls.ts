@@ -1,6 +1,12 @@
 import { type Entry, ofKind } from '../../../catalog/catalog.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
-import { type AggregateCall, type Call as BoundCall, type Expr, literal, mapArguments } from '../../../plan/expression.js';
+import {
+  type AggregateCall,
+  type Call as BoundCall,
+  type Expr,
+  literal,
+  mapArguments,
+} from '../../../plan/expression.js';
 import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, Refusal, refuse } from '../../../plan/problems.js';
 import { type Aggregate, type FunctionDefinition, isSupplied } from '../../../sdk/index.js';
@@ -13,7 +19,8 @@ import { findCallee, lookUpCallee } from './functions.js';
 import { findBinding, rowOf, type Scope, sizedAs, type Typed, type Value } from './scope.js';
 
 /** Built-ins whose decimal result has the scale of their first argument, or of their last. */
-const KEEP_FIRST = /^(?:abs|sum|min|max|any_value|first|last|mode|arg_m..|m.._by|\w+_disc|coalesce|nvl|ifnull|nullif|greatest|least)$/;
+const KEEP_FIRST =
+  /^(?:abs|sum|min|max|any_value|first|last|mode|arg_m..|m.._by|\w+_disc|coalesce|nvl|ifnull|nullif|greatest|least)$/;
 const KEEP_LAST = /^(?:if|iif|nvl2)$/;
 const ROUNDING = /^(?:round|floor|ceil|ceiling|trunc)$/;
 
@@ -28,7 +35,9 @@ export function bindCall(scope: Scope, written: Call): Value {
   const { text, span } = written.name;
   if (written.over) {
     const hint = 'Select it in a subquery and test it outside, or use QUALIFY.';
-    return scope.window?.(written) ?? refuse('misplaced-window', `A window function cannot be used in ${place}`, span, hint);
+    return (
+      scope.window?.(written) ?? refuse('misplaced-window', `A window function cannot be used in ${place}`, span, hint)
+    );
   }
   const callee = lookUpCallee(scope.env.catalog, written);
   const special = (!callee || builtInName(callee.entries[0])) && bindSpecial(scope, written);
@@ -52,7 +61,8 @@ export function bindCall(scope: Scope, written: Call): Value {
 function bindSpecial(scope: Scope, syntax: Call): Value | undefined {
   const { args, span } = syntax;
   const name = syntax.name.text.toLowerCase();
-  if (name === 'grouping') return scope.grouping?.(syntax) ?? refuse('misplaced-aggregate', 'grouping needs a GROUP BY', span);
+  if (name === 'grouping')
+    return scope.grouping?.(syntax) ?? refuse('misplaced-aggregate', 'grouping needs a GROUP BY', span);
   const [left, right] = args;
   const movesBy = right?.kind === 'interval' && (name === 'date_add' ? '+' : name === 'date_sub' && '-');
   const operator = name === 'mod' ? '%' : movesBy;
@@ -67,34 +77,66 @@ function coalesced({ args }: BoundCall): Expr {
     const [value = literal(null, 'any')] = values;
     if (values.length <= 1) return value;
     const half = values.length >> 1;
-    return { kind: 'coalesce', type: value.type, value: join(values.slice(0, half)), fallback: join(values.slice(half)) };
+    return {
+      kind: 'coalesce',
+      type: value.type,
+      value: join(values.slice(0, half)),
+      fallback: join(values.slice(half)),
+    };
   };
   return join(args.map(({ value }) => value));
 }
 
-export function requirePlain({ name, distinct, filter, orderBy, ignoreNulls, span }: Call, allowsIgnoreNulls = false): void {
-  const word = (distinct && 'DISTINCT') || (filter && 'FILTER') || (orderBy && 'ORDER BY') || (ignoreNulls && !allowsIgnoreNulls && 'IGNORE NULLS');
+export function requirePlain(
+  { name, distinct, filter, orderBy, ignoreNulls, span }: Call,
+  allowsIgnoreNulls = false,
+): void {
+  const word =
+    (distinct && 'DISTINCT') ||
+    (filter && 'FILTER') ||
+    (orderBy && 'ORDER BY') ||
+    (ignoreNulls && !allowsIgnoreNulls && 'IGNORE NULLS');
   if (word) refuse('invalid-call', `${name.text} does not take ${word}`, span);
 }
 
-export function resolveAggregate(scope: Scope, entries: readonly Entry<Aggregate>[], syntax: Call): Resolved<AggregateCall> {
+export function resolveAggregate(
+  scope: Scope,
+  entries: readonly Entry<Aggregate>[],
+  syntax: Call,
+): Resolved<AggregateCall> {
   requirePlain({ ...syntax, distinct: false, filter: undefined, orderBy: undefined });
   const { call, result } = resolve(scope, entries, syntax);
   return { call: { ...call, type: computeFor(call, call.entry.definition.returns) }, result };
 }
 
 /** Binds a call's arguments, and chooses the overload. */
-export function resolve<D extends FunctionDefinition>(scope: Scope, entries: readonly Entry<D>[], syntax: Call): Resolved<BoundCall<D>> {
+export function resolve<D extends FunctionDefinition>(
+  scope: Scope,
+  entries: readonly Entry<D>[],
+  syntax: Call,
+): Resolved<BoundCall<D>> {
   const name = builtInName(entries[0]);
   const written = syntax.star && name !== 'count' ? everyColumn(scope, syntax) : syntax.args;
-  const args = agreeing(name, mapAll(written, (arg) => bindExpression(scope, arg)));
+  const args = agreeing(
+    name,
+    mapAll(written, (arg) => bindExpression(scope, arg)),
+  );
   const row = rowOf(scope);
   const attempt = (overloads: readonly Entry<D>[], values: readonly Typed[]) => {
-    const withFields = values.map(({ value, span }, index): WrittenArgument => ({ value, span, field: row.fields[positionOf(scope, written[index])] }));
+    const withFields = values.map(
+      ({ value, span }, index): WrittenArgument => ({
+        value,
+        span,
+        field: row.fields[positionOf(scope, written[index])],
+      }),
+    );
     return resolveCall(overloads, withFields, row, syntax.span);
   };
   const call = withImplicitCasts(entries, args, attempt);
-  return { call: mapArguments(call, (value) => withoutClock(scope, value, syntax)), result: (value) => scaled(name, args, value, syntax) };
+  return {
+    call: mapArguments(call, (value) => withoutClock(scope, value, syntax)),
+    result: (value) => scaled(name, args, value, syntax),
+  };
 }
 
 function everyColumn({ bindings }: Scope, { span }: Call): Expression[] {
@@ -104,7 +146,8 @@ function everyColumn({ bindings }: Scope, { span }: Call): Expression[] {
 /** The place in the row of an argument that is nothing but a column's name, and otherwise -1. */
 function positionOf(scope: Scope, syntax: Expression | undefined): number {
   const found = syntax?.kind === 'name' ? findBinding(scope, syntax.parts) : undefined;
-  const binding = syntax?.kind === 'column' ? scope.bindings[syntax.index] : found?.fields.length === 0 && found.binding;
+  const binding =
+    syntax?.kind === 'column' ? scope.bindings[syntax.index] : found?.fields.length === 0 && found.binding;
   return binding ? scope.bindings.filter(({ hidden }) => !hidden).indexOf(binding) : -1;
 }
 
@@ -119,7 +162,10 @@ function withImplicitCasts<D extends FunctionDefinition>(
   const candidates = entries.filter((entry) => takesCount(entry, args.length)).sort((a, b) => doubles(b) - doubles(a));
   const retries = candidates.map((entry) => () => {
     const parameters = parametersOf(entry);
-    return attempt([entry], args.map((arg, index) => implicitlyCast(arg, parameters[index] ?? parameters.at(-1))));
+    return attempt(
+      [entry],
+      args.map((arg, index) => implicitlyCast(arg, parameters[index] ?? parameters.at(-1))),
+    );
   });
   const refusals: Refusal[] = [];
   for (const each of [() => attempt(entries, args), ...retries]) {
@@ -137,7 +183,8 @@ function withImplicitCasts<D extends FunctionDefinition>(
 
 function withoutClock({ env }: Scope, value: Expr, { name }: Call): Expr {
   if (env.startTime === undefined) return value;
-  if (value.kind === 'eventTime') refuse('wrong-kind', `${name.text} reads the time of an event, and a table's rows have none`, name.span);
+  if (value.kind === 'eventTime')
+    refuse('wrong-kind', `${name.text} reads the time of an event, and a table's rows have none`, name.span);
   return value.kind === 'now' ? literal(env.startTime, 'long') : value;
 }
 

@@ -39,7 +39,12 @@ export function cast(given: Typed, to: SqlType, orNull = false): Typed {
   const result = callBuiltIn(orNull ? 'sql:try_cast' : 'sql:cast', [value, literal(name, 'string')], span);
   if (value.kind === 'literal' && result.kind !== 'literal') {
     const hint = isTemporal(to.type) ? "Write a date as '2026-01-31' and a time as '2026-01-31 09:30:00'." : undefined;
-    refuse('invalid-value', `${from === 'decimal' ? value.value : describeValue(value.value)} is not a valid ${name}`, span, hint);
+    refuse(
+      'invalid-value',
+      `${from === 'decimal' ? value.value : describeValue(value.value)} is not a valid ${name}`,
+      span,
+      hint,
+    );
   }
   return done(result);
 }
@@ -52,7 +57,8 @@ export function commonOf(a: Type, b: Type): Type | undefined {
   if (isTemporal(a) && isTemporal(b)) return 'timestamp';
   const [x, y] = [structureOf(a), structureOf(b)];
   if (x.kind === 'array' && y.kind === 'array') return composed('array', [commonOf(x.element, y.element)]);
-  if (x.kind === 'map' && y.kind === 'map') return composed('map', [commonOf(x.key, y.key), commonOf(x.value, y.value)]);
+  if (x.kind === 'map' && y.kind === 'map')
+    return composed('map', [commonOf(x.key, y.key), commonOf(x.value, y.value)]);
   if (x.kind !== 'struct' || y.kind !== 'struct' || x.fields.length !== y.fields.length) return undefined;
   const members = x.fields.map(({ name, type }) => {
     const namesake = y.fields.find((field) => field.name === name);
@@ -67,7 +73,12 @@ function composed(kind: 'array' | 'map' | 'struct', members: readonly (string | 
 }
 
 function isEmptyArray({ value }: Value): boolean {
-  return value.kind === 'literal' && value.type === 'array<any>' && Array.isArray(value.value) && value.value.every((each) => each === null);
+  return (
+    value.kind === 'literal' &&
+    value.type === 'array<any>' &&
+    Array.isArray(value.value) &&
+    value.value.every((each) => each === null)
+  );
 }
 
 /** The one type of values that must agree, such as the branches of a CASE. Literals give way to the others. */
@@ -95,6 +106,8 @@ export function constantText({ value }: Value): string {
 export function unify(values: readonly Typed[], what: string): Typed[] {
   const type = commonType(values, what);
   const scale = widestScale(values);
-  const precision = values.every((each) => each.precision === values[0]?.precision && each.scale === scale) ? values[0]?.precision : undefined;
+  const precision = values.every((each) => each.precision === values[0]?.precision && each.scale === scale)
+    ? values[0]?.precision
+    : undefined;
   return values.map((each) => ({ ...sizedAs({ precision, scale }, cast(each, { type }).value), span: each.span }));
 }

@@ -27,7 +27,12 @@ export class Environment {
   /** Every operator passes through here, which bounds the depth of a plan's expressions. */
   nested<T>(span: Span, bind: () => T): T {
     if (this.depth === LIMITS.depth) {
-      refuse('limit', `This expression is more than ${LIMITS.depth} operators deep`, span, 'Compute a part of it in a subquery.');
+      refuse(
+        'limit',
+        `This expression is more than ${LIMITS.depth} operators deep`,
+        span,
+        'Compute a part of it in a subquery.',
+      );
     }
     this.depth++;
     try {

@@ -13,7 +13,9 @@ export function fingerprint(scope: Scope, syntax: unknown): string {
     }
     const column = resolves ? columnOf(scope, node as Expression) : undefined;
     const isName = 'text' in node && kindOf(node) === undefined;
-    const own = Object.entries(node).flatMap(([key, value]) => (key === 'span' || value === undefined ? [] : [key, typeof value === 'object' ? 0 : value]));
+    const own = Object.entries(node).flatMap(([key, value]) =>
+      key === 'span' || value === undefined ? [] : [key, typeof value === 'object' ? 0 : value],
+    );
     parts.push(column ?? (isName && resolves ? String(node.text).toLowerCase() : JSON.stringify(own)));
     return column === undefined;
   };

@@ -22,7 +22,19 @@ export interface Callee {
 const KINDS = ['scalar', 'aggregate', 'table'] as const;
 
 /** These need OVER, and the executor has them built in. */
-export const WINDOW_FUNCTIONS = ['row_number', 'rank', 'dense_rank', 'percent_rank', 'cume_dist', 'ntile', 'lag', 'lead', 'first_value', 'last_value', 'nth_value'] as const;
+export const WINDOW_FUNCTIONS = [
+  'row_number',
+  'rank',
+  'dense_rank',
+  'percent_rank',
+  'cume_dist',
+  'ntile',
+  'lag',
+  'lead',
+  'first_value',
+  'last_value',
+  'nth_value',
+] as const;
 
 /** Letter case is ignored, but an exact match wins. SQL's `stddev` comes before SiddhiQL's `stdDev`, however it is spelt. */
 function entriesNamed(catalog: Catalog, text: string): Entry<Called>[] {

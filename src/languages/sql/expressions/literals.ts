@@ -7,13 +7,21 @@ import { cast, unify } from './conversions.js';
 import type { Environment } from './environment.js';
 import type { Typed, Value } from './scope.js';
 
-const SUFFIXES: Readonly<Record<string, Type>> = { y: 'byte', s: 'short', l: 'long', bd: 'decimal', f: 'float', d: 'double' };
+const SUFFIXES: Readonly<Record<string, Type>> = {
+  y: 'byte',
+  s: 'short',
+  l: 'long',
+  bd: 'decimal',
+  f: 'float',
+  d: 'double',
+};
 const MAX_DIGITS = 80;
 
 export function bindNumber(written: string, span: Span): Value {
   const [, text = '', suffix = ''] = /^(.*?)(bd|[yslfd])?$/.exec(written.toLowerCase().replaceAll('_', '')) ?? [];
   const number = Number(text);
-  if (!Number.isFinite(number) || text.length > MAX_DIGITS) refuse('invalid-value', 'This number is too large or too long', span);
+  if (!Number.isFinite(number) || text.length > MAX_DIGITS)
+    refuse('invalid-value', 'This number is too large or too long', span);
   const type = SUFFIXES[suffix];
   const plain = plainNumber(text, number);
   return type ? cast({ ...plain, span }, { type }) : plain;
@@ -24,7 +32,9 @@ function plainNumber(text: string, number: number): Value {
   const scale = text.split('.')[1]?.length;
   if (scale === undefined) return wholeNumber(BigInt(text));
   const exact = new Decimal(text);
-  return exact.equals(number) ? { value: literal(number + 0, 'double'), scale, loose: true } : { value: literal(exact, 'decimal'), scale };
+  return exact.equals(number)
+    ? { value: literal(number + 0, 'double'), scale, loose: true }
+    : { value: literal(exact, 'decimal'), scale };
 }
 
 function wholeNumber(whole: bigint): Value {
@@ -49,6 +59,15 @@ function constantOf(given: unknown, span: Span): Value {
   if (Decimal.isDecimal(given) && given.isFinite()) return { value: literal(new Decimal(given), 'decimal') };
   if (given instanceof Map || isPlainObject(given)) return of('object');
   if (!Array.isArray(given)) refuse('invalid-value', `${describeValue(given)} cannot be a parameter`, span);
-  const elements = unify(given.map((each): Typed => ({ ...constantOf(each, span), span })), 'An array');
-  return { value: callBuiltIn('array', elements.map(({ value }) => value), span) };
+  const elements = unify(
+    given.map((each): Typed => ({ ...constantOf(each, span), span })),
+    'An array',
+  );
+  return {
+    value: callBuiltIn(
+      'array',
+      elements.map(({ value }) => value),
+      span,
+    ),
+  };
 }

@@ -20,19 +20,32 @@ export function bindField(owner: Value, { text, span }: Name): Value {
   }
   const names = structure.fields.map(({ name }) => name);
   const [name] = matchName(text, names, (each) => each);
-  if (name === undefined) refuse('unknown-field', `The struct has no field "${text}"`, span, guessOrList(text, names, 'Its fields are'));
+  if (name === undefined)
+    refuse('unknown-field', `The struct has no field "${text}"`, span, guessOrList(text, names, 'Its fields are'));
   return { value: callBuiltIn('sql:field', [owner.value, literal(name, 'string')], span) };
 }
 
 export function bindSubscript(owner: Typed, index: Typed, span: Span): Value {
-  const call = (name: string, args: readonly Value[]) => ({ value: callBuiltIn(name, args.map(({ value }) => value), span) });
+  const call = (name: string, args: readonly Value[]) => ({
+    value: callBuiltIn(
+      name,
+      args.map(({ value }) => value),
+      span,
+    ),
+  });
   const { kind } = structureOf(owner.value.type);
   if (kind === 'map') return call('element_at', matchMember(owner, index));
   if (isDynamic(kind)) return call('sql:field', [owner, index]);
-  if (kind === 'struct' && isTextLiteral(index)) return bindField(owner, { text: constantText(index), span: index.span });
+  if (kind === 'struct' && isTextLiteral(index))
+    return bindField(owner, { text: constantText(index), span: index.span });
   if (kind !== 'array') {
     const hint = kind === 'string' ? 'For a part of a text, use substr.' : undefined;
-    refuse('type-mismatch', `A subscript needs an array or a map, not ${withArticle(owner.value.type)}`, owner.span, hint);
+    refuse(
+      'type-mismatch',
+      `A subscript needs an array or a map, not ${withArticle(owner.value.type)}`,
+      owner.span,
+      hint,
+    );
   }
   if (!isIntegral(index.value.type) && !isDynamic(index.value.type)) {
     refuse('type-mismatch', `An array's index is a whole number, not ${withArticle(index.value.type)}`, index.span);

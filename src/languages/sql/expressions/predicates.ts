@@ -34,7 +34,12 @@ export function comparison(operator: ComparisonOperator, left: Expr, right: Expr
 export function asCondition(given: Typed, place: string): Expr {
   const { type } = given.value;
   if (type === 'bool' || isDynamic(type)) return cast(given, { type: 'bool' }).value;
-  refuse('type-mismatch', `${place} needs a condition, not ${withArticle(type)}`, given.span, 'Compare it with something, as in: x > 0.');
+  refuse(
+    'type-mismatch',
+    `${place} needs a condition, not ${withArticle(type)}`,
+    given.span,
+    'Compare it with something, as in: x > 0.',
+  );
 }
 
 /** Lets `use` read a value many times, although it is worked out once. */
@@ -48,14 +53,21 @@ export function once(env: Environment, given: Typed, use: (value: Typed) => Expr
 
 /** Values in a type in which they compare. Beside a number or a time, a text or an object is read as one. */
 export function comparable(values: readonly Typed[]): Expr[] {
-  const isOpen = (each: Typed) => !isUntypedNull(each.value) && (isDynamic(each.value.type) || (each.value.type === 'string' && !isTextLiteral(each)));
+  const isOpen = (each: Typed) =>
+    !isUntypedNull(each.value) &&
+    (isDynamic(each.value.type) || (each.value.type === 'string' && !isTextLiteral(each)));
   const known = values.filter((each) => !isOpen(each));
   const type = commonType(known, 'A comparison');
   // An int that is compared with a long needs no change, and the optimiser can then see the bare column.
   if (values.every(({ value }) => isIntegral(value.type))) return values.map(({ value }) => value);
   const reading: Type = isIntegral(type) ? 'decimal' : isTemporal(type) ? 'timestamp' : type;
-  const read = (each: Typed) => (isOpen(each) && (isNumeric(type) || isTemporal(type) || isDynamic(each.value.type)) ? cast(each, { type: reading }) : each);
-  const widened = values.map((each) => (isTextLiteral(each) && isIntegral(type) ? cast(each, { type: 'long' }) : read(each)));
+  const read = (each: Typed) =>
+    isOpen(each) && (isNumeric(type) || isTemporal(type) || isDynamic(each.value.type))
+      ? cast(each, { type: reading })
+      : each;
+  const widened = values.map((each) =>
+    isTextLiteral(each) && isIntegral(type) ? cast(each, { type: 'long' }) : read(each),
+  );
   return unify(widened, 'A comparison').map(({ value }) => value);
 }
 
@@ -86,5 +98,10 @@ export function inList(env: Environment, given: Typed, list: readonly Typed[], s
   if (constants.length === members.length && constants.length > SHORT_LIST) {
     return callBuiltIn('sql:in', [value, literal(constants, 'array<any>')], span);
   }
-  return once(env, { value, span }, (held) => logic('or', members.map((member) => comparison('==', held.value, member))));
+  return once(env, { value, span }, (held) =>
+    logic(
+      'or',
+      members.map((member) => comparison('==', held.value, member)),
+    ),
+  );
 }

@@ -55,14 +55,28 @@ export interface Scope {
 }
 
 /** The column that the start of a dotted name means in this scope itself. The rest of the name are its fields. */
-export function findBinding({ bindings }: Scope, parts: readonly [Name, ...Name[]]): { binding: Binding; fields: readonly Name[] } | undefined {
+export function findBinding(
+  { bindings }: Scope,
+  parts: readonly [Name, ...Name[]],
+): { binding: Binding; fields: readonly Name[] } | undefined {
   const [first, second] = parts;
   const qualified = second ? matchName(second.text, bindingsOf(bindings, first.text), ({ name }) => name) : [];
-  const matches = qualified.length > 0 ? qualified : matchName(first.text, bindings, ({ name, hidden }) => (hidden ? undefined : name));
+  const matches =
+    qualified.length > 0
+      ? qualified
+      : matchName(first.text, bindings, ({ name, hidden }) => (hidden ? undefined : name));
   const [binding, rival] = matches;
   if (binding && rival) {
-    const hint = binding.qualifier === rival.qualifier ? 'Give them different names with AS.' : `Write ${matches.map(spell).join(' or ')}.`;
-    refuse('ambiguous-column', `More than one column is named "${binding.name}"`, (qualified.length > 0 && second ? second : first).span, hint);
+    const hint =
+      binding.qualifier === rival.qualifier
+        ? 'Give them different names with AS.'
+        : `Write ${matches.map(spell).join(' or ')}.`;
+    refuse(
+      'ambiguous-column',
+      `More than one column is named "${binding.name}"`,
+      (qualified.length > 0 && second ? second : first).span,
+      hint,
+    );
   }
   return binding && { binding, fields: parts.slice(qualified.length > 0 ? 2 : 1) };
 }
@@ -89,11 +103,19 @@ export function refuseName(scope: Scope, [first, second]: readonly [Name, ...Nam
   if (second) {
     const names = bindingsOf(visible, first.text).map(({ name }) => name);
     if (names.length === 0) refuseTable(visible, first);
-    refuse('unknown-column', `${first.text} has no column "${second.text}"`, second.span, guessOrList(second.text, names, 'Its columns are'));
+    refuse(
+      'unknown-column',
+      `${first.text} has no column "${second.text}"`,
+      second.span,
+      guessOrList(second.text, names, 'Its columns are'),
+    );
   }
   const names = [...new Set([...visible, ...(scope.aliases ?? [])].map(({ name }) => name))];
   const isQuoted = first.span.end - first.span.start > first.text.length;
-  const advice = isQuoted || names.length === 0 ? `A text stands in single quotes: '${first.text}'.` : `The columns are ${listed(names)}.`;
+  const advice =
+    isQuoted || names.length === 0
+      ? `A text stands in single quotes: '${first.text}'.`
+      : `The columns are ${listed(names)}.`;
   refuse('unknown-column', `There is no column "${first.text}"`, first.span, didYouMean(first.text, names) ?? advice);
 }
 

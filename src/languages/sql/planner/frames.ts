@@ -33,12 +33,19 @@ export function bindFrame(scope: Scope, { orderBy: items, frame }: WindowSpec): 
   const type = commonType([own, from ?? own, to ?? own], 'A RANGE');
   const edge = (bound: FrameBound, value: Typed | undefined, as: Type): FrameEdge =>
     value ? { kind: 'value', value: cast(value, { type: as }).value } : countedEdge(scope, bound);
-  return { orderBy: [{ ...key, value: cast(own, { type }).value }], frame: { unit, start: edge(start, from, type), end: edge(end, to, type) } };
+  return {
+    orderBy: [{ ...key, value: cast(own, { type }).value }],
+    frame: { unit, start: edge(start, from, type), end: edge(end, to, type) },
+  };
 }
 
 function requireForward({ start, end, span }: FrameSyntax): void {
   const isEndless = (bound: FrameBound, side: string) => bound.side === side && !bound.offset;
-  if (SIDES.indexOf(start.side) > SIDES.indexOf(end.side) || isEndless(start, 'following') || isEndless(end, 'preceding')) {
+  if (
+    SIDES.indexOf(start.side) > SIDES.indexOf(end.side) ||
+    isEndless(start, 'following') ||
+    isEndless(end, 'preceding')
+  ) {
     refuse('invalid-frame', 'This frame would start after its end', span);
   }
 }
@@ -56,7 +63,10 @@ function reach(scope: Scope, { value, descending }: OrderItem, { side }: FrameBo
     refuse('constant-argument', 'The distance of a RANGE must be a constant, 0 or more', offset.span);
   }
   // As a long, so that the end of a frame around the greatest int does not overflow.
-  const right: Expression = distance.type === 'int' && offset.kind !== 'interval' ? { kind: 'literal', type: 'long', value: distance.value, span: offset.span } : offset;
+  const right: Expression =
+    distance.type === 'int' && offset.kind !== 'interval'
+      ? { kind: 'literal', type: 'long', value: distance.value, span: offset.span }
+      : offset;
   const operator = (side === 'preceding') === descending ? '+' : '-';
   return bindExpression(scope, { kind: 'arithmetic', operator, left: value, right, span: offset.span });
 }

@@ -45,36 +45,75 @@ function bindTable({ env, named, options }: Context, table: TableName): Bound {
   const source = options.table(table);
   if (!source) {
     const known = [...named.map(({ name }) => name), ...(options.tableNames ?? [])];
-    const fileHint = /\.(?:csv|tsv|jsonl?|parquet)$/i.test(text) ? `A file's path stands in single quotes: '${text}'.` : undefined;
-    refuse('unknown-table', `There is no ${isPath ? 'file' : 'table'} "${text}"`, span, isPath ? undefined : (fileHint ?? guessOrList(text, known, 'The tables are')));
+    const fileHint = /\.(?:csv|tsv|jsonl?|parquet)$/i.test(text)
+      ? `A file's path stands in single quotes: '${text}'.`
+      : undefined;
+    refuse(
+      'unknown-table',
+      `There is no ${isPath ? 'file' : 'table'} "${text}"`,
+      span,
+      isPath ? undefined : (fileHint ?? guessOrList(text, known, 'The tables are')),
+    );
   }
-  const outputs = source.fields.map(({ name, type, precision, scale }) => ({ column: { id: env.nextId(), name, type }, precision, scale }));
+  const outputs = source.fields.map(({ name, type, precision, scale }) => ({
+    column: { id: env.nextId(), name, type },
+    precision,
+    scale,
+  }));
   return { relation: { kind: 'scan', source, columns: columnsIn(outputs) }, outputs };
 }
 
 /** Appends the columns of a table function. */
-export function expand(context: Context, input: Rows, { call: written, outer, alias, columns: names, span }: Omit<FromOf<'function'>, 'kind' | 'input'>): Rows {
+export function expand(
+  context: Context,
+  input: Rows,
+  { call: written, outer, alias, columns: names, span }: Omit<FromOf<'function'>, 'kind' | 'input'>,
+): Rows {
   const { env } = context;
   env.spend('SELECTs, joins and subqueries', span);
   const { entries, syntax } = findCallee(env.catalog, written);
   const functions = ofKind(entries, ['table']);
   if (functions.length === 0 || syntax.over) {
-    refuse('wrong-kind', `${syntax.name.text} is no table function, so it gives no rows`, syntax.name.span, 'To turn an array into rows, use explode(…).');
+    refuse(
+      'wrong-kind',
+      `${syntax.name.text} is no table function, so it gives no rows`,
+      syntax.name.span,
+      'To turn an array into rows, use explode(…).',
+    );
   }
   requirePlain(syntax);
   const stage = new Stage(context);
-  const { call } = resolve(stage.host(scopeOf(context, "a table function's arguments", input.bindings)), functions, syntax);
+  const { call } = resolve(
+    stage.host(scopeOf(context, "a table function's arguments", input.bindings)),
+    functions,
+    syntax,
+  );
   const { definition } = call.entry;
   const declared = computeFor(call, definition.columns);
-  if (names.length === 0 ? declared.length === 0 : definition.open ? names.length < declared.length : names.length !== declared.length) {
+  if (
+    names.length === 0
+      ? declared.length === 0
+      : definition.open
+        ? names.length < declared.length
+        : names.length !== declared.length
+  ) {
     const message = `${syntax.name.text} gives ${definition.open ? 'at least ' : ''}${counted(declared.length || 1)}, and AS names ${names.length}`;
     refuse('column-count', message, names[0]?.span ?? span);
   }
-  const fields: readonly Field[] = names.length === 0 ? declared : names.map(({ text }, index) => ({ name: text, type: declared[index]?.type ?? 'string' }));
+  const fields: readonly Field[] =
+    names.length === 0
+      ? declared
+      : names.map(({ text }, index) => ({ name: text, type: declared[index]?.type ?? 'string' }));
   const columns = fields.map((field) => ({ ...field, id: env.nextId() }));
   const outputs = fields.map((field, index) => ({ ...field, index }));
   return {
     relation: { kind: 'expand', input: stage.over(input.relation), call: { ...call, outputs }, outer, columns },
-    bindings: [...input.bindings, ...bindingsIn(columns.map((column) => ({ column })), alias?.text ?? syntax.name.text)],
+    bindings: [
+      ...input.bindings,
+      ...bindingsIn(
+        columns.map((column) => ({ column })),
+        alias?.text ?? syntax.name.text,
+      ),
+    ],
   };
 }

@@ -11,7 +11,10 @@ export class GroupingSets {
   /** Null in the one row that stands in for an empty input, for which the empty set still has a group. */
   private readonly isReal: Column;
 
-  constructor(env: Environment, private readonly sets: readonly (readonly Column[])[]) {
+  constructor(
+    env: Environment,
+    private readonly sets: readonly (readonly Column[])[],
+  ) {
     this.ofRow = { id: env.nextId(), name: 'set', type: 'int' };
     this.ofGroup = { ...this.ofRow, id: env.nextId() };
     this.isReal = { id: env.nextId(), name: 'real', type: 'bool' };
@@ -19,8 +22,16 @@ export class GroupingSets {
 
   spread({ input, keys, measures }: RelationOf<'aggregate'>): Relation {
     const handedOn = columnsOf(input).map((column) => ({ column, value: read(column) }));
-    const left: Relation = { kind: 'project', input, outputs: [...handedOn, { column: this.isReal, value: literal(true, 'bool') }] };
-    const right: Relation = { kind: 'values', rows: this.sets.map((_, index) => [literal(index, 'int')]), columns: [this.ofRow] };
+    const left: Relation = {
+      kind: 'project',
+      input,
+      outputs: [...handedOn, { column: this.isReal, value: literal(true, 'bool') }],
+    };
+    const right: Relation = {
+      kind: 'values',
+      rows: this.sets.map((_, index) => [literal(index, 'int')]),
+      columns: [this.ofRow],
+    };
     const real = not(isNull(read(this.isReal)));
     const condition = logic('or', [real, this.inSet((set) => set.length === 0)]);
     return {
@@ -29,11 +40,17 @@ export class GroupingSets {
       keys: [
         ...keys.map(({ column, value }) => {
           const branches = [{ condition: this.inSet((set) => set.includes(column)), value }];
-          return { column, value: { kind: 'case', type: value.type, branches, otherwise: literal(null, value.type) } as const };
+          return {
+            column,
+            value: { kind: 'case', type: value.type, branches, otherwise: literal(null, value.type) } as const,
+          };
         }),
         { column: this.ofGroup, value: read(this.ofRow) },
       ],
-      measures: measures.map((measure) => ({ ...measure, filter: measure.filter ? logic('and', [real, measure.filter]) : real })),
+      measures: measures.map((measure) => ({
+        ...measure,
+        filter: measure.filter ? logic('and', [real, measure.filter]) : real,
+      })),
     };
   }
 
@@ -41,13 +58,18 @@ export class GroupingSets {
   absence(keys: readonly Column[]): Expr {
     const branches = this.sets.map((set, index) => ({
       condition: comparison('==', read(this.ofGroup), literal(index, 'int')),
-      value: literal(keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0), 'int'),
+      value: literal(
+        keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0),
+        'int',
+      ),
     }));
     return { kind: 'case', type: 'int', branches, otherwise: literal(null, 'int') };
   }
 
   private inSet(test: (set: readonly Column[]) => boolean): Expr {
-    const tests = this.sets.flatMap((set, index) => (test(set) ? [comparison('==', read(this.ofRow), literal(index, 'int'))] : []));
+    const tests = this.sets.flatMap((set, index) =>
+      test(set) ? [comparison('==', read(this.ofRow), literal(index, 'int'))] : [],
+    );
     return tests.length === 0 ? literal(false, 'bool') : logic('or', tests);
   }
 }

@@ -1,7 +1,14 @@
 import type { Entry } from '../../../catalog/catalog.js';
 import { columnsRead, type Expr, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
-import { type Column, type Computed, type Measure, type Ordering, type Relation, read } from '../../../plan/relational/relation.js';
+import {
+  type Column,
+  type Computed,
+  type Measure,
+  type Ordering,
+  type Relation,
+  read,
+} from '../../../plan/relational/relation.js';
 import type { Aggregate } from '../../../sdk/index.js';
 import { builtInName } from '../expressions/arguments.js';
 import { bindCondition, bindExpression } from '../expressions/bind.js';
@@ -25,7 +32,8 @@ interface Key extends Computed {
 export function hasAggregate({ env }: Scope, syntax: unknown): boolean {
   let found = false;
   walk(syntax, (node) => {
-    if (kindOf(node) === 'call' && !(node as Call).over) found ||= lookUpCallee(env.catalog, node as Call)?.kind === 'aggregate';
+    if (kindOf(node) === 'call' && !(node as Call).over)
+      found ||= lookUpCallee(env.catalog, node as Call)?.kind === 'aggregate';
     return !found && kindOf(node) !== 'query';
   });
   return found;
@@ -49,9 +57,18 @@ export class Grouping {
   private readonly sets: GroupingSets | undefined;
 
   /** `input` is the scope of the rows before they are grouped. */
-  constructor(private readonly input: Scope, groupBy: Select['groupBy'], items: readonly Item[]) {
-    const written = groupBy === 'all' ? [items.map(({ syntax }) => syntax).filter((each) => isKeyOfAll(input, each))] : (groupBy ?? [[]]);
-    const sets = written.map((set) => mapAll(set, (each) => this.addKey(groupBy === 'all' ? each : keySyntax(input, items, each)).column));
+  constructor(
+    private readonly input: Scope,
+    groupBy: Select['groupBy'],
+    items: readonly Item[],
+  ) {
+    const written =
+      groupBy === 'all'
+        ? [items.map(({ syntax }) => syntax).filter((each) => isKeyOfAll(input, each))]
+        : (groupBy ?? [[]]);
+    const sets = written.map((set) =>
+      mapAll(set, (each) => this.addKey(groupBy === 'all' ? each : keySyntax(input, items, each)).column),
+    );
     this.sets = sets.length > 1 ? new GroupingSets(input.env, sets) : undefined;
   }
 
@@ -61,8 +78,10 @@ export class Grouping {
     return {
       ...input,
       keys: {
-        ofExpression: (syntax) => (keyKinds.has(syntax.kind) ? keys.get(fingerprint(input, syntax))?.result : undefined),
-        ofBinding: (binding) => keys.get(fingerprint(input, { kind: 'column', index: input.bindings.indexOf(binding) }))?.result,
+        ofExpression: (syntax) =>
+          keyKinds.has(syntax.kind) ? keys.get(fingerprint(input, syntax))?.result : undefined,
+        ofBinding: (binding) =>
+          keys.get(fingerprint(input, { kind: 'column', index: input.bindings.indexOf(binding) }))?.result,
       },
       aggregate: (syntax, entries) => this.addMeasure(syntax, entries),
       grouping: (syntax) => ({ value: this.absentKeys(syntax) }),
@@ -95,10 +114,19 @@ export class Grouping {
     const scope = { ...this.input, place: 'another aggregate' };
     const syntax = withOrderedValue(written, builtInName(entries[0]));
     const { call, result } = resolveAggregate(scope, entries, syntax);
-    this.requireOwnRows(call.args.map(({ value }) => value), syntax);
+    this.requireOwnRows(
+      call.args.map(({ value }) => value),
+      syntax,
+    );
     const column: Column = { id: scope.env.nextId(), name: call.site.name, type: call.type };
     const filter = syntax.filter && bindCondition(scope, syntax.filter, 'FILTER');
-    this.measures.push({ column, call, distinct: syntax.distinct === true, filter, orderBy: bindOrdering(scope, syntax.orderBy ?? []) });
+    this.measures.push({
+      column,
+      call,
+      distinct: syntax.distinct === true,
+      filter,
+      orderBy: bindOrdering(scope, syntax.orderBy ?? []),
+    });
     const value = result(read(column));
     // A result that is more than its column holds a call, which must stand in one place only.
     if (value.value.kind === 'column') this.results.set(print, value);
@@ -107,16 +135,25 @@ export class Grouping {
 
   /** The standard gives such an aggregate to the outer query, which is seldom what was meant. */
   private requireOwnRows(args: readonly Expr[], { name, span }: Call): void {
-    const outer = columnsRead(scopesFrom(this.input.outer).flatMap(({ bindings }) => bindings.map(({ value }) => value)));
+    const outer = columnsRead(
+      scopesFrom(this.input.outer).flatMap(({ bindings }) => bindings.map(({ value }) => value)),
+    );
     const ids = [...columnsRead(args)];
     if (ids.length === 0 || !ids.every((id) => outer.has(id))) return;
-    refuse('misplaced-aggregate', `${name.text} reads only columns of the query around its own`, span, 'Work it out in that query.');
+    refuse(
+      'misplaced-aggregate',
+      `${name.text} reads only columns of the query around its own`,
+      span,
+      'Work it out in that query.',
+    );
   }
 
   private absentKeys({ args, span }: Call): Expr {
     if (args.length === 0 || args.length > 30) refuse('argument-count', 'grouping takes 1 to 30 keys', span);
     const columns = args.map(
-      (each) => this.keys.get(fingerprint(this.input, each))?.column ?? refuse('ungrouped-column', 'This is not a key of the GROUP BY', each.span),
+      (each) =>
+        this.keys.get(fingerprint(this.input, each))?.column ??
+        refuse('ungrouped-column', 'This is not a key of the GROUP BY', each.span),
     );
     return this.sets?.absence(columns) ?? literal(0, 'int');
   }
@@ -135,7 +172,8 @@ function isKeyOfAll(scope: Scope, syntax: Expression): boolean {
 /** `percentile_cont(0.5) WITHIN GROUP (ORDER BY x)` is `percentile_cont(x, 0.5)`. */
 function withOrderedValue(syntax: Call, name: string): Call {
   const [key] = syntax.orderBy ?? [];
-  const lacksValue = name === 'mode' ? syntax.args.length === 0 : name.startsWith('percentile_') && syntax.args.length === 1;
+  const lacksValue =
+    name === 'mode' ? syntax.args.length === 0 : name.startsWith('percentile_') && syntax.args.length === 1;
   if (!key || !lacksValue) return syntax;
   if (key.descending) refuse('invalid-call', `${name} takes its values in ascending order`, key.value.span);
   return { ...syntax, args: [key.value, ...syntax.args], orderBy: undefined };

@@ -22,11 +22,18 @@ export function bindInsert(context: Context, insert: Insert, target: InsertTarge
   const { relation, outputs } = bindQuery(context, query, given);
   if (outputs.length !== given.length) {
     const hint = `It takes ${given.map(({ name }) => name).join(', ')}.`;
-    refuse('column-count', `${table.text} takes ${counted(given.length)} here, but gets ${outputs.length}`, query.span, hint);
+    refuse(
+      'column-count',
+      `${table.text} takes ${counted(given.length)} here, but gets ${outputs.length}`,
+      query.span,
+      hint,
+    );
   }
   const values = mapAll(columns, (field) => {
     const output = outputs[given.indexOf(field)];
-    const value = output ? cast(typedIn(output, query.span), field).value : literal(statics.get(field) ?? null, field.type);
+    const value = output
+      ? cast(typedIn(output, query.span), field).value
+      : literal(statics.get(field) ?? null, field.type);
     return { name: field.name, value };
   });
   const partition = new Map([...statics].map(([{ name }, value]) => [name, value]));
@@ -34,7 +41,11 @@ export function bindInsert(context: Context, insert: Insert, target: InsertTarge
 }
 
 function staticValues(context: Context, { table, partition }: Insert, target: InsertTarget): Map<SqlField, unknown> {
-  const fields = fieldsNamed(partition.map(({ name }) => name), target.partitionedBy, `${table.text} has no partition column`);
+  const fields = fieldsNamed(
+    partition.map(({ name }) => name),
+    target.partitionedBy,
+    `${table.text} has no partition column`,
+  );
   const values = new Map<SqlField, unknown>();
   for (const [index, field] of fields.entries()) {
     const syntax = partition[index]?.value;
@@ -50,7 +61,17 @@ function fieldsNamed(names: readonly Name[], fields: readonly SqlField[], lacks:
   const seen = new Set<SqlField>();
   return mapAll(names, ({ text, span }) => {
     const [field] = matchName(text, fields, ({ name }) => name);
-    if (!field) refuse('unknown-column', `${lacks} "${text}"`, span, guessOrList(text, fields.map(({ name }) => name), 'It has'));
+    if (!field)
+      refuse(
+        'unknown-column',
+        `${lacks} "${text}"`,
+        span,
+        guessOrList(
+          text,
+          fields.map(({ name }) => name),
+          'It has',
+        ),
+      );
     if (seen.has(field)) refuse('duplicate-column', `"${text}" is named twice`, span);
     seen.add(field);
     return field;

@@ -14,7 +14,10 @@ export interface Item {
 export function itemsOf(scope: Scope, items: readonly SelectItem[], text: string): Item[] {
   return mapAll(items, (item): Item[] => {
     if (item.kind === 'star') return expandStar(scope, item);
-    const { value: syntax, aliases: [alias, second] } = item;
+    const {
+      value: syntax,
+      aliases: [alias, second],
+    } = item;
     if (second) refuse('column-count', 'Only a table function gives several columns', second.span);
     return [{ name: alias?.text ?? defaultName(scope, syntax, text), syntax, isAliased: alias !== undefined }];
   }).flat();
@@ -37,16 +40,25 @@ function expandStar(scope: Scope, { qualifier, except, span }: SelectItem & { ki
   });
   const kept = all.filter((binding) => !dropped.includes(binding));
   if (kept.length === 0) refuse('unknown-column', 'There are no columns for "*" to stand for', span);
-  return kept.map((binding) => ({ name: binding.name, syntax: { kind: 'column', index: bindings.indexOf(binding), span }, isAliased: false }));
+  return kept.map((binding) => ({
+    name: binding.name,
+    syntax: { kind: 'column', index: bindings.indexOf(binding), span },
+    isAliased: false,
+  }));
 }
 
 /** The item that a whole number in ORDER BY or GROUP BY stands for. */
 export function itemAt<T>(items: readonly T[], syntax: Expression): T | undefined {
   if (syntax.kind !== 'number' || !/^-?\d+$/.test(syntax.text)) return undefined;
-  return items[Number(syntax.text) - 1] ?? refuse('unknown-column', `There is no column ${syntax.text}: they count from 1 to ${items.length}`, syntax.span);
+  return (
+    items[Number(syntax.text) - 1] ??
+    refuse('unknown-column', `There is no column ${syntax.text}: they count from 1 to ${items.length}`, syntax.span)
+  );
 }
 
 /** The items that a bare name could stand for. */
 export function itemsNamed(items: readonly Item[], syntax: Expression): Item[] {
-  return syntax.kind === 'name' && syntax.parts.length === 1 ? matchName(syntax.parts[0].text, items, ({ name }) => name) : [];
+  return syntax.kind === 'name' && syntax.parts.length === 1
+    ? matchName(syntax.parts[0].text, items, ({ name }) => name)
+    : [];
 }

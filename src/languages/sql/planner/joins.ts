@@ -46,7 +46,8 @@ function sharedNames({ span }: Join, left: Rows, right: Rows): Name[] {
   const shown = ({ bindings }: Rows) => bindings.filter(({ hidden }) => !hidden).map(({ name }) => name);
   const others = new Set(shown(right).map((name) => name.toLowerCase()));
   const names = shown(left).filter((name) => others.has(name.toLowerCase()));
-  if (names.length === 0) refuse('unknown-column', 'The sides of this NATURAL JOIN share no column name', span, 'Use ON, or CROSS JOIN.');
+  if (names.length === 0)
+    refuse('unknown-column', 'The sides of this NATURAL JOIN share no column name', span, 'Use ON, or CROSS JOIN.');
   return names.map((text) => ({ text, span }));
 }
 
@@ -59,9 +60,19 @@ function bindUsing(context: Context, join: Join, left: Rows, right: Rows): Rows 
       findBinding(scopeOf(context, 'USING', rows.bindings), [name])?.binding ??
       refuse('unknown-column', `The ${side} side of the join has no column "${name.text}"`, name.span);
     const [a, b] = [columnOf(left, 'left'), columnOf(right, 'right')];
-    return { a, b, sides: [{ ...a, span: name.span }, { ...b, span: name.span }] as const };
+    return {
+      a,
+      b,
+      sides: [
+        { ...a, span: name.span },
+        { ...b, span: name.span },
+      ] as const,
+    };
   });
-  const on = logic('and', pairs.map(({ sides }) => compare(env, '==', ...sides)));
+  const on = logic(
+    'and',
+    pairs.map(({ sides }) => compare(env, '==', ...sides)),
+  );
   const relation = joined(type, left.relation, right.relation, on);
   if (keepsLeftOnly(type)) return { relation, bindings: left.bindings };
 
@@ -82,7 +93,10 @@ function bindUsing(context: Context, join: Join, left: Rows, right: Rows): Rows 
     if (own.value === binding) return [binding];
     return [{ ...sizedAs(own.value, read(own.column)), qualifier: undefined, name: binding.name }, hidden];
   });
-  return { relation: type === 'right' || type === 'full' ? { kind: 'project', input: relation, outputs } : relation, bindings };
+  return {
+    relation: type === 'right' || type === 'full' ? { kind: 'project', input: relation, outputs } : relation,
+    bindings,
+  };
 }
 
 function either(sides: readonly Typed[]) {

@@ -25,7 +25,12 @@ export interface Bound {
 
 export function newOutput(env: Environment, name: string, given: Value): Output {
   const { value, precision, scale } = sizedAs(given, given.value);
-  return { column: { id: env.nextId(), name, type: value.type }, precision, scale, constant: value.kind === 'literal' ? given : undefined };
+  return {
+    column: { id: env.nextId(), name, type: value.type },
+    precision,
+    scale,
+    constant: value.kind === 'literal' ? given : undefined,
+  };
 }
 
 export function renewed(env: Environment, outputs: readonly Output[]): Output[] {
@@ -38,7 +43,9 @@ export function columnsIn(outputs: readonly Output[]): Column[] {
 
 export function valueIn(output: Output): Value {
   // A column of bare nulls still fits anywhere.
-  return output.constant && isUntypedNull(output.constant.value) ? output.constant : sizedAs(output, read(output.column));
+  return output.constant && isUntypedNull(output.constant.value)
+    ? output.constant
+    : sizedAs(output, read(output.column));
 }
 
 export function typedIn(output: Output, span: Span): Typed {
@@ -49,24 +56,39 @@ export function bindingsIn(outputs: readonly Output[], qualifier?: string): Bind
   return outputs.map((output) => ({ ...valueIn(output), qualifier, name: output.column.name }));
 }
 
-export function project(env: Environment, input: Relation, values: readonly (Value & { readonly name: string })[]): Bound {
+export function project(
+  env: Environment,
+  input: Relation,
+  values: readonly (Value & { readonly name: string })[],
+): Bound {
   const computed = values.map((each) => ({ output: newOutput(env, each.name, each), value: each.value }));
   return {
-    relation: { kind: 'project', input, outputs: computed.map(({ output, value }) => ({ column: output.column, value })) },
+    relation: {
+      kind: 'project',
+      input,
+      outputs: computed.map(({ output, value }) => ({ column: output.column, value })),
+    },
     outputs: computed.map(({ output }) => output),
   };
 }
 
 /** The same rows, with these values in place of their columns. */
 export function reproject(env: Environment, { relation, outputs }: Bound, values: readonly Value[]): Bound {
-  return project(env, relation, values.map((value, index) => ({ ...value, name: outputs[index]?.column.name ?? '' })));
+  return project(
+    env,
+    relation,
+    values.map((value, index) => ({ ...value, name: outputs[index]?.column.name ?? '' })),
+  );
 }
 
 /** Gives the first columns these names. */
 export function renamed(outputs: readonly Output[], names: readonly Name[]): Output[] {
   const extra = names[outputs.length];
   if (extra) refuse('column-count', `There are ${names.length} names for ${counted(outputs.length)}`, extra.span);
-  return outputs.map((output, index) => ({ ...output, column: { ...output.column, name: names[index]?.text ?? output.column.name } }));
+  return outputs.map((output, index) => ({
+    ...output,
+    column: { ...output.column, name: names[index]?.text ?? output.column.name },
+  }));
 }
 
 export function counted(columns: number): string {

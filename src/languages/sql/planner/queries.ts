@@ -16,7 +16,10 @@ export function bindQuery(around: Context, query: Query, targets?: readonly SqlT
   const context = withNamedQueries(around, query.with);
   const { body } = query;
   const order = orderingOf(query);
-  const sorted = body.kind === 'select' ? bindSelect(context, body, order) : sortOutputs(context, bindBody(context, body, targets), order);
+  const sorted =
+    body.kind === 'select'
+      ? bindSelect(context, body, order)
+      : sortOutputs(context, bindBody(context, body, targets), order);
   if (!query.limit && !query.offset) return sorted;
   const count = query.limit && wholeConstant(scopeOf(context, 'LIMIT'), query.limit);
   const offset = (query.offset && wholeConstant(scopeOf(context, 'OFFSET'), query.offset)) ?? 0;
@@ -32,7 +35,8 @@ export function bindBody(context: Context, body: Query['body'], targets?: readon
 
 export function wholeConstant(scope: Scope, syntax: Expression): number {
   const { value } = bindExpression(scope, syntax);
-  if (value.kind === 'literal' && isIntegral(value.type) && value.value !== null && Number(value.value) >= 0) return Number(value.value);
+  if (value.kind === 'literal' && isIntegral(value.type) && value.value !== null && Number(value.value) >= 0)
+    return Number(value.value);
   refuse('constant-argument', `${scope.place} takes a constant whole number, 0 or more`, syntax.span);
 }
 
@@ -60,7 +64,8 @@ function outputFor({ env }: Context, name: string, values: readonly Typed[]): Ou
 }
 
 export function requireWidth({ outputs }: Bound, width: number, { span }: Query['body']): void {
-  if (outputs.length !== width) refuse('column-count', `This query must give ${counted(width)} like the first, not ${outputs.length}`, span);
+  if (outputs.length !== width)
+    refuse('column-count', `This query must give ${counted(width)} like the first, not ${outputs.length}`, span);
 }
 
 function bindSetOperation(context: Context, { operator, all, operands }: SetOperation): Bound {
@@ -69,15 +74,31 @@ function bindSetOperation(context: Context, { operator, all, operands }: SetOper
   const names = sides[0]?.bound.outputs.map(({ column }) => column.name) ?? [];
   for (const { bound, syntax } of sides) requireWidth(bound, names.length, syntax);
   const columns = names.map((name, index) =>
-    unify(sides.map(({ bound, syntax }) => typedIn(bound.outputs[index] as Output, syntax.span)), `The column "${name}" of ${operator.toUpperCase()}`),
+    unify(
+      sides.map(({ bound, syntax }) => typedIn(bound.outputs[index] as Output, syntax.span)),
+      `The column "${name}" of ${operator.toUpperCase()}`,
+    ),
   );
-  const converted = sides.map(({ bound }, side) => reproject(env, bound, columns.map((values) => values[side] as Typed)));
+  const converted = sides.map(({ bound }, side) =>
+    reproject(
+      env,
+      bound,
+      columns.map((values) => values[side] as Typed),
+    ),
+  );
   // Only a union has more than two sides. It is associative, so a long one can be a shallow tree.
   const combine = (parts: readonly Bound[]): Bound => {
     if (parts.length === 1) return parts[0] as Bound;
     const [left, right] = [combine(parts.slice(0, parts.length >> 1)), combine(parts.slice(parts.length >> 1))];
     const outputs = columns.map((values, index) => outputFor(context, names[index] ?? '', values));
-    const relation: Relation = { kind: 'set', operator, all, left: left.relation, right: right.relation, columns: columnsIn(outputs) };
+    const relation: Relation = {
+      kind: 'set',
+      operator,
+      all,
+      left: left.relation,
+      right: right.relation,
+      columns: columnsIn(outputs),
+    };
     return { relation, outputs };
   };
   return combine(converted);

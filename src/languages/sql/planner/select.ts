@@ -34,24 +34,52 @@ export function sortOutputs(context: Context, bound: Bound, order: readonly Orde
   const [first] = order;
   if (!first) return bound;
   const { span } = first.value;
-  const clauses = { from: undefined, where: undefined, groupBy: undefined, having: undefined, windows: [], qualify: undefined };
-  const all: Select = { kind: 'select', distinct: false, items: [{ kind: 'star', qualifier: undefined, except: [], span }], ...clauses, span };
+  const clauses = {
+    from: undefined,
+    where: undefined,
+    groupBy: undefined,
+    having: undefined,
+    windows: [],
+    qualify: undefined,
+  };
+  const all: Select = {
+    kind: 'select',
+    distinct: false,
+    items: [{ kind: 'star', qualifier: undefined, except: [], span }],
+    ...clauses,
+    span,
+  };
   return bindItems(context, all, { relation: bound.relation, bindings: bindingsIn(bound.outputs) }, order);
 }
 
 /** `SELECT f(x) AS (a, b)`, which as in MaxCompute selects nothing else. */
 function bindTableFunction(context: Context, select: Select, rows: Rows): Bound | undefined {
   const { env } = context;
-  const item = select.items.find((each) => each.kind === 'value' && each.value.kind === 'call' && !each.value.over && lookUpCallee(env.catalog, each.value)?.kind === 'table');
+  const item = select.items.find(
+    (each) =>
+      each.kind === 'value' &&
+      each.value.kind === 'call' &&
+      !each.value.over &&
+      lookUpCallee(env.catalog, each.value)?.kind === 'table',
+  );
   if (item?.kind !== 'value' || item.value.kind !== 'call') return undefined;
   const { value: call, aliases: columns, span } = item;
   if (select.items.length > 1 || select.groupBy || select.having || select.qualify) {
     const hint = `To use its rows beside others, write: FROM … LATERAL VIEW ${call.name.text}(…) v AS a, b.`;
-    refuse('misplaced-table-function', `A SELECT of the table function ${call.name.text} can have no other column, and no grouping`, span, hint);
+    refuse(
+      'misplaced-table-function',
+      `A SELECT of the table function ${call.name.text} can have no other column, and no grouping`,
+      span,
+      hint,
+    );
   }
   const where = new Stage(context);
   where.filter(scopeOf(context, 'WHERE', rows.bindings), 'WHERE', select.where);
-  const { relation, bindings } = expand(context, { ...rows, relation: where.over(rows.relation) }, { call, outer: false, alias: undefined, columns, span });
+  const { relation, bindings } = expand(
+    context,
+    { ...rows, relation: where.over(rows.relation) },
+    { call, outer: false, alias: undefined, columns, span },
+  );
   return project(env, relation, bindings.slice(rows.bindings.length));
 }
 
@@ -63,7 +91,8 @@ function bindItems(context: Context, select: Select, rows: Rows, order: readonly
 
   const input = onRows.host({ ...plain, aliases });
   onRows.filter(input, 'WHERE', select.where);
-  const isGrouped = select.groupBy || select.having || hasAggregate(input, [select.items, select.windows, select.qualify, order]);
+  const isGrouped =
+    select.groupBy || select.having || hasAggregate(input, [select.items, select.windows, select.qualify, order]);
   const grouping = isGrouped ? new Grouping(input, select.groupBy, items) : undefined;
   const groups = grouping?.scope() ?? input;
   onGroups.filter(groups, 'HAVING', select.having);
@@ -76,7 +105,10 @@ function bindItems(context: Context, select: Select, rows: Rows, order: readonly
     const bound = bindExpression({ ...scope, aliases: earlier }, item.syntax);
     return { ...bound, name: item.name, value: filling(bound.value, item.name, index, grouping?.measures ?? []) };
   });
-  const keys = mapAll(order, (key) => ({ ...key, index: sortColumn({ ...scope, place: 'ORDER BY' }, key.value, items, values, select.distinct) }));
+  const keys = mapAll(order, (key) => ({
+    ...key,
+    index: sortColumn({ ...scope, place: 'ORDER BY' }, key.value, items, values, select.distinct),
+  }));
 
   const filtered = onRows.over(rows.relation);
   const relation = onWindows.over(windows.over(onGroups.over(grouping?.over(filtered) ?? filtered)));
@@ -89,21 +121,31 @@ function filling(value: Expr, name: string, index: number, measures: Measure[]):
   const outputs = [{ name, type: value.type, index }];
   const ids = columnsRead([value]);
   for (const [at, measure] of measures.entries()) {
-    if (ids.has(measure.column.id) && measure.call.outputs.length === 0) measures[at] = { ...measure, call: { ...measure.call, outputs } };
+    if (ids.has(measure.column.id) && measure.call.outputs.length === 0)
+      measures[at] = { ...measure, call: { ...measure.call, outputs } };
   }
-  const fill = (expr: Expr): Expr => mapOperands(expr.kind === 'call' ? { ...expr, call: { ...expr.call, outputs } } : expr, fill);
+  const fill = (expr: Expr): Expr =>
+    mapOperands(expr.kind === 'call' ? { ...expr, call: { ...expr.call, outputs } } : expr, fill);
   return fill(value);
 }
 
 /** The index among `values` of a sort key. One that is not selected is added to them. */
-function sortColumn(scope: Scope, syntax: Expression, items: readonly Item[], values: (Typed & { name: string })[], isDistinct: boolean): number {
+function sortColumn(
+  scope: Scope,
+  syntax: Expression,
+  items: readonly Item[],
+  values: (Typed & { name: string })[],
+  isDistinct: boolean,
+): number {
   const named = itemsNamed(items, syntax);
   const prints = new Set(named.map((each) => fingerprint(scope, each.syntax)));
-  if (prints.size > 1) refuse('ambiguous-column', `More than one selected column is named "${named[0]?.name}"`, syntax.span);
+  if (prints.size > 1)
+    refuse('ambiguous-column', `More than one selected column is named "${named[0]?.name}"`, syntax.span);
   const isSame = (print: string) => (each: Item) => fingerprint(scope, each.syntax) === print;
   const item = itemAt(items, syntax) ?? named[0] ?? items.find(isSame(fingerprint(scope, syntax)));
   const index = item ? items.indexOf(item) : values.push({ ...bindExpression(scope, syntax), name: 'key' }) - 1;
-  if (!item && isDistinct) refuse('unselected-key', 'With SELECT DISTINCT, rows can only be sorted by what is selected', syntax.span);
+  if (!item && isDistinct)
+    refuse('unselected-key', 'With SELECT DISTINCT, rows can only be sorted by what is selected', syntax.span);
   requireOrder({ ...(values[index] as Typed), span: syntax.span }, 'ORDER BY');
   return index;
 }
@@ -117,9 +159,20 @@ function distinctRows({ env }: Context, { relation: input, outputs: before }: Bo
 /** Sorts, and then keeps the first `width` columns. */
 function sorted(bound: Bound, order: readonly (OrderItem & { readonly index: number })[], width: number): Bound {
   if (order.length === 0) return bound;
-  const keys = order.map(({ index, descending, nullsFirst }) => ({ value: read((bound.outputs[index] as Output).column), descending, nullsFirst }));
+  const keys = order.map(({ index, descending, nullsFirst }) => ({
+    value: read((bound.outputs[index] as Output).column),
+    descending,
+    nullsFirst,
+  }));
   const input: Relation = { kind: 'sort', input: bound.relation, keys };
   const outputs = bound.outputs.slice(0, width);
   if (width === bound.outputs.length) return { relation: input, outputs };
-  return { relation: { kind: 'project', input, outputs: columnsIn(outputs).map((column) => ({ column, value: read(column) })) }, outputs };
+  return {
+    relation: {
+      kind: 'project',
+      input,
+      outputs: columnsIn(outputs).map((column) => ({ column, value: read(column) })),
+    },
+    outputs,
+  };
 }

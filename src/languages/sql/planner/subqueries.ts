@@ -57,11 +57,16 @@ function testOf(scope: Scope, syntax: Subquery, bound: Bound): { bound: Bound; t
   if (syntax.kind !== 'any' || !sought) return { bound, test: { kind: 'scalar' } };
 
   const { operator, query } = syntax;
-  if (operator !== '==' && width > 1) refuse('not-a-value', 'A list of values can only be sought with IN', syntax.value.span);
+  if (operator !== '==' && width > 1)
+    refuse('not-a-value', 'A list of values can only be sought with IN', syntax.value.span);
   const pairs = sought.map((each, index) => {
     if (operator !== '==' && operator !== '!=') requireOrder(each, `"${operator}"`);
     return comparable([each, typedIn(bound.outputs[index] as Output, query.span)]) as [Expr, Expr];
   });
-  const converted = reproject(scope.env, bound, pairs.map(([, value]) => ({ value })));
+  const converted = reproject(
+    scope.env,
+    bound,
+    pairs.map(([, value]) => ({ value })),
+  );
   return { bound: converted, test: { kind: 'any', operator, left: pairs.map(([left]) => left) } };
 }

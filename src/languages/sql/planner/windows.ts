@@ -1,7 +1,14 @@
 import { ofKind } from '../../../catalog/catalog.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { type Column, type Frame, type Ordering, type Relation, read, type WindowFunction } from '../../../plan/relational/relation.js';
+import {
+  type Column,
+  type Frame,
+  type Ordering,
+  type Relation,
+  read,
+  type WindowFunction,
+} from '../../../plan/relational/relation.js';
 import { guessOrList, withArticle } from '../../../plan/suggest.js';
 import { isIntegral, type Type } from '../../../sdk/index.js';
 import { bindAll, bindCondition } from '../expressions/bind.js';
@@ -23,7 +30,14 @@ interface Window {
 }
 
 /** The least and the most arguments, of those that take any. */
-const ARITIES: Partial<Record<Name, readonly [number, number]>> = { ntile: [1, 1], lag: [1, 3], lead: [1, 3], first_value: [1, 1], last_value: [1, 1], nth_value: [2, 2] };
+const ARITIES: Partial<Record<Name, readonly [number, number]>> = {
+  ntile: [1, 1],
+  lag: [1, 3],
+  lead: [1, 3],
+  first_value: [1, 1],
+  last_value: [1, 1],
+  nth_value: [2, 2],
+};
 
 /** The window functions of one SELECT. */
 export class Windows {
@@ -32,7 +46,10 @@ export class Windows {
   private readonly results = new Map<string, Value>();
 
   /** `scope` is that of the rows which the windows see. */
-  constructor(private readonly scope: Scope, private readonly named: Select['windows']) {}
+  constructor(
+    private readonly scope: Scope,
+    private readonly named: Select['windows'],
+  ) {}
 
   add(syntax: Call): Value {
     const { scope } = this;
@@ -42,7 +59,11 @@ export class Windows {
     const spec = completed(syntax.over as WindowSpec, this.named);
     const { orderBy, frame } = bindFrame(scope, spec);
     const key = fingerprint(scope, [spec.partitionBy, spec.orderBy, orderBy.map(({ value }) => value.type)]);
-    const window = this.windows.get(key) ?? { partitionBy: bindAll(scope, spec.partitionBy).map(({ value }) => value), orderBy, functions: [] };
+    const window = this.windows.get(key) ?? {
+      partitionBy: bindAll(scope, spec.partitionBy).map(({ value }) => value),
+      orderBy,
+      functions: [],
+    };
     this.windows.set(key, window);
     const name = WINDOW_FUNCTIONS.find((each) => each === syntax.name.text.toLowerCase());
     const isOwn = name && lookUpCallee(scope.env.catalog, syntax)?.kind !== 'aggregate';
@@ -53,7 +74,10 @@ export class Windows {
   }
 
   over(input: Relation): Relation {
-    return [...this.windows.values()].reduce<Relation>((below, window) => ({ kind: 'window', input: below, ...window }), input);
+    return [...this.windows.values()].reduce<Relation>(
+      (below, window) => ({ kind: 'window', input: below, ...window }),
+      input,
+    );
   }
 }
 
@@ -63,7 +87,11 @@ function completed(spec: WindowSpec, named: Select['windows']): WindowSpec {
   if (!base) return spec;
   const [found] = matchName(base.text, named, ({ name }) => name.text);
   if (!found) {
-    const hint = guessOrList(base.text, named.map(({ name }) => name.text), 'The windows are');
+    const hint = guessOrList(
+      base.text,
+      named.map(({ name }) => name.text),
+      'The windows are',
+    );
     refuse('unknown-window', `There is no window "${base.text}"`, base.span, hint);
   }
   const start = completed(found.spec, named.slice(0, named.indexOf(found)));
@@ -76,8 +104,15 @@ function completed(spec: WindowSpec, named: Select['windows']): WindowSpec {
 function bindAggregate(scope: Scope, written: Call, frame: Frame): [WindowFunction, Value] {
   const { kind, entries, syntax } = findCallee(scope.env.catalog, written);
   const { name, distinct = false, orderBy, span } = syntax;
-  if (kind !== 'aggregate') refuse('wrong-kind', `${name.text} is no aggregate or window function, so it cannot have OVER`, name.span);
-  if (orderBy) refuse('invalid-call', 'With OVER, an aggregate gets its rows in the order of the window', span, 'Move ORDER BY into OVER (…).');
+  if (kind !== 'aggregate')
+    refuse('wrong-kind', `${name.text} is no aggregate or window function, so it cannot have OVER`, name.span);
+  if (orderBy)
+    refuse(
+      'invalid-call',
+      'With OVER, an aggregate gets its rows in the order of the window',
+      span,
+      'Move ORDER BY into OVER (…).',
+    );
   const { call, result } = resolveAggregate(scope, ofKind(entries, ['aggregate']), syntax);
   const column = { id: scope.env.nextId(), name: name.text, type: call.type };
   const filter = syntax.filter && bindCondition(scope, syntax.filter, 'FILTER');
@@ -88,34 +123,66 @@ function bindRanking(scope: Scope, name: Name, syntax: Call, frame: Frame): [Win
   const { span, ignoreNulls = false } = syntax;
   const [least, most] = ARITIES[name] ?? [0, 0];
   if (syntax.star || syntax.args.length < least || syntax.args.length > most) {
-    refuse('argument-count', `${name} takes ${least === most ? least : `${least} to ${most}`} argument${most === 1 ? '' : 's'}`, span);
+    refuse(
+      'argument-count',
+      `${name} takes ${least === most ? least : `${least} to ${most}`} argument${most === 1 ? '' : 's'}`,
+      span,
+    );
   }
   requirePlain(syntax, least > 0);
   const absent: Typed = { value: literal(null, 'any'), span };
   const [first = absent, second = { value: literal(1, 'int'), span }, third = absent] = bindAll(scope, syntax.args);
   const columnOf = (type: Type): Column => ({ id: scope.env.nextId(), name, type });
-  const giving = (added: WindowFunction, sizes = {}): [WindowFunction, Value] => [added, sizedAs(sizes, read(added.column))];
+  const giving = (added: WindowFunction, sizes = {}): [WindowFunction, Value] => [
+    added,
+    sizedAs(sizes, read(added.column)),
+  ];
   switch (name) {
     case 'ntile':
       return giving({ kind: name, column: columnOf('long'), buckets: whole(first) });
     case 'lag':
     case 'lead': {
       const [own, fallback] = unify([first, third], name) as [Typed, Typed];
-      return giving({ kind: name, column: columnOf(own.value.type), value: own.value, offset: whole(second), fallback: fallback.value, ignoreNulls }, own);
+      return giving(
+        {
+          kind: name,
+          column: columnOf(own.value.type),
+          value: own.value,
+          offset: whole(second),
+          fallback: fallback.value,
+          ignoreNulls,
+        },
+        own,
+      );
     }
     case 'first_value':
     case 'last_value':
     case 'nth_value': {
       const { value } = first;
-      return giving({ kind: 'nth', column: columnOf(value.type), value, position: whole(second), fromEnd: name === 'last_value', ignoreNulls, frame }, first);
+      return giving(
+        {
+          kind: 'nth',
+          column: columnOf(value.type),
+          value,
+          position: whole(second),
+          fromEnd: name === 'last_value',
+          ignoreNulls,
+          frame,
+        },
+        first,
+      );
     }
     default:
-      return giving({ kind: name, column: columnOf(name === 'percent_rank' || name === 'cume_dist' ? 'double' : 'long') });
+      return giving({
+        kind: name,
+        column: columnOf(name === 'percent_rank' || name === 'cume_dist' ? 'double' : 'long'),
+      });
   }
 }
 
 function whole(given: Typed): Expr {
   const { type } = given.value;
-  if (!isIntegral(type) && type !== 'any') refuse('argument-type', `This must be a whole number, not ${withArticle(type)}`, given.span);
+  if (!isIntegral(type) && type !== 'any')
+    refuse('argument-type', `This must be a whole number, not ${withArticle(type)}`, given.span);
   return cast(given, { type: 'long' }).value;
 }
