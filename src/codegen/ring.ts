@@ -1,7 +1,7 @@
 import { FIRST_CAPACITY, type Ring, type RingField, type RingLayout } from '../runtime/ring.js';
 import { isNumeric } from '../sdk/index.js';
-import { type Code, identifier, js, lines, type Part } from './code.js';
-import { type Consumer, type Reads, type Row, TIME } from './consumer.js';
+import { type Code, commaList, identifier, js, lines, type Part } from './code.js';
+import { type Consumer, type Reads, type Row, range, TIME } from './consumer.js';
 import type { WindowPlace } from './window.js';
 
 export interface RingOptions {
@@ -39,14 +39,16 @@ export class RingCode {
     const { module } = scope.build;
     const name = module.name('Window');
     const layout: RingLayout = { fields: this.fields, limit: this.options.limit, memo: this.next.memo };
-    const capacity = Math.min(FIRST_CAPACITY, layout.limit);
+    // Growing leaves garbage, which adds up over a million partition keys, so a short window starts at its full size.
+    const capacity = layout.limit <= 16 ? layout.limit : FIRST_CAPACITY;
+    const blank = js`[${commaList(range(capacity).map(() => 0))}]`;
     module.declare(js`class ${name} extends ${module.bind(this.options.base)} {
       constructor(s) {
         super();
         this.owner = s;
         this.head = this.size = this.firstTicket = 0;
         this.capacity = ${capacity};
-        ${this.fields.map((field) => js`this.${identifier(field)} = ${capacity === 1 ? js`[0]` : js`[0, 0]`};`)}
+        ${this.fields.map((field) => js`this.${identifier(field)} = ${blank};`)}
         ${fields}
       }
       get layout() {
