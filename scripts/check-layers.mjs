@@ -15,6 +15,7 @@ const LAYERS = [
   ['runtime'],
   ['codegen'],
   ['engine'],
+  ['pipeline'],
   ['testing'],
   ['index'],
   ['cli'],

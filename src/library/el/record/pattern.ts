@@ -1,0 +1,78 @@
+import { childOf, FieldPath, type Step } from './path.js';
+import { malformedPath, parseSegments, type Segment } from './path-syntax.js';
+import type { PipelineRecord } from './record.js';
+import { entriesOf, isMap, type Value } from './values.js';
+
+/** A field of a record, as it was when it was found. It is what the `f:` functions read. */
+export interface FoundField {
+  readonly path: FieldPath;
+  readonly value: Value;
+}
+
+export type FieldFilter = (record: PipelineRecord, field: FoundField) => boolean;
+
+type Narrowing = (field: FoundField, record: PipelineRecord) => FoundField[];
+
+/** The members of a list or map, in order. */
+export function childrenOf({ path, value }: FoundField): FoundField[] {
+  const entries = Array.isArray(value) ? [...value.entries()] : isMap(value) ? entriesOf(value) : [];
+  return entries.map(([step, member]) => ({ path: path.child(step), value: member }));
+}
+
+/** A path that may hold wildcards and filters. */
+export class FieldPattern {
+  /** The one field that it names, if it has neither. */
+  readonly exact: FieldPath | undefined;
+  private readonly narrowings: readonly Narrowing[];
+
+  /** Throws a `ValueError` for a malformed path. `filterFor` gives the test for each `[${…}]`, if they are allowed. */
+  constructor(
+    readonly text: string,
+    filterFor?: (expression: string) => FieldFilter,
+  ) {
+    const segments = parseSegments(text);
+    const steps = segments.map(exactStep).filter((step) => step !== undefined);
+    this.exact = steps.length === segments.length ? new FieldPath(steps) : undefined;
+    this.narrowings = segments.map((segment) => {
+      if (segment.kind !== 'filter') return narrowingFor(segment);
+      if (!filterFor) throw malformedPath(text, 'this setting takes no filter');
+      const passes = filterFor(segment.expression);
+      return (field, record) => (passes(record, field) ? [field] : []);
+    });
+  }
+
+  /** The fields that exist and match, in the record's order. Throws what a filter throws. */
+  find(record: PipelineRecord): FoundField[] {
+    if (this.exact) {
+      const value = this.exact.get(record);
+      return value === undefined ? [] : [{ path: this.exact, value }];
+    }
+    let found: FoundField[] = [{ path: FieldPath.ROOT, value: record.value }];
+    for (const narrow of this.narrowings) found = found.flatMap((field) => narrow(field, record));
+    return found;
+  }
+}
+
+function exactStep(segment: Segment): Step | undefined {
+  if (segment.kind === 'index') return segment.index;
+  return segment.kind === 'name' && (segment.quoted || !/[*?]/.test(segment.name)) ? segment.name : undefined;
+}
+
+function narrowingFor(segment: Segment): Narrowing {
+  const step = exactStep(segment);
+  if (step !== undefined) {
+    return ({ path, value }) => {
+      const child = childOf(value, step);
+      return child === undefined ? [] : [{ path: path.child(step), value: child }];
+    };
+  }
+  if (segment.kind !== 'name')
+    return (field) => (Array.isArray(field.value) || field.value instanceof Map ? childrenOf(field) : []);
+  if (segment.name === '*') return (field) => (isMap(field.value) ? childrenOf(field) : []);
+  const source = segment.name.replace(/\W/g, (mark) => {
+    if (mark === '*') return '\\w+';
+    return mark === '?' ? '\\w' : `\\${mark}`;
+  });
+  const matcher = new RegExp(`^${source}$`);
+  return (field) => (isMap(field.value) ? childrenOf(field).filter(({ path }) => matcher.test(`${path.last}`)) : []);
+}
