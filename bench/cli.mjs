@@ -40,13 +40,32 @@ function writeTrades(path, rows) {
 function measure(args, cwd) {
   const start = performance.now();
   const options = { cwd, stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' };
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ['--require', beside('cli/peak-memory.cjs'), ...args],
-    options,
-  );
+  const { status, stderr } = spawnSync(process.execPath, ['--require', beside('cli/usage.cjs'), ...args], options);
   if (status !== 0) throw new Error(stderr);
-  return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr) / 1e6 };
+  const wall = (performance.now() - start) / 1000;
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
+  return { wall, cpu: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
+}
+
+/** Processor time stands beside the time on the wall, because other work on the machine disturbs it far less. */
+function report(runs) {
+  function print(label, figure, note) {
+    const [wall, cpu] = ['wall', 'cpu'].map((kind) =>
+      figure((job) => Math.min(...runs[job].map((run) => run[kind]))).toFixed(2),
+    );
+    console.log(`${label.padEnd(24)} ${wall.padStart(6)} wall ${cpu.padStart(6)} cpu   ${note}`);
+  }
+  for (const job of Object.keys(runs)) {
+    print(job, (seconds) => seconds(job), `${Math.round(Math.max(...runs[job].map((run) => run.megabytes)))} MB`);
+  }
+  console.log();
+  print('filter / parse only', (seconds) => seconds('filter') / seconds('parse only'), 'target: at most 1.5');
+  print(
+    'papaparse / parse only',
+    (seconds) => seconds('parse only, papaparse') / seconds('parse only'),
+    'target: above 1',
+  );
+  print('one row - node -e 0', (seconds) => seconds('one row') - seconds('node -e 0'), 'target: under 0.3');
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
@@ -60,21 +79,9 @@ try {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, args] of Object.entries(JOBS)) runs[name].push(measure(args, folder));
   }
-  const seconds = (name) => Math.min(...runs[name].map((run) => run.seconds));
-  const megabytes = (name) => Math.round(Math.max(...runs[name].map((run) => run.megabytes)));
-
   const size = Math.round(statSync(join(folder, 'trades.csv')).size / 1e6);
-  console.log(`${ROWS} rows, ${size} MB. The fastest of ${ROUNDS} runs, and the most memory in any.\n`);
-  for (const name of Object.keys(JOBS)) {
-    console.log(
-      `${name.padEnd(22)} ${seconds(name).toFixed(2).padStart(6)} s ${String(megabytes(name)).padStart(5)} MB`,
-    );
-  }
-  console.log(`\nfilter / parse only: ${(seconds('filter') / seconds('parse only')).toFixed(2)} (target: at most 1.5)`);
-  console.log(
-    `papaparse / parse only: ${(seconds('parse only, papaparse') / seconds('parse only')).toFixed(2)} (target: above 1)`,
-  );
-  console.log(`one row - node -e 0: ${(seconds('one row') - seconds('node -e 0')).toFixed(2)} s (target: under 0.3 s)`);
+  console.log(`${ROWS} rows, ${size} MB. The least time of ${ROUNDS} runs, and the most memory in any.\n`);
+  report(runs);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

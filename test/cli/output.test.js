@@ -59,11 +59,16 @@ test('a live input gives its results while it is open, and Ctrl-C completes its 
 });
 
 describe('accidents destroy nothing', () => {
-  test('a closed pipe ends the run quietly', async () => {
-    const { child, until, result } = project({ ...FILTER, 'in.csv': MANY_ROWS }).start('run app.siddhi -i in.csv');
+  test.each([
+    ['quietly', '', { code: 0, stderr: '' }],
+    ['with an error if a file is cut short', '-o - -o out.csv', { code: 1, stderr: expect.stringContaining('closed') }],
+  ])('a closed pipe ends the run %s', async (_, flags, expected) => {
+    const { child, until, result } = project({ ...FILTER, 'in.csv': MANY_ROWS }).start(
+      `run app.siddhi -i in.csv ${flags}`,
+    );
     await until('stdout', '\n');
     child.stdout.destroy();
-    expect(await result).toMatchObject({ code: 0, stderr: '' });
+    expect(await result).toMatchObject(expected);
   });
 
   test('Ctrl-C in a run over files keeps the old output', async () => {

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Field, NamedRow, Outputer, Writer } from '../../sdk/index.js';
-import { CommandError } from '../exit.js';
+import { CommandError, EXIT, hasCode } from '../exit.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { tableFormat } from '../terminal/table.js';
 import { FormatOptions, formatNamed, formatOfFile } from './formats.js';
@@ -52,7 +52,11 @@ export class Outputs {
   ): Promise<Map<string, RowWriter>> {
     const file = new OutputFile(path, (error) => {
       this.hasFailed = true;
-      this.fail(error);
+      // A closed pipe is no error by itself, but files that it cuts short must not go missing without a word.
+      const losesFiles = hasCode(error, 'EPIPE') && this.files.length > 1;
+      this.fail(
+        losesFiles ? new CommandError('a pipe was closed before the other outputs were complete', EXIT.errors) : error,
+      );
     });
     this.files.push(file);
     const isTagged = results.length > 1 && format.name === 'jsonl';
@@ -77,18 +81,18 @@ export class Outputs {
     for (const file of this.files) if (!this.hasFailed) file.commit();
   }
 
-  private flush(): void {
-    this.timer = undefined;
-    for (const writer of this.writers) writer.flush?.();
-    for (const file of this.files) file.flush();
-  }
-
   abandon(): void {
     clearTimeout(this.timer);
     // With no row waiting, what is pending is a header at most.
     if (this.timer) this.flush();
     this.writers.length = 0;
     for (const file of this.files.splice(0)) file.abandon(this.keepUnfinished);
+  }
+
+  private flush(): void {
+    this.timer = undefined;
+    for (const writer of this.writers) writer.flush?.();
+    for (const file of this.files) file.flush();
   }
 
   private formatOf(path: string, results: readonly Result[]): Outputer {
