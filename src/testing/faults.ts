@@ -5,9 +5,9 @@ import { Refusal } from '../plan/problems.js';
 import { CallError } from '../runtime/failure.js';
 import { DefinitionError, messageOf } from '../sdk/index.js';
 
-/** How V8 words the errors that nobody throws on purpose. */
+/** How V8 words the type errors that nobody throws on purpose. */
 const CRASH =
-  /Cannot (read|set) properties of|Cannot destructure|Cannot mix BigInt|is not (a function|a constructor|iterable|defined)\b|before initialization|Assignment to constant/;
+  /Cannot (read|set) properties of|Cannot (create property|destructure|mix BigInt)|is not (a function|a constructor|iterable)|Assignment to constant/;
 
 const RUNTIME = new URL('../runtime/', import.meta.url);
 const RUNTIME_SPELLINGS = [RUNTIME.href, fileURLToPath(RUNTIME)];
@@ -19,7 +19,8 @@ function unwrap(error: unknown): unknown {
 /** True for a crash, and for what the engine refuses, such as a result of the wrong type. Other throws are meant. */
 export function isFault(thrown: unknown): boolean {
   const error = unwrap(thrown);
-  if (error instanceof DefinitionError || CRASH.test(reasonOf(error))) return true;
+  if (error instanceof DefinitionError || error instanceof ReferenceError) return true;
+  if ((error instanceof TypeError || error instanceof CompileError) && CRASH.test(reasonOf(error))) return true;
   const [thrower = ''] = (error instanceof Error && error.stack?.match(/^\s+at .*$/m)) || [];
   return RUNTIME_SPELLINGS.some((folder) => thrower.includes(folder));
 }

@@ -1,72 +1,76 @@
-import { url as debuggerUrl } from 'node:inspector';
-import { createContext, Script } from 'node:vm';
 import { isDynamic } from '../plan/coercion.js';
 import { keyOf } from '../sdk/index.js';
-import { describeCall, type Open } from './callee.js';
+import { type Callee, describeCall, type Open } from './callee.js';
 import { describeThrow, isFault } from './faults.js';
 import { type Check, note, verdict } from './report.js';
 import { type Args, columnsAt, type Site, type Subject } from './site.js';
+import { durationOf, finishesInTime, TIME_LIMIT } from './time-limit.js';
 import { extremeValues, ordinaryValues, zip } from './values.js';
 
-/** In milliseconds. A function that loops up to its argument must not hang on the greatest int. */
-const TIME_LIMIT = 500;
 const MOST_SHOWN = 3;
+/** As a count, this takes long enough to measure, but still fits in memory. */
+const LARGE = 2 ** 20;
+/** In milliseconds. */
+const NOTICEABLE = 0.25;
 
-const sandbox = createContext({ work: undefined });
-const runWork = new Script('work()');
+const isHuge = (value: unknown): boolean =>
+  (typeof value === 'number' || typeof value === 'bigint') && Math.abs(Number(value)) > LARGE;
 
-/** False if the work had to be stopped. Time spent at a breakpoint would count, so a debugger lifts the limit. */
-function finishesInTime(work: () => void): boolean {
-  sandbox.work = work;
-  try {
-    runWork.runInContext(sandbox, { displayErrors: false, timeout: debuggerUrl() ? undefined : TIME_LIMIT });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
-    throw error;
+const attempt = (callee: Callee, rows: readonly Args[]) => () => (callee.probe ?? callee.run)(rows);
+
+/** The arguments that the work grows with. The greatest int there could use up the memory, which nothing survives. */
+async function findCounts(open: Open, site: Site, base: Args): Promise<number[]> {
+  const counts: number[] = [];
+  for (const [index, values] of columnsAt(site, extremeValues).entries()) {
+    if (values.length === 1 || !values.some(isHuge)) continue;
+    const callee = await open(site);
+    const [usual = 0, large = 0] = [base, base.with(index, LARGE)].map((row) => durationOf(attempt(callee, [row])));
+    if (large > NOTICEABLE + 10 * usual) counts.push(index);
   }
-}
-
-/** Ordinary rows, then each edge value in each argument of an ordinary row, then edge values in all at once. */
-function probeRows(site: Site): Args[] {
-  const ordinary = zip(columnsAt(site, ordinaryValues)).slice(0, 3);
-  const extremes = columnsAt(site, (type) => [null, ...extremeValues(type)]);
-  const [base = []] = [...site.samples, ...ordinary];
-  const rows = [
-    ...ordinary,
-    ...extremes.flatMap((values, index) => values.map((value) => base.with(index, value))),
-    ...zip(extremes),
-  ];
-  return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
+  return counts;
 }
 
 /** Tries a function on nulls, empty and extreme values. `takesRuns` adds no rows at all, and a few in a row. */
 export async function probe(subject: Subject, open: Open, sites: readonly Site[], takesRuns = false): Promise<Check[]> {
   const faults: string[] = [];
-  const throws = new Map<string, string>();
+  const refusals = new Map<string, string>();
+  const untried = new Set<string>();
   for (const site of sites) {
-    const rows = probeRows(site);
+    const ordinary = zip(columnsAt(site, ordinaryValues)).slice(0, 3);
+    const [base = []] = [...site.samples, ...ordinary];
+    const counts = await findCounts(open, site, base);
+    for (const index of counts)
+      untried.add(`huge values of ${site.args[index]?.parameter.name}: the work grows with it`);
+    const rows = probeRows(site, base, ordinary).filter((row) => !counts.some((index) => isHuge(row[index])));
     const runs = [...(takesRuns ? [[], rows.slice(0, 2), rows.slice(0, 3)] : []), ...rows.map((row) => [row])];
     // What may be anything is free to need something particular, and to crash on the rest.
     const isBlind = site.args.some(({ type }) => isDynamic(type));
     const callee = await open(site);
     for (const run of runs) {
       try {
-        if (finishesInTime(() => (callee.probe ?? callee.run)(run))) continue;
-        throws.set('', `${describeCall(subject, run)} was stopped after ${TIME_LIMIT} ms, and no more were tried`);
+        if (finishesInTime(attempt(callee, run))) continue;
+        untried.add(`those after ${describeCall(subject, run)}, which was stopped after ${TIME_LIMIT} ms`);
         break;
       } catch (error) {
         const reason = describeThrow(error);
         const line = `${describeCall(subject, run)}: ${reason}`;
         if (isFault(error) && !(isBlind && error instanceof TypeError)) faults.push(line);
-        else if (!throws.has(reason)) throws.set(reason, line);
+        else if (!refusals.has(reason)) refusals.set(reason, line);
       }
     }
   }
   return [
     ...(sites.length > 0 ? [verdict('edge values', firstFew(faults))] : []),
-    ...(throws.size > 0 ? [note('refuses some values', firstFew([...throws.values()]))] : []),
+    ...(refusals.size > 0 ? [note('refuses some values', firstFew([...refusals.values()]))] : []),
+    ...(untried.size > 0 ? [note('some values were not tried', [...untried])] : []),
   ];
+}
+
+/** Ordinary rows, then each edge value in each argument of `base`, then edge values in all at once. */
+function probeRows(site: Site, base: Args, ordinary: readonly Args[]): Args[] {
+  const extremes = columnsAt(site, (type) => [null, ...extremeValues(type)]);
+  const varied = extremes.flatMap((values, index) => values.map((value) => base.with(index, value)));
+  return [...new Map([...ordinary, ...varied, ...zip(extremes)].map((row) => [keyOf(row), row])).values()];
 }
 
 function firstFew(lines: readonly string[]): string[] {

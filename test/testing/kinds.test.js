@@ -49,17 +49,18 @@ describe('a scalar', () => {
   });
 });
 
-test('a table function that counts to the greatest long is stopped', async () => {
-  const process = (ctx, to) => {
-    let sum = 0;
-    for (let n = 0; n < to; n++) sum = (sum + n) % 7;
-    ctx.emit(sum);
+test('a count is not tried with values that would use up the memory', async () => {
+  const call = (n) => new Array(Math.max(n, 0)).fill(0).length;
+  const [untried] = await checksOf(scalar({ name: 'f', params: { n: 'int' }, returns: 'int', call }), 'noted');
+  expect(untried.details).toEqual(['huge values of n: the work grows with it']);
+});
+
+test('a table function that loops for ever is stopped', async () => {
+  const process = (_, text) => {
+    while (text === '');
   };
-  const [stopped] = await checksOf(
-    table({ name: 'f', params: { to: 'long' }, columns: { n: 'int' }, process }),
-    'noted',
-  );
-  expect(stopped.details[0]).toContain('f(9007199254740991) was stopped');
+  const [stopped] = await checksOf(table({ name: 'f', params: { text: 'string' }, process }), 'noted');
+  expect(stopped.details[0]).toContain('f(""), which was stopped');
 });
 
 test('a table function must emit its columns', async () => {

@@ -56,7 +56,12 @@ async function checkLaw(law: Law, cases: readonly Case[]): Promise<Check[]> {
     const pairs = few.flatMap((first) => few.map((second) => [first, second]));
     const inputs = [...pool.map((row) => [row]), ...pairs, ...randomInputs(pool, LENGTHS)];
     const steps = await smallestFailure(inputs, pool, (rows) => firstFailure(law, call, rows));
-    if (steps) return [verdict(law.statement, [...steps, ...circumstances(call)])];
+    if (!steps) continue;
+    // The first law is also the first to meet a crash that has nothing to do with it.
+    const hasCrashed = law === ISOLATION && steps.at(-1)?.trimStart().startsWith('threw');
+    return [
+      verdict(hasCrashed ? 'init, add and result must not crash' : law.statement, [...steps, ...circumstances(call)]),
+    ];
   }
   return applicable.length > 0 ? [verdict(law.name)] : [];
 }

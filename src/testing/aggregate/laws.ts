@@ -1,5 +1,4 @@
 import type { Expiry } from '../../sdk/index.js';
-import { EXACT, isSame } from '../compare.js';
 import { cutsOf } from '../search.js';
 import type { Args } from '../site.js';
 import { type AggregateCall, copyOf, type Trial } from './trial.js';
@@ -24,9 +23,7 @@ export const ISOLATION: Law = {
       (cut): Script =>
         (trial) => {
           const group = trial.init(rows.slice(0, cut));
-          const before = copyOf(trial.read(group));
-          // A result that changes by being read breaks another law.
-          if (!isSame(before, trial.read(group), EXACT)) return;
+          const before = trial.readSteady(group);
           trial.init(rows.slice(cut));
           trial.checkUnchanged(group, before);
         },
@@ -36,6 +33,12 @@ export const ISOLATION: Law = {
       trial.checkUnchanged(trial.init(rows), first);
     },
   ],
+};
+
+const inPlace: Law = {
+  name: 'state',
+  statement: 'a state must be an object that add changes in place; what add returns is ignored',
+  scripts: (rows) => (rows.length === 1 ? rows.map((row) => (trial) => trial.addInPlace(trial.init(), row)) : []),
 };
 
 const result: Law = {
@@ -152,4 +155,4 @@ const snapshot: Law = {
     }),
 };
 
-export const LAWS: readonly Law[] = [result, remove, merge, snapshot];
+export const LAWS: readonly Law[] = [inPlace, result, remove, merge, snapshot];

@@ -3,7 +3,7 @@ import { requireSynchronous } from '../../runtime/failure.js';
 import { pack, unpack } from '../../runtime/packing.js';
 import { initState, loadState, releaseState, saveState } from '../../runtime/prepared.js';
 import { type Accumulator, type AggregateContext, Decimal, isIntegral, isPlainObject } from '../../sdk/index.js';
-import { difference, EXACT, type Tolerance } from '../compare.js';
+import { difference, EXACT, isSame, show, type Tolerance } from '../compare.js';
 import type { DirectCall } from '../direct-call.js';
 import { describeThrow, isFault } from '../faults.js';
 import { describeRow } from '../report.js';
@@ -39,9 +39,9 @@ export function recount(call: AggregateCall, rows: readonly Args[]): unknown {
   }
 }
 
-function apply(call: AggregateCall, action: 'add' | 'remove', state: unknown, row: Args): void {
+function apply(call: AggregateCall, action: 'add' | 'remove', state: unknown, row: Args): unknown {
   const args = call.pass(row);
-  if (args) requireSynchronous(call.callbacks[action]?.(state, ...args));
+  return args && requireSynchronous(call.callbacks[action]?.(state, ...args));
 }
 
 /** Does to states what the engine would, and writes each step down. */
@@ -80,6 +80,20 @@ export class Trial {
     for (const row of rows) unlessRefused(() => this.change('add', state, row));
   }
 
+  /** Catches an `add` that returns the next state, as a reducer would. */
+  addInPlace(state: State, row: Args): void {
+    const { name, value } = state;
+    if (typeof value !== 'object' || value === null)
+      throw new Ended([`${name} is ${show(value)}, which cannot change`]);
+    const before = copyOf(value);
+    const returned = unlessRefused(() => this.change('add', state, row));
+    const isNextState =
+      Object(returned).constructor === value.constructor && Boolean(returned) && !isSame(returned, value, EXACT);
+    if (isNextState && before !== value && isSame(before, value, EXACT)) {
+      throw new Ended([`returned ${show(returned)}, but ${name} is still ${show(value)}`]);
+    }
+  }
+
   remove(state: State, row: Args): void {
     this.change('remove', state, row);
   }
@@ -99,6 +113,14 @@ export class Trial {
   /** The result itself, which is not a copy. */
   read(state: State): unknown {
     return unlessRefused(() => this.result(state));
+  }
+
+  /** A copy of the result. One that changes by being read ends the trial, since that breaks another law. */
+  readSteady(state: State): unknown {
+    const value = copyOf(this.read(state));
+    if (!isSame(value, this.read(state), EXACT)) throw new Ended();
+    this.steps.pop();
+    return value;
   }
 
   /** Compares a state with a recount of the rows that it should hold. */
@@ -125,9 +147,9 @@ export class Trial {
     return this.call.checkResult(this.call.callbacks.result(state.value));
   }
 
-  private change(action: 'add' | 'remove', state: State, row: Args): void {
+  private change(action: 'add' | 'remove', state: State, row: Args): unknown {
     this.steps.push(() => `${action}(${state.name}${row.length > 0 ? ', ' : ''}${describeRow(row)})`);
-    apply(this.call, action, state.value, row);
+    return apply(this.call, action, state.value, row);
   }
 
   private create(how: string, make: () => unknown): State {
