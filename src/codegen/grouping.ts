@@ -1,6 +1,6 @@
 import type { EventKinds } from '../plan/query.js';
 import { type Group, OWES } from '../runtime/aggregators.js';
-import { Groups } from '../runtime/groups.js';
+import { Groups, LastingGroups } from '../runtime/groups.js';
 import type { Instance } from '../runtime/state.js';
 import { type Code, identifier, js, lines, NOTHING, quote, when } from './code.js';
 import { type Consumer, type Row, range, readsOf, TIME, union } from './consumer.js';
@@ -38,11 +38,12 @@ export function selectGroups(projection: Projection, options: GroupingOptions): 
     candidate: ['time', ...noted.map((index) => `c${index}`)],
     scratch: [...results, ...(events === 'current' ? [] : ['expired']), ...(outlet.follower ? ['tickets'] : [])],
   });
+  const lasting = grouped && code.aggregators.all.some(({ forever }) => forever);
   const create = js`(key) => new ${code.className}(key)`;
   const state = scope.addState(
     'groups',
     grouped
-      ? js`new ${build.module.bind(Groups)}(${selection.groupBy.length}, ${scope.slack}, ${create})`
+      ? js`new ${build.module.bind(lasting ? LastingGroups : Groups)}(${selection.groupBy.length}, ${scope.slack}, ${create})`
       : js`new ${code.className}(null)`,
   );
 
@@ -132,6 +133,7 @@ export function selectGroups(projection: Projection, options: GroupingOptions): 
         ${entry?.evaluate}
         const group = ${grouped ? js`${key.lookUp(js`${state}.byKey`)} ?? ${state}.create(${key.whole})` : state};
         ${!wanted && settleFirst()}
+        ${entry && lasting && js`if (group.rows === 0) ${state}.filled.add(group);`}
         ${entry && when([row.counts], entry.add)}
         ${wanted && show(row)}
       }`;

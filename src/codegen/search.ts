@@ -57,11 +57,12 @@ export function visitTable(
 ): Code {
   const { module } = build;
   const table = build.environment.stores.table(name);
-  const { keys, range } = search;
+  const { keys, range, unique, anyOrder } = search;
   if (range) {
     const [low, high] = [range.low, range.high].map((bound) => (bound ? emit(bound, inputs, build) : js`undefined`));
     const link = module.name('link');
-    return js`for (const ${link} of ${module.bind(table.indexOn([range.column]), `${name}_index`)}.between(${low}, ${high})) {
+    const index = module.bind(table.indexOn([range.column]), `${name}_index`);
+    return js`for (const ${link} of ${index}.${anyOrder ? js`inRange` : js`between`}(${low}, ${high})) {
       ${visit({ values: js`${link}.item`, link })}
     }`;
   }
@@ -69,7 +70,7 @@ export function visitTable(
   const index = table.indexOn(keys.map(({ stored }) => storedColumn(stored) as number));
   const map = module.bind(index.byKey, `${name}_index`);
   return withProbe(search, inputs, build, (key) =>
-    walk(js`${key.lookUp(map)}?.${search.unique ? js`first` : js`oldest()`}`, build, visit, search.unique),
+    walk(js`${key.lookUp(map)}?.${unique || anyOrder ? js`first` : js`oldest()`}`, build, visit, unique),
   );
 }
 
@@ -93,16 +94,23 @@ export function visitAggregation(
 }
 
 /** Visits exactly those rows of a table that meet a condition over `stored` nodes. */
-export function visitMatching(name: string, condition: Expr, inputs: Inputs, build: Build, visit: Visit): Code {
+export function visitMatching(
+  name: string,
+  condition: Expr,
+  inputs: Inputs,
+  build: Build,
+  visit: Visit,
+  anyOrder = false,
+): Code {
   const search = searchShared(build.environment.plan, name, conjunctsOf(condition), storedNodes, build.lasting);
-  return visitTable(name, search, storedNodes, inputs, build, (found) =>
+  return visitTable(name, { ...search, anyOrder }, storedNodes, inputs, build, (found) =>
     when(testsOf(search, withStored(inputs, found), build), visit(found)),
   );
 }
 
 export function emitExists(table: string, condition: Expr, inputs: Inputs, build: Build): Code {
   return js`(() => {
-    ${build.module.body(() => visitMatching(table, condition, inputs, build, () => js`return true;`))}
+    ${build.module.body(() => visitMatching(table, condition, inputs, build, () => js`return true;`, true))}
     return false;
   })()`;
 }

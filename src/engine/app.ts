@@ -6,7 +6,7 @@ import type { ErrorRecord } from '../runtime/error-record.js';
 import type { Port } from '../runtime/port.js';
 import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';
 import { closeUnits, startUnits } from '../runtime/units.js';
-import type { Field, Logger } from '../sdk/index.js';
+import { describeValue, type Field, type Logger } from '../sdk/index.js';
 import type { App, Event, Input, Listener } from './api.js';
 import { Connections } from './connections.js';
 import { OnDemandQueries } from './on-demand.js';
@@ -47,6 +47,7 @@ export class RunningApp implements App {
   }
 
   onError(handler: (record: ErrorRecord) => void): () => void {
+    if (typeof handler !== 'function') throw new TypeError(`A handler is a function, not ${describeValue(handler)}`);
     const { errorHandlers } = this.environment.services.turns;
     errorHandlers.add(handler);
     return () => errorHandlers.delete(handler);
@@ -62,6 +63,7 @@ export class RunningApp implements App {
   }
 
   query(text: string): Event[] {
+    if (typeof text !== 'string') throw new TypeError(`query takes the text of a query, not ${describeValue(text)}`);
     this.catchUp();
     return this.onDemand.run(text);
   }

@@ -20,6 +20,8 @@ export interface Search {
   readonly range?: { readonly column: number; readonly low: Expr | undefined; readonly high: Expr | undefined };
   /** True if at most one row can be found. */
   readonly unique: boolean;
+  /** True if they need not come in the table's order, which can cost more than finding the first. */
+  readonly anyOrder?: boolean;
   /** What the rows that are found must still be tested for. */
   readonly rest: readonly Expr[];
 }

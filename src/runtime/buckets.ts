@@ -86,10 +86,6 @@ export class HashIndex<T> {
   remove(link: Link<T>): void {
     const { bucket } = link;
     bucket.remove(link);
-    if (bucket.first === null && this.byKey.vacated()) this.byKey.sweep((each) => this.discardIfEmpty(each));
-  }
-
-  protected discardIfEmpty(bucket: Bucket<T>): boolean {
-    return bucket.first === null;
+    if (bucket.first === null && this.byKey.vacated()) this.byKey.sweep((each) => each.first === null);
   }
 }

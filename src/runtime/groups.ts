@@ -69,6 +69,22 @@ export class Groups implements Stateful {
   }
 }
 
+/** Groups with an aggregate that never expires. They all stay, so a reset must not cost time for each of them. */
+export class LastingGroups extends Groups {
+  /** Those that have had a row since the last reset. Generated code adds to it. */
+  readonly filled = new Set<Group>();
+
+  override reset(empty: (owner: Instance, group: Group) => void, owner: Instance): void {
+    for (const group of this.filled) empty(owner, group);
+    this.filled.clear();
+  }
+
+  override load(saved: readonly SavedGroup[]): void {
+    super.load(saved);
+    for (const group of this.byKey.values()) if (group.rows > 0) this.filled.add(group);
+  }
+}
+
 /** What one row added to a group. */
 export interface Receipt {
   readonly group: Group;

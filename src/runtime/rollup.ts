@@ -118,6 +118,7 @@ export class Rollup implements Stateful {
     };
     this.latest = saved.latest;
     for (const { key, levels, fresh } of saved.series) {
+      if (fresh && !this.code.merge) throw new Error('one of its aggregates has lost its merge');
       const series = this.create(key);
       series.levels.forEach(({ cells }, index) => {
         for (const group of levels[index] ?? []) cells.set(group.key as number, loadCell(group));

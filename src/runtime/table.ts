@@ -1,6 +1,6 @@
 import type { TablePlan } from '../plan/app.js';
 import { isPrimitive } from '../plan/search.js';
-import { describeValue, keyOf } from '../sdk/index.js';
+import { compareValues, describeValue, keyOf } from '../sdk/index.js';
 import { Bucket, HashIndex, Link } from './buckets.js';
 import { type SortedMap, sortedMap } from './sorted-map.js';
 import type { MemoCodec, Stateful } from './state.js';
@@ -23,7 +23,7 @@ export class RowLink extends Link<Values> {
 
 export class ColumnIndex extends HashIndex<Values> {
   private readonly parts: readonly ((values: Values) => unknown)[];
-  /** The same buckets in order, from the first search for a range on. */
+  /** The buckets that have rows, in order, from the first search for a range on. */
   private ordered: SortedMap<unknown, Bucket<Values>> | undefined;
 
   constructor(
@@ -40,29 +40,39 @@ export class ColumnIndex extends HashIndex<Values> {
     return this.parts.length === 1 ? this.parts[0]?.(values) : this.parts.map((part) => part(values));
   }
 
-  override create(key: unknown): Bucket<Values> {
-    const bucket = super.create(key);
-    this.ordered?.set(key, bucket);
+  /** The caller puts a row in it. */
+  override obtain(key: unknown): Bucket<Values> {
+    const bucket = super.obtain(key);
+    if (bucket.first === null) this.putInOrder(bucket);
     return bucket;
   }
 
-  /** The rows from `low` to `high`, both included, in the table's order. `undefined` is no bound. */
-  between(low: unknown, high: unknown): Link<Values>[] {
-    if (!this.ordered) {
-      this.ordered = sortedMap();
-      for (const bucket of this.byKey.values()) this.ordered.set(bucket.key, bucket);
-    }
-    const links: Link<Values>[] = [];
-    if (low === null || high === null || this.ordered.size === 0) return links;
-    this.ordered.forRange(low ?? this.ordered.minKey(), high ?? this.ordered.maxKey(), true, (_, bucket) => {
-      for (let link = bucket.first; link !== null; link = link.next) links.push(link);
-    });
-    return links.sort((a, b) => a.ticket - b.ticket);
+  override remove(link: Link<Values>): void {
+    super.remove(link);
+    if (link.bucket.first === null) this.ordered?.delete(link.bucket.key);
   }
 
-  protected override discardIfEmpty(bucket: Bucket<Values>): boolean {
-    if (bucket.first === null) this.ordered?.delete(bucket.key);
-    return bucket.first === null;
+  /** The rows from `low` to `high`, both included, as they are asked for. `undefined` is no bound. */
+  *inRange(low: unknown, high: unknown): Generator<Link<Values>> {
+    if (!this.ordered) {
+      this.ordered = sortedMap();
+      for (const bucket of this.byKey.values()) if (bucket.first !== null) this.putInOrder(bucket);
+    }
+    if (low === null || high === null) return;
+    for (const [key, bucket] of this.ordered.entries(low)) {
+      if (high !== undefined && compareValues(key, high) > 0) return;
+      for (let link = bucket.first; link !== null; link = link.next) yield link;
+    }
+  }
+
+  /** The same rows, in the table's order. */
+  between(low: unknown, high: unknown): Link<Values>[] {
+    return [...this.inRange(low, high)].sort((a, b) => a.ticket - b.ticket);
+  }
+
+  /** Null and NaN lie in no range. */
+  private putInOrder(bucket: Bucket<Values>): void {
+    if (bucket.key !== null && !Number.isNaN(bucket.key)) this.ordered?.set(bucket.key, bucket);
   }
 }
 

@@ -220,7 +220,10 @@ export class PlaybackTimeline extends Timeline {
     return time;
   }
 
-  catchUp(): void {}
+  /** An on-demand query may ask for the time before any event has set it. */
+  catchUp(): void {
+    if (this.origin === undefined) this.now = 0;
+  }
 
   override save(): SavedTimeline {
     return { ...super.save(), heartbeat: this.nextBeat };

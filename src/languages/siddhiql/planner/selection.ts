@@ -158,6 +158,10 @@ function planKey(scope: Scope, written: syntax.Expression, clause: string): Expr
 function planSortKey(scope: Scope, written: syntax.Expression): Expr {
   const key = planKey(scope, written, 'order by');
   if (key.type.includes('<')) refuse('type-mismatch', `Values of type ${key.type} have no order`, written.span);
+  if (key.type === 'object' || key.type === 'any') {
+    const hint = "Give it a type first, as in: cast(x, 'double').";
+    refuse('type-mismatch', `Values of type ${key.type} may have no order`, written.span, hint);
+  }
   return key;
 }
 
