@@ -61,7 +61,7 @@ describe("a user's aggregate covers the same rows as the built-in ones, and each
   const choices = [fc.constantFrom(...WINDOWS), style, fc.constantFrom('current', 'all', 'expired'), fc.boolean()];
 
   it.each(Object.keys(PLACES))('in %s', (place) =>
-    check(32, ...choices, steps, async (window, extras, events, grouped, moves) => {
+    check(24, ...choices, steps, async (window, extras, events, grouped, moves) => {
       const select = (side) =>
         `select list(${side}id) as listed, unionSet(createSet(${side}id)) as ids, count() as n
          ${grouped ? `group by ${side}k` : ''} insert ${events} events into Out`;

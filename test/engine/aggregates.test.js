@@ -87,6 +87,13 @@ describe("a user's aggregate", () => {
     }
   });
 
+  it('that is forever keeps each group over batches and a restore', async () => {
+    const selection = 'total(v) as ever, sum(v) as now group by v';
+    const run = await over('#window.lengthBatch(2, true)', selection, [total({ forever: true })]);
+    await run.send('S', 1, 2).restart();
+    expect(run.send('S', 1, 1, 2, 1).rows.join(' ')).toBe('1,1 2,2 2,1 3,2 4,2 4,1');
+  });
+
   it('that refuses a row with no window keeps it out of the other aggregates', async () => {
     const picky = total({ add: (_, value) => expect(value).not.toBe(2) });
     const run = await over('', 'sum(v) as sum, max(v) as high, total(v) as unused', [picky]);

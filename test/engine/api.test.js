@@ -77,6 +77,13 @@ describe('error records', () => {
     expect(run.rows).toEqual([]);
   });
 
+  it('are not made by an on-demand read, which throws', async () => {
+    const run = (await start('define table T (v int);', { functions })).send('T', 1, 2);
+    expect(() => run.query('from T select odd(v) as v')).toThrow('query:1:15: odd: 2 is even');
+    expect(() => run.query()).toThrow('query takes the text of a query, not undefined');
+    expect(run.errors).toEqual([]);
+  });
+
   it('cost a batch only its bad events', async () => {
     const run = await start('define stream S (v int); from S select sum(odd(v)) as total insert into Out;', {
       functions,
@@ -160,6 +167,7 @@ describe('a listener', () => {
   it('must be a function, on a stream that exists', async () => {
     const { app } = await start(`define table T (v int); ${PASS}`);
     expect(() => app.on('Out')).toThrow('A listener is a function, not undefined');
+    expect(() => app.onError(5)).toThrow('A handler is a function, not 5');
     expect(() => app.on('out', () => {})).toThrow('Did you mean "Out"?');
     expect(() => app.on('T', () => {})).toThrow('read it with app.query()');
   });
@@ -241,6 +249,12 @@ describe("an app's life", () => {
     };
     expect(await totals('@App:playback')).toEqual([2, 2]);
     expect(await totals('')).toEqual([]);
+  });
+
+  it('is at time 0 under playback, until the first event', async () => {
+    const run = await start('@App:playback define table T (now long);');
+    run.at(500).query('select currentTimeMillis() as now insert into T');
+    expect(run.query('from T')).toEqual([[0]]);
   });
 
   it('cannot have its manual clock set back', () => {

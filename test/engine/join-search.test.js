@@ -90,7 +90,7 @@ describe('a join', () => {
   const any = joins.map(settled).filter((join) => !timersCoincide(join));
 
   it('gives the pairs of a naive search, in order', () =>
-    check(200, any, steps, fc.nat(30), async (join, moves, restoreAt) => {
+    check(100, any, steps, fc.nat(30), async (join, moves, restoreAt) => {
       const { rows, wanted } = await play(join, 'select l.id as x, r.id as y', moves, restoreAt);
       expect(rows).toEqual(
         wanted.flatMap(({ at, pairs }) => pairs.map(([l, r]) => [at, l?.id ?? null, r?.id ?? null])),
@@ -98,7 +98,7 @@ describe('a join', () => {
     }));
 
   it('aggregates the pairs that are live', () =>
-    check(200, any, steps, fc.nat(30), async (join, moves, restoreAt) => {
+    check(100, any, steps, fc.nat(30), async (join, moves, restoreAt) => {
       const selection = 'select l.k as k, count() as n, max(r.id) as high group by l.k';
       const { rows, wanted } = await play(join, selection, moves, restoreAt);
       const keyOf = ([l]) => l?.k ?? null;

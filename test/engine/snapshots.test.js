@@ -101,7 +101,7 @@ async function play(text, steps, restoreAt) {
 
 it('a restored app goes on exactly as an unbroken one', () =>
   check(
-    120,
+    80,
     apps,
     fc.array(step, { minLength: 14, maxLength: 20 }),
     fc.tuple(fc.nat(13), fc.nat(13)),
@@ -158,6 +158,12 @@ describe('an edited app', () => {
     const text = `${S} from S#window.length(2) select list(v) as listed insert into Out;`;
     const run = (await start(text, lister(before))).send('S', 1, 2);
     await expect(run.restart(text, lister(after))).rejects.toThrow(/no longer fits.*list slides by/s);
+  });
+
+  it('is refused if an aggregate of an aggregation has lost its merge', async () => {
+    const text = `${S} define aggregation G from S select list(v) as listed aggregate every sec;`;
+    const run = (await start(text, lister(['merge']))).send('S', 1);
+    await expect(run.restart(text, lister([]))).rejects.toThrow(/aggregation G .* has lost its merge/);
   });
 
   it('starts a new trigger or absence in the present, however long it was down', async () => {

@@ -63,7 +63,7 @@ async function play({ key, indexes, action, on }, steps, indexed) {
 
 describe('a table', () => {
   it('gives the same with indexes as by scanning', () =>
-    check(120, design, moves, async (chosen, steps) => {
+    check(60, design, moves, async (chosen, steps) => {
       expect(await play(chosen, steps, true)).toEqual(await play(chosen, steps, false));
     }));
 

@@ -54,6 +54,14 @@ describe.each(Object.entries(SAMPLES))('a value of type %s', (type, make) => {
   });
 });
 
+it.each(['object', 'any'])('a value of type %s needs a cast to be sorted by', async (type) => {
+  const sorted = (key) => start(`define stream S (v ${type}); from S select v order by ${key} insert into Out;`);
+  await expect(sorted('v')).rejects.toThrow("cast(x, 'double')");
+  const run = (await sorted("cast(v, 'double')")).sendChunk('S', [[2], [{}], [1]]);
+  expect(run.rows.flat()).toEqual([1, 2]);
+  expect(run.errors).toMatchObject([{ input: { v: {} } }]);
+});
+
 describe('text stays text', () => {
   const NAMES = ['__proto__', 'constructor', 'a"b', "it's", '${ x', '\\', '*/', '\u2028', '}', 'class', 's', '1', 'é'];
 

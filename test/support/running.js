@@ -3,14 +3,13 @@ import { compile, ManualClock } from 'millrace';
 
 /** An app on a manual clock that begins at 0, with all that came out of its streams whose names start with `Out`. */
 class Running {
-  clock = new ManualClock(0);
   /** For each row: the stream, the clock's time, the row's timestamp and its values. */
   log = [];
   errors = [];
   warnings = [];
 
-  constructor(text, options) {
-    this.text = text;
+  constructor(options) {
+    this.clock = options.clock ?? new ManualClock(0);
     this.options = options;
   }
 
@@ -75,8 +74,8 @@ class Running {
   }
 }
 
-export function start(text, options) {
-  return new Running(text, options).open(text);
+export function start(text, options = {}) {
+  return new Running(options).open(text);
 }
 
 /** Checks a property with a fixed seed. `SEED` and `RUNS` in the environment make a longer search. */
