@@ -87,6 +87,8 @@ export function emit(expr: Expr, inputs: Inputs, build: Build): Code {
       return js`(${operand(expr.value)} ?? ${operand(expr.fallback)})`;
     case 'array':
       return js`[${commaList(expr.elements.map(operand))}]`;
+    case 'member':
+      return emitMember(operand(expr.value), expr.key, operand(expr.otherwise));
     case 'call':
       return emitScalarCall(expr.call, expr.type, inputs, build);
     case 'exists':
@@ -115,6 +117,14 @@ function emitThreeValued({ kind, operands }: Node<'and' | 'or'>, inputs: Inputs,
     (each) => js`(${value} = ${emit(each, inputs, build)}, ${unknown} ||= ${value} === null, ${value} === ${deciding})`,
   );
   return js`(${unknown} = false, ${joined(decides, js` || `)} ? ${deciding} : ${unknown} ? null : !${deciding})`;
+}
+
+/** Written out at each site, so that V8 learns the shape of what comes there. */
+function emitMember(value: Code, key: string | number, otherwise: Code): Code {
+  if (typeof key === 'number') return js`(Array.isArray(${value}) ? ${value}[${key}] ?? null : ${otherwise})`;
+  // Every object seems to have such a property.
+  if (key in Object.prototype) return otherwise;
+  return js`(${value}?.constructor === Object ? ${value}[${quote(key)}] ?? null : ${otherwise})`;
 }
 
 /** The value as a key of a Map. */

@@ -74,6 +74,11 @@ export type Expr = { readonly type: Type } & (
   | { readonly kind: 'local'; readonly id: number }
   | { readonly kind: 'coalesce'; readonly value: Expr; readonly fallback: Expr }
   | { readonly kind: 'array'; readonly elements: readonly Expr[] }
+  /**
+   * A property of a plain object or an element of an array, or null if it has none. For any other kind of value it is
+   * `otherwise`. `value` is read more than once, so it is a column or a local.
+   */
+  | { readonly kind: 'member'; readonly value: Expr; readonly key: string | number; readonly otherwise: Expr }
   | { readonly kind: 'call'; readonly call: Call<Scalar> }
   /** Whether a row of the table meets the condition, in which the table's columns are `stored` nodes. */
   | { readonly kind: 'exists'; readonly table: string; readonly condition: Expr }
@@ -130,6 +135,8 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
       return { ...expr, value: change(expr.value), fallback: change(expr.fallback) };
     case 'array':
       return { ...expr, elements: expr.elements.map(change) };
+    case 'member':
+      return { ...expr, value: change(expr.value), otherwise: change(expr.otherwise) };
     case 'call':
       return { ...expr, call: mapArguments(expr.call, change) };
     case 'exists':

@@ -80,6 +80,8 @@ export function spell(expr: Expr, names: NamesAnywhere): string {
       return `$${expr.id}`;
     case 'array':
       return `[${spellAll(expr.elements, names)}]`;
+    case 'member':
+      return `${spell(expr.value, names)}[${describeValue(expr.key)}]`;
     case 'call':
       return spellCall(expr.call, names);
     case 'exists':

@@ -1,4 +1,4 @@
-import type { FoundField, Value } from './record/index.js';
+import type { FoundField, PipelineRecord, Value } from './record/index.js';
 
 /** What the `drift:` functions remember. A rule keeps one, and gives it to its condition and to its alert text. */
 export class DriftMemory {
@@ -27,6 +27,21 @@ export interface RunFacts {
   readonly configuration?: Readonly<Record<string, string>>;
   /** Where `runtime:loadResource` looks. By default, the current folder. */
   readonly resourcesFolder?: string;
+}
+
+/** What EL supplies to its own functions as `attributes`. */
+export type Surroundings = readonly [record: PipelineRecord, scope: Scope, own: OwnState];
+
+/** What lasts as long as one compiled expression. */
+export interface OwnState {
+  readonly facts: RunFacts;
+  readonly drift: DriftMemory;
+  /** When it was compiled, which stands in for a start time that the facts lack. */
+  readonly startTime: number;
+}
+
+export function surroundings(supplied: readonly unknown[]): Surroundings {
+  return supplied as Surroundings;
 }
 
 interface Facts {

@@ -15,7 +15,7 @@ const regexp = scalar({
   },
 });
 
-const replacers = (
+export const replacers = (
   [
     ['replaceAll', 'every match', '1=a 2=b'],
     ['replaceFirst', 'the first match', '1=a b=2'],

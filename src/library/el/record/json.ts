@@ -1,5 +1,5 @@
 import { DEEPEST_VALUE, isPlainObject, toJson, ValueError } from '../../../sdk/index.js';
-import { bare, isMap, Typed, type Value } from './values.js';
+import { bare, isMap, ScaledDecimal, Typed, type Value } from './values.js';
 
 /** JSON with exact longs and decimals, ISO dates and Base64 bytes. */
 export function valueToJson(value: Value): string {
@@ -25,6 +25,7 @@ function write(value: Value, depth: number): string {
   if (typeof value !== 'object') return toJson(value);
   if (depth >= DEEPEST_VALUE) throw new ValueError(`a value nests more than ${DEEPEST_VALUE} deep`);
   if (Array.isArray(value)) return `[${value.map((member) => write(member, depth + 1)).join()}]`;
+  if (value instanceof ScaledDecimal) return value.toString();
   if (!isMap(value)) return toJson(bare(value));
   let members = '';
   for (const [name, member] of value instanceof Map ? value : Object.entries(value))

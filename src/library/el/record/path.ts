@@ -1,4 +1,3 @@
-import { isPlainObject } from '../../../sdk/index.js';
 import { malformedPath, parseSegments, spellStep } from './path-syntax.js';
 import type { PipelineRecord } from './record.js';
 import { isMap, setEntry, type Value } from './values.js';
@@ -12,8 +11,9 @@ export function childOf(parent: Value | undefined, step: Step): Value | undefine
     if (Array.isArray(parent)) return parent[step];
     return parent instanceof Map ? [...parent.values()][step] : undefined;
   }
-  if (isPlainObject(parent)) return Object.hasOwn(parent, step) ? (parent[step] as Value) : undefined;
-  return parent instanceof Map ? parent.get(step) : undefined;
+  if (!isMap(parent)) return undefined;
+  if (parent instanceof Map) return parent.get(step);
+  return Object.hasOwn(parent, step) ? parent[step] : undefined;
 }
 
 /** The place of one field. Parse it once, when a stage is compiled. */

@@ -37,6 +37,25 @@ export class Typed {
   }
 }
 
+/** A DECIMAL whose last digits after the point are zeros, which a `Decimal` forgets. Made by `scaled`. */
+export class ScaledDecimal extends Typed {
+  constructor(
+    override readonly value: Decimal,
+    readonly scale: number,
+  ) {
+    super('DECIMAL', value);
+  }
+
+  override toString(): string {
+    return this.value.toFixed(this.scale);
+  }
+}
+
+/** A DECIMAL with at least this many digits after the point. */
+export function scaled(value: Decimal, scale: number): Decimal | ScaledDecimal {
+  return scale > value.decimalPlaces() ? new ScaledDecimal(value, scale) : value;
+}
+
 /**
  * What a field holds. The output of `JSON.parse` is one as it stands: an array is a LIST, a plain object a MAP, a whole
  * number a LONG and null a STRING. A `Map` is a LIST_MAP. A type moves with its value, so a stage need not track it.
@@ -68,7 +87,10 @@ export function bare(value: Value): Exclude<Value, Typed> {
 }
 
 export function isMap(value: unknown): value is FieldMap {
-  return isPlainObject(value) || value instanceof Map;
+  return (
+    isPlainObject(value) ||
+    (typeof value === 'object' && typeOf(value as Value).endsWith('MAP') && !(value instanceof Typed))
+  );
 }
 
 export function entriesOf(map: FieldMap): [string, Value][] {
