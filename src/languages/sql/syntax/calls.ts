@@ -74,7 +74,8 @@ function parseNullTreatment(cursor: Cursor): Partial<Call> {
 }
 
 function parseModifiers(cursor: Cursor): Partial<Call> {
-  let modifiers = parseNullTreatment(cursor);
+  // Without OVER after them, the words belong to the call around this one.
+  let modifiers = cursor.key(2) === 'over' ? parseNullTreatment(cursor) : {};
   if (cursor.at('within', 'group')) {
     acceptPhrase(cursor, 'within', 'group', '(', 'order', 'by');
     modifiers = { ...modifiers, orderBy: parseOrderItems(cursor) };
