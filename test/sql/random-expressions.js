@@ -116,7 +116,7 @@ export function aggregateCall(roll, scope, inexact) {
     () => [`count(${distinct}${of(type)})`, 'whole'],
     () => [`sum(${distinct}${of(number)})`, number],
     () => [`sum(${of(number)})`, number],
-    type !== 'bool' && (() => [`${roll.pick(['min', 'max'])}(${of(type)})`, type]),
+    () => [`${roll.pick(['min', 'max'])}(${of(type)})`, type],
     () => [`${roll.pick(['bool_and', 'bool_or'])}(${of('bool')})`, 'bool'],
     () => [`median(${of('double')})`, 'double'],
     inexact && (() => [`${roll.pick(['avg', 'avg', 'stddev_pop', 'var_samp'])}(${of(number)})`, 'inexact']),

@@ -1,5 +1,6 @@
 import { aggregate, compareValues, keyOf, Multiset } from '../../sdk/index.js';
 import { tally, votes } from '../core/aggregates/counts.js';
+import { extremeAccumulator } from '../core/aggregates/extremes.js';
 import { alsoNamed, firstType, orderedTypeAt, typeAt } from './family.js';
 import { mapOf } from './maps.js';
 
@@ -50,6 +51,17 @@ function picking(name: string, description: string, type: 'any' | 'any?', takesL
       if (later.has) take(state, later.value);
     },
     result: (state) => state.value,
+  });
+}
+
+function extreme(name: string, adjective: string, sign: number, result: string) {
+  return aggregate({
+    name,
+    description: `The ${adjective} value, or null of none.`,
+    params: { value: 'any' },
+    returns: (site) => orderedTypeAt(site, 0),
+    examples: [{ rows: [['b'], [null], ['a']], result }],
+    setup: (ctx) => extremeAccumulator(firstType(ctx), sign, ctx.expiry),
   });
 }
 
@@ -114,6 +126,8 @@ const count = aggregate({
 
 export const aggregates = [
   count,
+  extreme('min', 'least', -1, 'a'),
+  extreme('max', 'greatest', 1, 'b'),
   aggregate({
     name: 'count_if',
     description: 'How many values are true.',

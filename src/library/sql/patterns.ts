@@ -1,6 +1,7 @@
 import { ArgumentError, type CallSite, scalar } from '../../sdk/index.js';
 import { prepared } from '../shared/prepared.js';
 import { type JavaRegex, javaRegex } from '../shared/regex/index.js';
+import { splitAt } from './characters.js';
 import { alsoNamed } from './family.js';
 
 /** A `setup` that hands `use` the compiled pattern. */
@@ -77,6 +78,6 @@ export const patterns = [
     params: { text: 'string', pattern: 'string' },
     returns: 'array<string>',
     examples: [{ args: ['a  b', '\\s+'], result: ['a', 'b'] }],
-    setup: withRegex((regex, text) => regex.split(text, -1)),
+    setup: withRegex((regex, text) => (regex.source === '' ? splitAt(text, '') : regex.split(text, -1))),
   }),
 ];

@@ -202,7 +202,7 @@ function matchRows(scope: Scope, values: readonly Expression[], rows: readonly E
   return hold([]);
 }
 
-function bindCase(scope: Scope, { subject, branches, otherwise, span }: ExpressionOf<'case'>): Value {
+function bindCase(scope: Scope, { subject, matchesNull, branches, otherwise, span }: ExpressionOf<'case'>): Value {
   const absent: Expression = { kind: 'literal', type: 'any', value: null, span };
   const [fallback, ...values] = unify(
     bindAll(scope, [otherwise ?? absent, ...branches.map(({ value }) => value)]),
@@ -216,7 +216,7 @@ function bindCase(scope: Scope, { subject, branches, otherwise, span }: Expressi
   });
   const value = subject
     ? once(scope.env, bindExpression(scope, subject), (held) =>
-        choose((when) => compare(scope.env, '==', held, bindExpression(scope, when))),
+        choose((when) => compare(scope.env, matchesNull ? 'same' : '==', held, bindExpression(scope, when))),
       )
     : choose((when) => bindCondition(scope, when, 'WHEN'));
   return sizedAs(fallback, value);

@@ -14,7 +14,9 @@ const NO_ROW = { fields: [], values: () => [] };
 
 export function callBuiltIn(name: string, args: readonly Expr[], span: Span): Expr {
   const written = args.map((value) => ({ value, span, field: undefined }));
-  return scalarExpr(resolveCall(operatorCatalog.find(['scalar'], name), written, NO_ROW, span));
+  const call = resolveCall(operatorCatalog.find(['scalar'], name), written, NO_ROW, span);
+  // Messages name what the query wrote.
+  return scalarExpr(name === 'sql:cast' ? { ...call, site: { ...call.site, name: 'CAST' } } : call);
 }
 
 export function scalarExpr(call: Call<Scalar>): Expr {

@@ -63,12 +63,24 @@ function bindSpecial(scope: Scope, syntax: Call): Value | undefined {
   const name = syntax.name.text.toLowerCase();
   if (name === 'grouping')
     return scope.grouping?.(syntax) ?? refuse('misplaced-aggregate', 'grouping needs a GROUP BY', span);
+  if (name === 'decode') return bindExpression(scope, decoding(syntax));
   const [left, right] = args;
   const movesBy = right?.kind === 'interval' && (name === 'date_add' ? '+' : name === 'date_sub' && '-');
   const operator = name === 'mod' ? '%' : movesBy;
   if (!operator) return undefined;
   if (!left || !right || args.length > 2) refuse('argument-count', `${name} takes 2 arguments`, span);
   return bindExpression(scope, { kind: 'arithmetic', operator, left, right, span });
+}
+
+/** `decode(x, a, b, c, d, e)` is a CASE on `x` in which null matches null. */
+function decoding({ args: [subject, ...rest], span }: Call): Expression {
+  if (!subject || rest.length < 2)
+    refuse('argument-count', 'decode takes a value, and then pairs of a match and a result', span);
+  const branches = rest.flatMap((when, index) => {
+    const value = rest[index + 1];
+    return index % 2 === 0 && value ? [{ when, value }] : [];
+  });
+  return { kind: 'case', subject, matchesNull: true, branches, otherwise: rest[branches.length * 2], span };
 }
 
 /** As plan nodes, so that a later argument is worked out only if it is needed. */

@@ -4,7 +4,7 @@ import { refuse } from '../../../plan/problems.js';
 import { LIMITS } from '../../shared/limits.js';
 
 /** An alias or a WITH query that is read twice is planned twice, so a short text could grow without end. */
-const BUDGETS = { 'uses of aliases': 2000, 'SELECTs, joins and subqueries': 500 };
+const BUDGETS = { 'uses of aliases': 2000, 'SELECTs, joins and subqueries': 500, 'different windows': 100 };
 
 /** What the expressions of one statement share. */
 export class Environment {

@@ -50,7 +50,7 @@ function entriesNamed(catalog: Catalog, text: string): Entry<Called>[] {
 }
 
 function isSpecial(name: string): boolean {
-  return name === 'grouping' || name === 'mod' || WINDOW_FUNCTIONS.some((each) => each === name);
+  return ['grouping', 'mod', 'decode'].includes(name) || WINDOW_FUNCTIONS.some((each) => each === name);
 }
 
 /** Gives nothing if no function has the name. */

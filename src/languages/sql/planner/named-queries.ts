@@ -42,7 +42,10 @@ function bindNamed(context: Context, table: CommonTable): Bound {
 function bindRecursive(around: Context, { name, columns, query }: CommonTable): Bound {
   const { body } = query;
   const isPlain =
-    !query.limit && !query.offset && query.orderBy.length + query.distributeBy.length + query.sortBy.length === 0;
+    !query.limit &&
+    !query.offset &&
+    !query.orderByAll &&
+    query.orderBy.length + query.distributeBy.length + query.sortBy.length === 0;
   const last = body.kind === 'set' && body.operator === 'union' && isPlain ? body.operands.at(-1) : undefined;
   if (body.kind !== 'set' || !last) {
     refuse(

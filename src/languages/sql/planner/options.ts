@@ -19,7 +19,7 @@ export interface PlanOptions {
   table(name: TableName): SqlTable | undefined;
   /** For "did you mean". */
   readonly tableNames?: readonly string[];
-  /** The values of the statement's `?` marks, in order. */
+  /** The values of the `?` marks of the whole source, in order. */
   readonly parameters?: readonly unknown[];
 }
 

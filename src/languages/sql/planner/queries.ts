@@ -15,11 +15,15 @@ import { bindSelect, orderingOf, sortOutputs } from './select.js';
 export function bindQuery(around: Context, query: Query, targets?: readonly SqlType[]): Bound {
   const context = withNamedQueries(around, query.with);
   const { body } = query;
-  const order = orderingOf(query);
-  const sorted =
+  const order = orderingOf(context, query);
+  const own =
     body.kind === 'select'
       ? bindSelect(context, body, order)
       : sortOutputs(context, bindBody(context, body, targets), order);
+  const { orderByAll, span } = query;
+  const everyColumn =
+    orderByAll && own.outputs.map((_, index) => ({ ...orderByAll, value: { kind: 'column', index, span } as const }));
+  const sorted = sortOutputs(context, own, everyColumn ?? []);
   if (!query.limit && !query.offset) return sorted;
   const count = query.limit && wholeConstant(scopeOf(context, 'LIMIT'), query.limit);
   const offset = (query.offset && wholeConstant(scopeOf(context, 'OFFSET'), query.offset)) ?? 0;

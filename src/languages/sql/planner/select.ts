@@ -16,9 +16,13 @@ import { Stage } from './subqueries.js';
 import { Windows } from './windows.js';
 
 /** DISTRIBUTE BY brings the rows of each key together, which sorting by it does. */
-export function orderingOf({ orderBy, distributeBy, sortBy }: Query): OrderItem[] {
-  const keys = distributeBy.map((value) => ({ value, descending: false, nullsFirst: false }));
-  return [...orderBy, ...keys, ...sortBy];
+export function orderingOf(context: Context, { orderBy, distributeBy, sortBy }: Query): OrderItem[] {
+  const print = (syntax: Expression) => fingerprint(scopeOf(context, 'SORT BY'), syntax);
+  const keys = distributeBy.map(
+    (value) =>
+      sortBy.find((key) => print(key.value) === print(value)) ?? { value, descending: false, nullsFirst: false },
+  );
+  return [...orderBy, ...keys, ...sortBy.filter((key) => !keys.includes(key))];
 }
 
 export function bindSelect(context: Context, select: Select, order: readonly OrderItem[]): Bound {

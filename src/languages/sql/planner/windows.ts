@@ -64,6 +64,7 @@ export class Windows {
       orderBy,
       functions: [],
     };
+    if (!this.windows.has(key)) scope.env.spend('different windows', spec.span);
     this.windows.set(key, window);
     const name = WINDOW_FUNCTIONS.find((each) => each === syntax.name.text.toLowerCase());
     const isOwn = name && lookUpCallee(scope.env.catalog, syntax)?.kind !== 'aggregate';

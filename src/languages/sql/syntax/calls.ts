@@ -92,13 +92,16 @@ function parseModifiers(cursor: Cursor): Partial<Call> {
   return { ...modifiers, over: { base, partitionBy: [], orderBy: [], frame: undefined, span: base.span } };
 }
 
-/** Nulls come last in both directions, unless the query says otherwise. */
 export function parseOrderItems(cursor: Cursor): OrderItem[] {
-  return cursor.list(() => ({
-    value: parseExpression(cursor),
+  return cursor.list(() => ({ value: parseExpression(cursor), ...parseDirection(cursor) }));
+}
+
+/** Nulls come last in both directions, unless the query says otherwise. */
+export function parseDirection(cursor: Cursor): Omit<OrderItem, 'value'> {
+  return {
     descending: cursor.accept('asc', 'desc') === 'desc',
     nullsFirst: cursor.accept('nulls') !== undefined && cursor.expect('first', 'last') === 'first',
-  }));
+  };
 }
 
 export function parseWindowSpec(cursor: Cursor): WindowSpec {

@@ -1,3 +1,4 @@
+import { spanning } from '../../../plan/diagnostic.js';
 import { refuse } from '../../../plan/problems.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { LIMITS } from '../../shared/limits.js';
@@ -7,8 +8,26 @@ import { atQuery, parseQuery, parseValues, queryOf } from './queries.js';
 import type { Alias, From, JoinType, TableName } from './tree.js';
 import { acceptBareAlias, acceptPhrase, atIdentifier, parseIdentifier, parseJoinedName, parseNames } from './words.js';
 
-/** As in Hive and SQLite, a comma is a cross join like any other, and all joins associate to the left. */
 export function parseFrom(cursor: Cursor): From {
+  const [first, ...rest] = cursor.list(() => parseJoins(cursor));
+  if (rest.length > LIMITS.nesting) refuseManyJoins(cursor);
+  return rest.reduce(afterComma, first);
+}
+
+/**
+ * A comma binds more loosely than JOIN. Where that changes no row, the left side goes under the right side's joins
+ * instead, so that their conditions and table functions can read its columns.
+ */
+function afterComma(left: From, right: From): From {
+  const span = spanning(left.span, right.span);
+  if (right.kind === 'function') return { ...right, input: right.input ? afterComma(left, right.input) : left, span };
+  if (right.kind === 'join' && !right.using && right.type !== 'right' && right.type !== 'full') {
+    return { ...right, left: afterComma(left, right.left), span };
+  }
+  return { kind: 'join', type: 'inner', left, right, on: undefined, using: undefined, span };
+}
+
+function parseJoins(cursor: Cursor): From {
   const first = cursor.index;
   let from = parseSource(cursor);
   for (let joins = 0; joins < LIMITS.nesting; joins++) {
@@ -16,7 +35,11 @@ export function parseFrom(cursor: Cursor): From {
     if (!longer) return from;
     from = longer;
   }
-  return refuse('limit', `More than ${LIMITS.nesting} tables are joined here`, cursor.peek(-1).span);
+  return refuseManyJoins(cursor);
+}
+
+function refuseManyJoins(cursor: Cursor): never {
+  refuse('limit', `More than ${LIMITS.nesting} tables are joined here`, cursor.peek(-1).span);
 }
 
 export function parseTableName(cursor: Cursor): TableName {
@@ -63,14 +86,12 @@ function parseLateralView(cursor: Cursor, input: From, first: number): From | un
 }
 
 function parseJoin(cursor: Cursor, left: From, first: number): From | undefined {
-  const isCross = cursor.accept(',') !== undefined || acceptPhrase(cursor, 'cross', 'join');
+  const isCross = acceptPhrase(cursor, 'cross', 'join');
   const isNatural = !isCross && cursor.accept('natural') !== undefined;
   const type = isCross ? 'inner' : parseJoinType(cursor);
   if (!type) return isNatural ? cursor.fail('"join"') : undefined;
   const right = parseSource(cursor);
-  // A table function after a comma reads the columns to its left.
-  if (isCross && right.kind === 'function' && !right.input)
-    return { ...right, input: left, span: cursor.spanFrom(first) };
+  if (isCross && right.kind === 'function' && !right.input) return afterComma(left, right);
 
   const word = isCross || isNatural ? undefined : (cursor.accept('on', 'using') ?? failWithoutCondition(cursor));
   const on = word === 'on' ? parseExpression(cursor) : undefined;

@@ -1,3 +1,4 @@
+import { keyOf } from '../../shared/cursor.js';
 import { curlyQuotesAt, invalid, matchAt, requireLength, type Token, tokenAt } from '../../shared/token.js';
 
 const BLANK = /\s+|--[^\r\n]*/y;
@@ -8,13 +9,15 @@ const SYMBOL = /<=>|[<>=!]=|<>|=>|::|\|\||\/\/|[-+*/%<>=!?.,:;()[\]&|^~]/y;
 const GLUED = /\d[\p{L}\p{N}_]*/uy;
 const ESCAPES: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r', b: '\b', f: '\f' };
 
+/** Each `?` gets its number, as `?1`. */
 export function tokenize(text: string): Token[] {
   requireLength(text, 'Split it into several scripts, or keep long lists in a file.');
   const tokens: Token[] = [];
+  let parameters = 0;
   for (let offset = 0; offset < text.length; ) {
     const end = endOfBlank(text, offset);
     const token = end === undefined ? readToken(text, offset) : undefined;
-    if (token) tokens.push(token);
+    if (token) tokens.push(keyOf(token) === '?' ? { ...token, text: `?${++parameters}` } : token);
     offset = token?.span.end ?? end ?? text.length;
   }
   return tokens;

@@ -17,7 +17,7 @@ export function parsePrimary(cursor: Cursor): Expression {
   if (kind === 'string') return parseString(cursor);
   if (cursor.at('(')) return parseBracketed(cursor);
   if (cursor.at('[') || cursor.at('array', '[')) return parseArray(cursor);
-  if (cursor.accept('?')) return { kind: 'parameter', index: parametersBefore(cursor), span };
+  if (cursor.key()?.startsWith('?')) return { kind: 'parameter', index: Number(cursor.next().text.slice(1)) - 1, span };
   if (cursor.accept('null')) return { kind: 'literal', type: 'any', value: null, span };
   if (cursor.accept('true', 'false')) return { kind: 'literal', type: 'bool', value: /^t/i.test(text), span };
   const special = parseSpecial(cursor);
@@ -25,14 +25,6 @@ export function parsePrimary(cursor: Cursor): Expression {
   if (atCall(cursor)) return parseCall(cursor);
   if (cursor.accept('current_date', 'current_timestamp')) return operatorCall(text.toLowerCase(), [], span);
   return atIdentifier(cursor) ? parseName(cursor) : cursor.fail('a value');
-}
-
-const parameterCounts = new WeakMap<Cursor, number>();
-
-function parametersBefore(cursor: Cursor): number {
-  const count = parameterCounts.get(cursor) ?? 0;
-  parameterCounts.set(cursor, count + 1);
-  return count;
 }
 
 function parseString(cursor: Cursor): Expression {

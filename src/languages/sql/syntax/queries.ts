@@ -1,7 +1,7 @@
 import { refuse } from '../../../plan/problems.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { LIMITS } from '../../shared/limits.js';
-import { parseOrderItems } from './calls.js';
+import { parseDirection, parseOrderItems } from './calls.js';
 import { parseExpression, parseExpressions, parseOperand } from './expressions.js';
 import { parseSelect } from './select.js';
 import type { CommonTable, Query, SetOperation, Values } from './tree.js';
@@ -106,8 +106,13 @@ export function queryOf(body: Body): Query {
   return { kind: 'query', with: [], body, ...clauses, span: body.span };
 }
 
-function parseOrdering(cursor: Cursor): Pick<Query, 'orderBy' | 'distributeBy' | 'sortBy'> {
-  if (acceptPhrase(cursor, 'order', 'by')) return { orderBy: parseOrderItems(cursor), distributeBy: [], sortBy: [] };
+function parseOrdering(cursor: Cursor): Pick<Query, 'orderBy' | 'orderByAll' | 'distributeBy' | 'sortBy'> {
+  if (acceptPhrase(cursor, 'order', 'by')) {
+    const order = cursor.accept('all')
+      ? { orderBy: [], orderByAll: parseDirection(cursor) }
+      : { orderBy: parseOrderItems(cursor) };
+    return { ...order, distributeBy: [], sortBy: [] };
+  }
   if (acceptPhrase(cursor, 'cluster', 'by')) {
     const keys = parseExpressions(cursor);
     return {

@@ -1,3 +1,4 @@
+import { closest } from '../../../plan/suggest.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { parseCreate, parseFunctionName, parseTableIdentifier, parseText } from './definitions.js';
 import { parseOperand } from './expressions.js';
@@ -10,7 +11,17 @@ import { acceptPhrase, parseIdentifier, parseNames } from './words.js';
 /** Reads all of the cursor's tokens, which are one statement with no semicolon. */
 export function parseStatement(cursor: Cursor, text: string): Statement {
   const statement = parseBody(cursor, text);
-  return cursor.done ? statement : cursor.fail('the end of the statement');
+  return cursor.done ? statement : cursor.fail('the end of the statement', slipBefore(cursor));
+}
+
+/** A misspelt keyword is taken for an alias, and only the word after it is unexpected. */
+function slipBefore(cursor: Cursor): string | undefined {
+  const { kind, text } = cursor.peek(-1);
+  const guess =
+    kind === 'word'
+      ? closest(text, ['from', 'where', 'group', 'having', 'order', 'limit', 'join', 'union'])
+      : undefined;
+  return guess && guess !== text.toLowerCase() ? `Did you mean "${guess}" for "${text}"?` : undefined;
 }
 
 function parseBody(cursor: Cursor, text: string): Statement {

@@ -15,7 +15,7 @@ export type Operator = '+' | '-' | '*' | '/' | '%' | 'div';
 export type Expression = { readonly span: Span } & (
   | { readonly kind: 'number'; readonly text: string }
   | { readonly kind: 'literal'; readonly type: Type; readonly value: unknown }
-  /** A `?`, counted from 0 in its statement. */
+  /** A `?`, counted from 0 through the whole text. */
   | { readonly kind: 'parameter'; readonly index: number }
   /** `a`, `t.a` or `t.a.field`. */
   | { readonly kind: 'name'; readonly parts: readonly [Name, ...Name[]] }
@@ -41,6 +41,7 @@ export type Expression = { readonly span: Span } & (
   | {
       readonly kind: 'case';
       readonly subject: Expression | undefined;
+      readonly matchesNull?: boolean;
       readonly branches: readonly { readonly when: Expression; readonly value: Expression }[];
       readonly otherwise: Expression | undefined;
     }
@@ -100,6 +101,8 @@ export interface Query {
   readonly with: readonly CommonTable[];
   readonly body: Select | SetOperation | Values | Query;
   readonly orderBy: readonly OrderItem[];
+  /** `ORDER BY ALL` sorts by each column in turn. */
+  readonly orderByAll?: Omit<OrderItem, 'value'>;
   readonly distributeBy: readonly Expression[];
   readonly sortBy: readonly OrderItem[];
   readonly limit: Expression | undefined;

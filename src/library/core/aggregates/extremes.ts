@@ -100,7 +100,7 @@ function orderedType(site: CallSite): Type {
   throw new ArgumentError('value', `must be a number, a string or a time, not ${type}`);
 }
 
-function extremeAccumulator(type: Type, sign: number, expiry: Expiry): Accumulator<unknown, never> {
+export function extremeAccumulator(type: Type, sign: number, expiry: Expiry): Accumulator<unknown, never> {
   const alwaysNumber = isNumeric(type) && type !== 'long' && type !== 'decimal';
   if (alwaysNumber && expiry === 'never') return runningNumberExtreme(sign);
   if (alwaysNumber && expiry === 'oldest') return slidingNumberExtreme(sign);
