@@ -30,7 +30,7 @@ function damaged(seed) {
     () => tokens.splice(at, roll.between(1, 3)),
     () => tokens.splice(at, roll.between(0, 1), roll.pick(SPLINTERS)),
     () => tokens.splice(at, 1, roll.pick(tokens)),
-    () => tokens.splice(at),
+    () => tokens.splice(at + 1),
     // These mostly get past the parser.
     () => tokens.splice(roll.pick(values), 1, tokens[roll.pick(values)]),
     () => tokens.splice(roll.pick(values), 1, roll.pick(SPLINTERS.slice(13))),

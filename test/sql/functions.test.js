@@ -120,8 +120,7 @@ function written(value) {
 
 /** Arguments come from columns where they may, since a call on constants is worked out by the planner. */
 function queryFor({ name, parameters }, rows) {
-  const isConstant = (index) =>
-    parameters[index]?.passing === 'const' || name === 'named_struct' || name === 'sql:field';
+  const isConstant = (index) => parameters[index]?.passing === 'const' || /struct|sql:field/.test(name);
   const args = rows[0].map((value, index) => (isConstant(index) ? written(value) : `col${index}`));
   return `SELECT ${name}(${args}) FROM VALUES ${rows.map((row) => `(${[...row, 0].map(written)})`)}`;
 }

@@ -2,10 +2,14 @@ import type { Expression } from '../syntax/tree.js';
 import { kindOf, walk } from '../syntax/walk.js';
 import { findBinding, type Scope } from './scope.js';
 
-/** A text that is equal for two pieces of syntax that mean the same, however their names are spelt or qualified. */
-export function fingerprint(scope: Scope, syntax: unknown): string {
-  const parts: string[] = [];
+/**
+ * A text that is equal for two pieces of syntax that mean the same, however their names are spelt or qualified.
+ * It ends soon after `longest` characters, which is enough to tell it from any that is no longer than that.
+ */
+export function fingerprint(scope: Scope, syntax: unknown, longest = Number.POSITIVE_INFINITY): string {
+  let print = '';
   const describe = (node: object, resolves: boolean): boolean => {
+    if (print.length > longest) return false;
     if (resolves && kindOf(node) === 'query') {
       // Its names mean the subquery's own columns first.
       walk(node, (inner) => describe(inner, false));
@@ -16,11 +20,11 @@ export function fingerprint(scope: Scope, syntax: unknown): string {
     const own = Object.entries(node).flatMap(([key, value]) =>
       key === 'span' || value === undefined ? [] : [key, typeof value === 'object' ? 0 : value],
     );
-    parts.push(column ?? (isName && resolves ? String(node.text).toLowerCase() : JSON.stringify(own)));
+    print += JSON.stringify(column ?? (isName && resolves ? [String(node.text).toLowerCase()] : own));
     return column === undefined;
   };
   walk(syntax, (node) => describe(node, true));
-  return parts.join();
+  return print;
 }
 
 function columnOf(scope: Scope, syntax: Expression): string | undefined {

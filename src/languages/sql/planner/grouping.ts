@@ -75,11 +75,12 @@ export class Grouping {
   /** The scope of expressions over the groups. */
   scope(): Scope {
     const { input, keys, keyKinds } = this;
+    const longest = Math.max(0, ...Array.from(keys.keys(), (print) => print.length));
     return {
       ...input,
       keys: {
         ofExpression: (syntax) =>
-          keyKinds.has(syntax.kind) ? keys.get(fingerprint(input, syntax))?.result : undefined,
+          keyKinds.has(syntax.kind) ? keys.get(fingerprint(input, syntax, longest))?.result : undefined,
         ofBinding: (binding) =>
           keys.get(fingerprint(input, { kind: 'column', index: input.bindings.indexOf(binding) }))?.result,
       },
