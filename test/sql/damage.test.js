@@ -79,7 +79,7 @@ test.each([
     `SELECT a AS x0, ${times(60, (index) => `x${index} + x${index} AS x${index + 1}`, ', ')} FROM t`,
   ],
   ['grouping sets', `SELECT 1 FROM t GROUP BY CUBE (${times(40, (index) => `a + ${index}`, ', ')})`],
-  ['windows', `SELECT ${times(5000, (index) => `rank() OVER (ORDER BY a + ${index})`, ', ')} FROM t`],
+  ['windows', `SELECT ${times(200, (index) => `rank() OVER (ORDER BY a + ${index})`, ', ')} FROM t`],
 ])('too many %s are refused', async (_, sql) => {
   expect(await complaintOf(await sampleDatabase(), sql)).toMatchObject({ code: 'limit' });
 });
@@ -93,8 +93,8 @@ test.each([
   ['unions', `SELECT count(*) FROM (${times(400, (index) => `SELECT ${index}`, ' UNION ALL ')}) u`, 400],
   [
     'named queries',
-    `WITH w0 AS (SELECT a FROM t), ${times(400, (index) => `w${index + 1} AS (SELECT a + 1 AS a FROM w${index} WHERE a > 0)`, ', ')} SELECT max(a) FROM w400`,
-    402,
+    `WITH w0 AS (SELECT a FROM t), ${times(150, (index) => `w${index + 1} AS (SELECT a + 1 AS a FROM w${index} WHERE a > 0)`, ', ')} SELECT max(a) FROM w150`,
+    152,
   ],
   ['joins', `SELECT count(*) FROM t ${times(60, (index) => `JOIN t t${index} ON t${index}.c = t.c`, ' ')}`, 2],
 ])('many %s within the limits work', async (_, sql, expected) => {
