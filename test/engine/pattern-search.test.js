@@ -14,15 +14,23 @@ function rowsOf({ matches }, { refs }) {
   return matches.map(({ at, bound }) => [at, 0, ...refs.flatMap((ref) => ends(bound[ref]))]);
 }
 
-/** Runs the app, with a restore before one of the events, and tells `follow` of each move. */
+/**
+ * Runs the app, with a restore before one of the events, and tells `follow` of each move.
+ * If the first event is late, all carry timestamps of their own.
+ */
 async function play(text, events, restoreAt, follow) {
+  const stamped = events[0].late > 0;
   const run = await start(text);
   let now = 0;
-  for (const [id, { stream, wait, p, k, v }] of events.entries()) {
+  for (const [id, { stream, wait, late, p, k, v }] of events.entries()) {
     if (id === restoreAt) await run.restart();
     now += wait;
-    run.at(now).send(stream, [id, p, k, v]);
-    follow(now, stream, { id, p, k, v });
+    const event = { id, p, k, v, time: stamped ? now - late : now };
+    run
+      .at(now)
+      .app.input(stream)
+      .send(event, stamped ? event.time : undefined);
+    follow(now, stream, event);
   }
   run.at(now + 100);
   follow(now + 100);

@@ -27,7 +27,7 @@ export class NaivePattern {
       if (!next || next.due > time) break;
       this.timers = others;
       this.now = next.due;
-      if (this.isTooOld(next.place.partial)) this.discard(next.place.partial);
+      if (this.isTooOld(next.place.partial, this.now)) this.discard(next.place.partial);
       else this.meet(next.place, next.index);
     }
     this.now = time;
@@ -37,7 +37,7 @@ export class NaivePattern {
     if (!this.streams.includes(stream)) return;
     const { sequence, every } = this.pattern;
     for (const partial of new Set(this.queues.flat().map((place) => place.partial))) {
-      if (this.isTooOld(partial)) this.discard(partial);
+      if (this.isTooOld(partial, event.time)) this.discard(partial);
     }
     if (sequence && every.length > 0 && this.queues[0].length === 0) this.startAfresh();
     this.turn++;
@@ -66,7 +66,7 @@ export class NaivePattern {
     const { ref } = operands[index];
     this.leave((other) => other.partial === partial && other.step < step);
     partial.bound[ref] = [...(partial.bound[ref] ?? []), event];
-    partial.start ??= this.now;
+    partial.start ??= event.time;
     if (kind !== 'count') return this.meet(place, index);
     const held = partial.bound[ref].length;
     if (held === max) this.leave((other) => other === place);
@@ -123,8 +123,8 @@ export class NaivePattern {
     this.arrive({ bound: {}, start: undefined, passed: -1 }, 0);
   }
 
-  isTooOld({ start }) {
-    return this.now - start > this.pattern.within;
+  isTooOld({ start }, time) {
+    return time - start > this.pattern.within;
   }
 
   waits(place) {

@@ -88,6 +88,7 @@ export const patternEvents = fc.array(
   fc.record({
     stream: fc.constantFrom('A', 'A', 'B', 'B', 'C'),
     wait: fc.constantFrom(0, 10, 10, 10, 20, 40),
+    late: fc.constantFrom(0, 0, 0, 15, 45),
     p: fc.nat(1),
     k: fc.constantFrom(0, 0, 1, null),
     v: fc.nat(3),
