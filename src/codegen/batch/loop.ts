@@ -18,12 +18,13 @@ export interface Route {
 }
 
 /**
- * Runs a batch's rows from `from` on. Where rows multiply it stops early, so that no output grows without bound and a
+ * Runs a batch's rows from `from` up to `to`. Where rows multiply it stops early, so that no output grows without bound and a
  * query can be cancelled. `tables` has one for each join among the steps.
  */
 export type Loop<State> = (
   batch: Batch,
   from: number,
+  to: number,
   tables: readonly JoinTable[],
   state: State,
 ) => { readonly next: number; readonly output: Batch };
@@ -38,7 +39,7 @@ export interface Sink {
 /** Declares a `Loop`, in which a scan, its filters, projections and joins and the sink are one piece of code. */
 export function declareLoop({ columns, steps }: Route, sink: Sink, unit: Unit): Code {
   const { module } = unit;
-  return module.function('run', [js`batch`, js`from`, js`tables`, js`state`], () => {
+  return module.function('run', [js`batch`, js`from`, js`to`, js`tables`, js`state`], () => {
     const start: Position = { columns, batch: js`batch`, row: js`row` };
     const { declare, values } = unit.open(start);
     const declarations: Part[] = [declare];
@@ -58,7 +59,7 @@ export function declareLoop({ columns, steps }: Route, sink: Sink, unit: Unit): 
     };
 
     const body = write(0, withColumns(NO_COLUMNS, columns, values));
-    const loop = js`for (const end = batch.length; row < end && work < ${4 * BATCH_ROWS}; row++) {
+    const loop = js`for (; row < to && work < ${4 * BATCH_ROWS}; row++) {
       ${body}
     }`;
     return [

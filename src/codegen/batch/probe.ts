@@ -2,7 +2,7 @@ import type { Expr } from '../../plan/expression.js';
 import type { JoinCondition } from '../../plan/relational/conditions.js';
 import type { RelationOf } from '../../plan/relational/relation.js';
 import { findPair, keyMaker } from '../../runtime/batch/key-index.js';
-import { ValueError } from '../../sdk/index.js';
+import { isIntegral, ValueError } from '../../sdk/index.js';
 import { type Code, js, lines, type Part, when } from '../code.js';
 import { emit, emitTest, type Inputs } from '../expression.js';
 import { type Position, type Unit, withColumns } from './unit.js';
@@ -35,7 +35,13 @@ export function findKey(
   const id = key.reduce((before, part, at) => {
     const make = keyMaker(part.type);
     const value = emit(part, row, unit);
-    const own = js`${held('part', js`${index}.parts[${at}]`)}.find(${make ? js`${module.bind(make)}(${value})` : value})`;
+    const method = part.type === 'string' ? js`findText` : isIntegral(part.type) ? js`findWhole` : js`find`;
+    let own = js`${held('part', js`${index}.parts[${at}]`)}.${method}(${make ? js`${module.bind(make)}(${value})` : value})`;
+    const cell = part.type === 'string' && unit.cells.get(value);
+    if (cell) {
+      const coded = held('coded', js`${index}.codedColumn(${at}, ${cell.array})`);
+      own = js`(${coded} === undefined ? ${own} : ${coded}.find(${cell.row}))`;
+    }
     return at === 0
       ? own
       : js`${module.bind(findPair)}(${held('pairs', js`${index}.pairs[${at - 1}]`)}, ${before}, ${own})`;

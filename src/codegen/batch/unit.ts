@@ -32,6 +32,9 @@ export interface Position {
 
 /** The writing of one module of a batch query. */
 export class Unit extends Build {
+  /** For code that reads a value straight from a batch, the variables of its column and its row. */
+  readonly cells: Map<Code, { readonly array: Code; readonly row: Code }> = new Map();
+
   constructor(private readonly query: QueryContext) {
     super(undefined, query.calls, false);
   }
@@ -39,9 +42,14 @@ export class Unit extends Build {
   /** Puts each of a batch's columns in a variable, and gives the code that reads it at the position. */
   open({ columns, batch, row }: Position): { readonly declare: Code; readonly values: Code[] } {
     const arrays = columns.map(({ name }) => this.module.name(name));
+    const values = arrays.map((array) => {
+      const value = js`${array}[${row}]`;
+      this.cells.set(value, { array, row });
+      return value;
+    });
     return {
       declare: lines(arrays.map((array, at) => js`const ${array} = ${batch}.columns[${at}];`)),
-      values: arrays.map((array) => js`${array}[${row}]`),
+      values,
     };
   }
 

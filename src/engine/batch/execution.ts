@@ -3,7 +3,7 @@ import { collecting, declareLoop, type Loop, type Route, type Step } from '../..
 import { type QueryContext, Unit } from '../../codegen/batch/unit.js';
 import { type Column, columnsOf, type Relation } from '../../plan/relational/relation.js';
 import type { Batch, Split } from '../../plan/relational/table-source.js';
-import { pieces } from '../../runtime/batch/batches.js';
+import { BATCH_ROWS, slice } from '../../runtime/batch/batches.js';
 import type { JoinTable } from '../../runtime/batch/join-table.js';
 import { KeptRows, type Workspace } from '../../runtime/batch/spill.js';
 import { typesOf } from './columns.js';
@@ -40,6 +40,7 @@ export class Execution {
   /** By the id of a recursive CTE, the rows of its last round. */
   readonly rounds = new Map<number, KeptRows>();
   private readonly code = new Map<unknown, Map<unknown, Map<unknown, unknown>>>();
+  private readonly strides = new Map<unknown, number>();
   private nextPause = performance.now() + TIME_SLICE;
 
   constructor(
@@ -90,15 +91,13 @@ export class Execution {
   async *drive<State>(pipeline: Pipeline, loop: Loop<State>, state: State): AsyncGenerator<Batch> {
     const tables = pipeline.tables.map(({ table }) => table);
     try {
-      for await (const whole of pipeline.batches) {
-        for (const batch of pieces(whole)) {
-          for (let row = 0; row < batch.length; ) {
-            if (performance.now() > this.nextPause) await this.pause();
-            this.options.signal?.throwIfAborted();
-            const { next, output } = loop(batch, row, tables, state);
-            row = next;
-            yield output;
-          }
+      for await (const batch of pipeline.batches) {
+        for (let row = 0; row < batch.length; ) {
+          if (performance.now() > this.nextPause) await this.pause();
+          this.options.signal?.throwIfAborted();
+          const { next, output } = loop(batch, row, Math.min(row + this.stride(loop), batch.length), tables, state);
+          row = next;
+          yield output;
         }
       }
     } finally {
@@ -131,6 +130,13 @@ export class Execution {
     return rows;
   }
 
+  /** A new loop starts on a few rows, so that V8 has seen all of it run before it optimises it, and does so only once. */
+  private stride(loop: unknown): number {
+    const rows = this.strides.get(loop) ?? 1;
+    if (rows < BATCH_ROWS) this.strides.set(loop, 2 * rows);
+    return rows;
+  }
+
   private async pause(): Promise<void> {
     await setImmediate();
     this.nextPause = performance.now() + TIME_SLICE;
@@ -149,8 +155,9 @@ function picking({ columns, steps }: Route): Loop<unknown> | undefined {
     });
     if (picks.length < step.outputs.length) return undefined;
   }
-  return (batch) => ({
-    next: batch.length,
-    output: { ...batch, columns: picks.map(({ at }) => batch.columns[at] as ArrayLike<unknown>) },
-  });
+  return (batch, from) => {
+    const next = Math.min(from + BATCH_ROWS, batch.length);
+    const columns = picks.map(({ at }) => batch.columns[at] as ArrayLike<unknown>);
+    return { next, output: slice({ ...batch, columns }, from, next) };
+  };
 }

@@ -85,7 +85,7 @@ export class Grouping {
   }
 
   private checkRoom(table: GroupTable): void {
-    if (this.aggregate.keys.length > 0 && (!this.holds(table.bytes) || table.isCrowded)) table.isFull = true;
+    if (this.aggregate.keys.length > 0 && (!this.holds(table.estimateBytes()) || table.isCrowded)) table.isFull = true;
   }
 }
 

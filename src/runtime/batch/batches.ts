@@ -28,16 +28,10 @@ export class BatchBuilder {
 }
 
 export function slice(batch: Batch, from: number, to: number): Batch {
+  if (from === 0 && batch.columns.every(({ length }) => length === to) && to === batch.length) return batch;
   const { place } = batch;
   const columns = batch.columns.map((values) => (values as unknown[]).slice(from, to));
   return { length: to - from, columns, ...(place && { place: (row) => place(from + row) }) };
-}
-
-/** The same rows in batches of at most `size`, whose columns hold nothing more. */
-export function* pieces(batch: Batch, size = BATCH_ROWS): Generator<Batch> {
-  const { length, columns } = batch;
-  if (length > 0 && length <= size && columns.every((values) => values.length === length)) yield batch;
-  else for (let from = 0; from < length; from += size) yield slice(batch, from, Math.min(from + size, length));
 }
 
 export function concatenate(batches: readonly Batch[], width: number): Batch {

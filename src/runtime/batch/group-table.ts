@@ -7,6 +7,8 @@ import { BATCH_ROWS, type Values } from './batches.js';
 import { detached, KeyIndex, MAX_KEYS } from './key-index.js';
 import { sizeOfAll } from './memory.js';
 
+const RESAMPLE_AFTER = 32;
+
 /** The generated parts of a group-by. */
 export interface GroupKind {
   readonly keyTypes: readonly Type[];
@@ -35,6 +37,7 @@ export class GroupTable {
   /** Once this is set, generated code hands back the rows that have a new key. */
   isFull = false;
   private readonly keys: unknown[][];
+  private sampled = { groups: 0, bytesEach: 0, age: 0 };
 
   constructor(private readonly kind: GroupKind) {
     this.index = new KeyIndex(kind.keyTypes);
@@ -56,9 +59,14 @@ export class GroupTable {
     return this.groups.length >= MAX_KEYS;
   }
 
-  get bytes(): number {
+  /** States may grow, so their size is sampled again now and then. */
+  estimateBytes(): number {
     const { length } = this.groups;
-    return [this.groups, ...this.keys].reduce((sum, values) => sum + sizeOfAll(values, length), this.index.bytes);
+    if (length > 2 * this.sampled.groups || ++this.sampled.age > RESAMPLE_AFTER) {
+      const bytes = [this.groups, ...this.keys].reduce((sum, values) => sum + sizeOfAll(values, length), 0);
+      this.sampled = { groups: length, bytesEach: bytes / Math.max(length, 1), age: 0 };
+    }
+    return length * this.sampled.bytesEach + this.index.bytes;
   }
 
   *results(): Generator<Batch> {

@@ -1,10 +1,12 @@
 import { isPrimitive } from '../../plan/search.js';
 import { keyOf, type Type } from '../../sdk/index.js';
+import { CodedColumn, Dictionary } from './dictionary.js';
 
 /** The most keys in one index, which is well under what a Map takes. Operators spill before they have more. */
 export const MAX_KEYS = 2 ** 23;
-/** More than any id, and small enough that two ids make one safe integer. */
-const PAIR = 2 ** 26;
+
+/** A number for each pair of ids, which is small if both are (Szudzik's pairing). */
+const pairOf = (a: number, b: number): number => (a < b ? b * b + a : a * a + a + b);
 
 const timeKey = (value: unknown): unknown => (value === null ? null : (value as Date).getTime());
 
@@ -19,62 +21,6 @@ export function detached(value: unknown): unknown {
   return typeof value === 'string' && value.length > 12 ? ` ${value}`.slice(1) : value;
 }
 
-export function hashWhole(value: number): number {
-  return Math.imul((value | 0) ^ Math.imul((value / 2 ** 32) | 0, 0x85ebca6b), 0x9e3779b1);
-}
-
-/** Numbers its keys from 0, in the order of their first coming. Whole numbers bypass the Map, which is slower. */
-class Dictionary {
-  size = 0;
-  private readonly others = new Map<unknown, number>();
-  /** Open addressing: a key, and then its id plus one, which leaves 0 for a free slot. */
-  private slots = new Float64Array(32);
-  private shift = 28;
-
-  find(key: unknown): number {
-    if (!Number.isInteger(key)) return this.others.get(key) ?? -1;
-    return ((this.slots[this.slotOf(key as number) + 1] as number) - 1) | 0;
-  }
-
-  intern(key: unknown): number {
-    const known = this.find(key);
-    if (known >= 0) return known;
-    if (!Number.isInteger(key)) this.others.set(key, this.size);
-    else {
-      if ((this.size - this.others.size) * 4 >= this.slots.length) this.grow();
-      this.put(key as number, this.size + 1);
-    }
-    return this.size++;
-  }
-
-  get bytes(): number {
-    return this.slots.byteLength + this.others.size * 48;
-  }
-
-  private slotOf(key: number): number {
-    const { slots } = this;
-    const mask = slots.length - 1;
-    let slot = (hashWhole(key) >>> this.shift) << 1;
-    while (slots[slot] !== key && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-    return slot;
-  }
-
-  private put(key: number, entry: number): void {
-    const slot = this.slotOf(key);
-    this.slots[slot] = key;
-    this.slots[slot + 1] = entry;
-  }
-
-  private grow(): void {
-    const old = this.slots;
-    this.slots = new Float64Array(old.length * 2);
-    this.shift--;
-    for (let slot = 0; slot < old.length; slot += 2) {
-      if (old[slot + 1] !== 0) this.put(old[slot] as number, old[slot + 1] as number);
-    }
-  }
-}
-
 /**
  * Numbers the keys of a group-by or a join from 0. Each part of a key has a number of its own, and so has each pair of
  * that and the number of the parts before it. So keys never collide, and none is glued into text.
@@ -84,6 +30,7 @@ export class KeyIndex {
   /** One for each part after the first. */
   readonly pairs: readonly Dictionary[];
   private readonly makers: readonly ReturnType<typeof keyMaker>[];
+  private readonly coded: (CodedColumn | undefined)[] = [];
 
   constructor(types: readonly Type[]) {
     this.parts = types.map(() => new Dictionary());
@@ -98,9 +45,15 @@ export class KeyIndex {
       const value = (columns[part] as ArrayLike<unknown>)[row];
       const make = this.makers[part];
       const own = (this.parts[part] as Dictionary).intern(make ? make(value) : value);
-      id = part === 0 ? own : (this.pairs[part - 1] as Dictionary).intern(id * PAIR + own);
+      id = part === 0 ? own : (this.pairs[part - 1] as Dictionary).intern(pairOf(id, own));
     }
     return id;
+  }
+
+  /** A quicker way to the numbers of one part's texts, if there is one for this column. */
+  codedColumn(part: number, texts: ArrayLike<unknown>): CodedColumn | undefined {
+    if (this.coded[part]?.texts !== texts) this.coded[part] = CodedColumn.of(texts, this.parts[part] as Dictionary);
+    return this.coded[part];
   }
 
   get bytes(): number {
@@ -110,5 +63,5 @@ export class KeyIndex {
 
 /** For generated code, which looks keys up part by part: the number of a key's first parts and one more, or -1. */
 export function findPair(pairs: Dictionary, before: number, next: number): number {
-  return before < 0 || next < 0 ? -1 : pairs.find(before * PAIR + next);
+  return before < 0 || next < 0 ? -1 : pairs.findWhole(pairOf(before, next));
 }

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { messageOf, type Type } from '../../sdk/index.js';
 import { BatchBuilder, type Values } from './batches.js';
+import { hashText, hashWhole } from './dictionary.js';
 import { decodeBatch, encodeBatch } from './encoding.js';
-import { hashWhole, keyMaker } from './key-index.js';
+import { keyMaker } from './key-index.js';
 import { type Budget, sizeOfBatch } from './memory.js';
 import { QueryError } from './query-error.js';
 
@@ -152,12 +153,8 @@ export class Partitions {
 }
 
 function hashKey(key: unknown, seed: number): number {
-  let hash = Math.imul(seed + 1, 0x27d4eb2f);
-  if (Number.isSafeInteger(key)) hash ^= hashWhole(key as number);
-  else {
-    const text = String(key);
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  }
+  let hash =
+    Math.imul(seed + 1, 0x27d4eb2f) ^ (Number.isSafeInteger(key) ? hashWhole(key as number) : hashText(String(key)));
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
   return Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
 }
