@@ -17,6 +17,18 @@ export interface AggregateContext extends Context {
   readonly expiry: Expiry;
 }
 
+/**
+ * A shortcut for an aggregate of numbers in which order does not matter. A batch query then keeps `width` doubles for
+ * each group, side by side and starting at 0, and makes a state only to read it. The group's own begin at `at`.
+ */
+export interface Cells<State = unknown, Args extends unknown[] = unknown[]> {
+  readonly width: number;
+  /** False, with nothing changed, for a row that the cells cannot take. It goes to the aggregate's own `add`. */
+  add(cells: Float64Array, at: number, ...args: Args): boolean;
+  /** Adds to a state all that the cells have taken, which may be nothing. */
+  flush(state: State, cells: Float64Array, at: number): void;
+}
+
 /** The callbacks of an aggregate. A state is an object, and changes in place. */
 export interface Accumulator<State = unknown, Args extends unknown[] = unknown[], Result = unknown>
   extends StateLifecycle<State, AggregateContext> {
@@ -28,6 +40,7 @@ export interface Accumulator<State = unknown, Args extends unknown[] = unknown[]
   merge?(state: State, later: State): void;
   /** Must not change the state, nor return a part of it that changes later. */
   result(state: State): Result;
+  readonly cells?: NoInfer<Cells<State, Args>>;
 }
 
 export interface AggregateExample {

@@ -2,6 +2,7 @@ import { columnsOf, type RelationOf } from '../../plan/relational/relation.js';
 import type { GroupKind, GroupTable } from '../../runtime/batch/group-table.js';
 import { type Code, commaList, js } from '../code.js';
 import { emit } from '../expression.js';
+import { CellCode } from './cells.js';
 import { collecting, declareLoop, type Loop, type Route, type Sink } from './loop.js';
 import { MeasureCode } from './measures.js';
 import { findKey } from './probe.js';
@@ -20,19 +21,34 @@ export function compileAggregate(
 ): CompiledAggregate {
   const measures = new MeasureCode(aggregate.measures, query);
   const { unit, group } = measures;
-  const loop = declareLoop(route, grouping(aggregate, measures), unit);
-  const make = js`() => new ${group.className}(null)`;
-  const { value } = unit.module.run<Pick<GroupKind, 'make' | 'open' | 'results'> & { loop: Loop<GroupTable> }>(
-    js`{ loop: ${loop}, make: ${make}, open: ${group.open}, results: ${declareResults(aggregate, measures)} }`,
+  const cells = CellCode.of(group.aggregators.all, unit);
+  const loop = declareLoop(route, grouping(aggregate, measures, cells), unit);
+  const make = unit.module.function('make', [], () => js`return new ${group.className}(null);`);
+  const whole = unit.module.function('whole', [js`state`, js`id`], () => [
+    js`const group = state.groups[id] ?? ${make}();`,
+    js`if (group.rows === 0) ${group.open}(group);`,
+    cells?.flush(),
+    js`return group;`,
+  ]);
+  const { value } = unit.module.run<
+    Pick<GroupKind, 'make' | 'open' | 'whole' | 'results'> & { loop: Loop<GroupTable> }
+  >(
+    js`{ loop: ${loop}, make: ${make}, open: ${group.open}, whole: ${whole}, results: ${declareResults(aggregate, measures, whole)} }`,
   );
   const keyTypes = aggregate.keys.map(({ value }) => value.type);
   return {
     loop: value.loop,
-    kind: { ...value, keyTypes, aggregators: group.aggregators.all, release: measures.release },
+    kind: {
+      ...value,
+      keyTypes,
+      cellsEach: cells?.width,
+      aggregators: group.aggregators.all,
+      release: measures.release,
+    },
   };
 }
 
-function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCode): Sink {
+function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCode, cells: CellCode | undefined): Sink {
   const { unit, group } = measures;
   const overflow = collecting(columnsOf(input), unit);
   const before = [js`const { groups, isFull } = state;`];
@@ -44,29 +60,28 @@ function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCod
       const key = findKey(js`state.index`, values, row, unit);
       before.push(key.declare);
       const inflow = measures.inflow(row);
-      return js`const id = ${key.id};
+      return js`let id = ${key.id};
       if (id < 0 && isFull) {
         ${overflow.row(row)}
       } else {
         ${inflow.evaluate}
-        const group = groups[id < 0 ? state.admit([${commaList(values.map((value) => emit(value, row, unit)))}]) : id];
-        ${group.add(inflow, undefined)}
+        if (id < 0) id = state.admit([${commaList(values.map((value) => emit(value, row, unit)))}]);
+        ${cells ? cells.add(inflow) : [js`const group = groups[id];`, group.add(inflow, undefined)]}
       }`;
     },
   };
 }
 
-function declareResults({ keys }: RelationOf<'aggregate'>, { unit, group }: MeasureCode): Code {
+function declareResults({ keys }: RelationOf<'aggregate'>, { unit, group }: MeasureCode, whole: Code): Code {
   const { module } = unit;
   const arrays = group.results.map(() => module.name('results'));
   const columns = [...keys.map((_, at) => js`keys[${at}].slice(from, to)`), ...arrays];
   const loop = js`for (; row < to; row++) {
-    const group = groups[row];
-    if (group.rows === 0) ${group.open}(group);
+    const group = ${whole}(state, row);
     ${group.results.map((result, at) => js`${arrays[at]}.push(${result});`)}
   }`;
   const position = { columns: keys.map(({ column }) => column), batch: js`{ columns: keys }`, row: js`row` };
-  return module.function('results', [js`keys`, js`groups`, js`from`, js`to`], () => [
+  return module.function('results', [js`state`, js`keys`, js`from`, js`to`], () => [
     arrays.map((array) => js`const ${array} = [];`),
     js`let row = from;`,
     unit.describingFailure(loop, [position]),

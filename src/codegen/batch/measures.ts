@@ -51,9 +51,9 @@ export class MeasureCode {
     if (this.reported.length > 0) throw this.reported.splice(0)[0];
   };
 
-  readonly release = (groups: readonly Group[]): void => {
+  readonly release = (groups: readonly (Group | undefined)[]): void => {
     if (this.group.aggregators.all.some(({ callbacks }) => callbacks.release))
-      for (const group of groups) group.dispose();
+      for (const group of groups) group?.dispose();
     this.throwReported();
   };
 }

@@ -13,14 +13,18 @@ const RESAMPLE_AFTER = 32;
 export interface GroupKind {
   readonly keyTypes: readonly Type[];
   readonly aggregators: readonly Aggregator[];
+  /** How many cells a group has. Absent unless all of the aggregates can use cells. */
+  readonly cellsEach: number | undefined;
   /** A group with no states yet. */
   make(): Group;
   /** Makes whichever of a group's states are missing. */
   open(group: Group): void;
+  /** A group with all of its states, and its cells flushed into them. It is asked for once. */
+  whole(table: GroupTable, id: number): Group;
   /** The keys and results of some groups. */
-  results(keys: readonly Values[], groups: readonly Group[], from: number, to: number): Batch;
+  results(table: GroupTable, keys: readonly Values[], from: number, to: number): Batch;
   /** Releases the groups' states. If a `release` throws, the others still run first. */
-  release(groups: readonly Group[]): void;
+  release(groups: readonly (Group | undefined)[]): void;
 }
 
 /** The groups of one part of the input, on their way from a worker. */
@@ -30,10 +34,14 @@ export interface PartialGroups {
   readonly states: readonly (readonly unknown[])[];
 }
 
-/** Groups in the order of their first rows. Generated code finds a row's group in `index` and adds the row to it. */
+/**
+ * Groups in the order of their first rows. Generated code finds a row's group in `index`, and adds the row to the
+ * group's states or to its `cells`. With cells, a group has states only once a row or a worker has needed them.
+ */
 export class GroupTable {
   readonly index: KeyIndex;
-  readonly groups: Group[] = [];
+  readonly groups: (Group | undefined)[] = [];
+  cells: Float64Array;
   /** Once this is set, generated code hands back the rows that have a new key. */
   isFull = false;
   private readonly keys: unknown[][];
@@ -42,17 +50,31 @@ export class GroupTable {
   constructor(private readonly kind: GroupKind) {
     this.index = new KeyIndex(kind.keyTypes);
     this.keys = kind.keyTypes.map(() => []);
-    if (kind.keyTypes.length === 0) this.groups.push(kind.make());
+    this.cells = new Float64Array(16 * (kind.cellsEach ?? 0));
+    if (kind.keyTypes.length === 0) this.admit([]);
   }
 
   /** The number of the key's group, which is made if it is new. */
   admit(key: readonly unknown[]): number {
-    const { keys, groups } = this;
+    const { keys, groups, cells, kind } = this;
     for (let part = 0; part < keys.length; part++) keys[part]?.push(detached(key[part]));
     const id = this.index.intern(keys, groups.length);
-    if (id === groups.length) groups.push(this.kind.make());
-    else for (const values of keys) values.pop();
+    if (id < groups.length) for (const values of keys) values.pop();
+    else groups.push(kind.cellsEach === undefined ? kind.make() : undefined);
+    if (groups.length * (kind.cellsEach ?? 0) > cells.length) {
+      this.cells = new Float64Array(2 * cells.length);
+      this.cells.set(cells);
+    }
     return id;
+  }
+
+  /** The group with its states, for what is added in any other way than to its cells. */
+  opened(id: number): Group {
+    const group = this.groups[id] ?? this.kind.make();
+    this.groups[id] = group;
+    this.kind.open(group);
+    group.rows++;
+    return group;
   }
 
   get isCrowded(): boolean {
@@ -66,29 +88,28 @@ export class GroupTable {
       const bytes = [this.groups, ...this.keys].reduce((sum, values) => sum + sizeOfAll(values, length), 0);
       this.sampled = { groups: length, bytesEach: bytes / Math.max(length, 1), age: 0 };
     }
-    return length * this.sampled.bytesEach + this.index.bytes;
+    return length * this.sampled.bytesEach + this.index.bytes + this.cells.byteLength;
   }
 
+  /** Nothing can be added after this, or after `save`. */
   *results(): Generator<Batch> {
-    const { kind, keys, groups } = this;
-    for (let from = 0; from < groups.length; from += BATCH_ROWS)
-      yield kind.results(keys, groups, from, Math.min(from + BATCH_ROWS, groups.length));
+    for (let from = 0; from < this.groups.length; from += BATCH_ROWS)
+      yield this.kind.results(this, this.keys, from, Math.min(from + BATCH_ROWS, this.groups.length));
   }
 
   save(): PartialGroups {
-    const filled = this.groups.filter(({ rows }) => rows > 0);
-    return {
-      keys: this.keys,
-      states: filled.map((group) => this.kind.aggregators.map((each) => saveState(each, group[each.field]))),
-    };
+    const { kind, keys } = this;
+    const states = this.groups.map((_, id) => {
+      const group = kind.whole(this, id);
+      return kind.aggregators.map((each) => saveState(each, group[each.field]));
+    });
+    return { keys, states };
   }
 
   /** Adds the groups of rows that came after all that the table has seen. */
   merge({ keys, states }: PartialGroups): void {
     states.forEach((saved, at) => {
-      const group = this.groups[this.admit(keys.map((values) => values[at]))] as Group;
-      this.kind.open(group);
-      group.rows++;
+      const group = this.opened(this.admit(keys.map((values) => values[at])));
       this.kind.aggregators.forEach((each, index) => {
         const later = loadState(each, saved[index]);
         try {

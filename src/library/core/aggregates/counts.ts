@@ -12,6 +12,16 @@ export const tally = {
     state.count += later.count;
   },
   result: (state: { count: number }) => state.count,
+  cells: {
+    width: 1,
+    add(cells: Float64Array, at: number) {
+      (cells[at] as number)++;
+      return true;
+    },
+    flush(state: { count: number }, cells: Float64Array, at: number) {
+      state.count += cells[at] as number;
+    },
+  },
 };
 
 const count = aggregate({

@@ -13,6 +13,7 @@ import {
 } from '../../../sdk/index.js';
 import { argumentFor, isTime } from '../arguments.js';
 import { Deque, type Order, type SortedMap, sortedMap } from '../collections.js';
+import { extremeCells } from './cells.js';
 import { runningNumberExtreme, slidingNumberExtreme } from './number-extremes.js';
 
 /** Callbacks that find the last value in an order. */
@@ -102,7 +103,12 @@ function orderedType(site: CallSite): Type {
 
 export function extremeAccumulator(type: Type, sign: number, expiry: Expiry): Accumulator<unknown, never> {
   const alwaysNumber = isNumeric(type) && type !== 'long' && type !== 'decimal';
-  if (alwaysNumber && expiry === 'never') return runningNumberExtreme(sign);
+  if (expiry === 'never' && (alwaysNumber || type === 'long')) {
+    const best: Accumulator<unknown, [never]> = alwaysNumber
+      ? runningNumberExtreme(sign)
+      : withReplay(running(orderOf(type, sign)));
+    return { ...best, cells: extremeCells(sign, best.add) };
+  }
   if (alwaysNumber && expiry === 'oldest') return slidingNumberExtreme(sign);
   return withReplay(TRACKERS[expiry](orderOf(type, sign)));
 }

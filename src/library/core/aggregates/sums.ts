@@ -1,4 +1,5 @@
 import { aggregate, Decimal, type Long, toLong } from '../../../sdk/index.js';
+import { exactSumCells, wholeSumCells } from './cells.js';
 import { ExactSum } from './exact-sum.js';
 
 const doubles = {
@@ -8,6 +9,7 @@ const doubles = {
   merge: (sum: ExactSum, later: ExactSum) => sum.absorb(later.save()),
   save: (sum: ExactSum) => sum.save(),
   load: ExactSum.from,
+  cells: exactSumCells,
 };
 
 const meanOf = (sum: ExactSum) => (sum.count === 0 ? null : sum.mean());
@@ -95,6 +97,7 @@ const sumOfWholes = aggregate({
   result: (sum) => (sum.count === 0 ? null : sum.total()),
   save: (sum) => ({ count: sum.count, total: sum.exact() }),
   load: ({ count, total }: { count: number; total: bigint }) => new WholeSum().absorb(count, total),
+  cells: wholeSumCells,
 });
 
 const sumOfDoubles = aggregate({
