@@ -1,7 +1,8 @@
 import { arithmetic, widener } from '../plan/arithmetic.js';
+import { isTemporal } from '../plan/coercion.js';
 import type { ComparisonOperator, Expr } from '../plan/expression.js';
 import { isPrimitive } from '../plan/search.js';
-import { compareValues, keyOf, unreachable } from '../sdk/index.js';
+import { compareDecimals, compareValues, keyOf, unreachable } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { emitScalarCall } from './calls.js';
 import { type Code, commaList, joined, js, quote } from './code.js';
@@ -183,6 +184,9 @@ function unlessNull(
 function emitComparison({ operator, left, right }: Node<'compare'>, [a, b]: Code[], { module }: Build): Code {
   const sign = COMPARISONS[operator];
   if (isPrimitive(left.type) && isPrimitive(right.type)) return js`(${a} ${sign} ${b})`;
+  if (isTemporal(left.type) && isTemporal(right.type)) return js`(${a}.getTime() ${sign} ${b}.getTime())`;
+  if (left.type === 'decimal' && right.type === 'decimal')
+    return js`(${module.bind(compareDecimals)}(${a}, ${b}) ${sign} 0)`;
   if (operator !== '==' && operator !== '!=') return js`(${module.bind(compareValues)}(${a}, ${b}) ${sign} 0)`;
   return js`(${module.bind(keyOf)}(${a}) ${sign} ${module.bind(keyOf)}(${b}))`;
 }

@@ -24,11 +24,23 @@ function spell(value: unknown): string {
   return `{${entries.map(spell).sort().join()}}`;
 }
 
+/** As `comparedTo`, which copies its argument first. Both are finite; `s`, `e` and `d` are sign, exponent and digits. */
+export function compareDecimals(a: Decimal, b: Decimal): number {
+  const sign = a.d[0] === 0 ? 0 : a.s;
+  const other = b.d[0] === 0 ? 0 : b.s;
+  if (sign !== other || sign === 0) return Math.sign(sign - other);
+  let difference = a.e - b.e;
+  for (let at = 0; difference === 0 && (at < a.d.length || at < b.d.length); at++)
+    difference = (a.d[at] ?? 0) - (b.d[at] ?? 0);
+  return difference === 0 ? 0 : sign * Math.sign(difference);
+}
+
 /** Orders two values of one type: negative when `a` comes first. NaN is the greatest number, and null comes last. */
 export function compareValues(a: unknown, b: unknown): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
-  if (typeof a === 'object' && !(a instanceof Date)) {
-    if (Decimal.isDecimal(a)) return a.comparedTo(b as Decimal);
+  if (typeof a === 'object') {
+    if (a instanceof Date) return Math.sign(a.getTime() - (b instanceof Date ? b.getTime() : Number(b)));
+    if (Decimal.isDecimal(a)) return Decimal.isDecimal(b) ? compareDecimals(a, b) : a.comparedTo(b as string);
     if (a instanceof Uint8Array) return Buffer.compare(a, b as Uint8Array);
     throw new ValueError(`${describeValue(a)} has no order`);
   }

@@ -107,3 +107,28 @@ test('objects of no declared type have members, and are read as what they meet',
   const sql = "SELECT o.n * 2, o['list'][1], o.constructor, o.n > 1, round(o.n), CAST(o AS struct<n:int>) FROM t";
   expect(await valuesOf(db, sql)).toEqual([[3, 'q', null, true, 2, { n: 2 }]]);
 });
+
+test('decimals compare as decimal.js has it', async () => {
+  const texts = [
+    '0',
+    '-0',
+    '1',
+    '-1',
+    '0.5',
+    '1e-30',
+    '10000000',
+    '10000000.0000001',
+    '9999999.9',
+    '-10000000.5',
+    '1e30',
+  ];
+  const db = await sampleDatabase(
+    {},
+    texts.map((text) => ({ m: new Decimal(text) })),
+  );
+  const rows = await valuesOf(
+    db,
+    'SELECT a.m, b.m, CASE WHEN a.m < b.m THEN -1 WHEN a.m = b.m THEN 0 ELSE 1 END FROM t a, t b',
+  );
+  expect(rows.map(([, , order]) => order)).toEqual(rows.map(([a, b]) => a.comparedTo(b) + 0));
+});

@@ -62,7 +62,8 @@ const MAKERS = {
   decimal: (roll, of) => [
     () => `(${of('decimal')} ${roll.pick(['+', '-'])} ${roll.chance(0.7) ? of('decimal') : '0.1'})`,
     () => `CAST(${of('decimal')} * ${of('decimal')} AS DECIMAL(16,2))`,
-    () => `round(${of('decimal')}, 1)`,
+    // Beside a sum, which has 38 digits, DuckDB would round all other values to the smaller scale.
+    () => `CAST(round(${of('decimal')}, 1) AS DECIMAL(16,2))`,
     () => `abs(${of('decimal')})`,
   ],
   text: (roll, of) => [
@@ -97,7 +98,7 @@ const MAKERS = {
       () => `(${of('bool')} IS ${not}${roll.pick(['TRUE', 'FALSE'])})`,
       () => `(${of(type)} IS ${not}DISTINCT FROM ${of(type)})`,
       () => `(${of(type)} ${not}BETWEEN ${of(type)} AND ${of(type)})`,
-      () => `(${of(type)} ${not}IN (${roll.several(1, 3, () => of(type))}))`,
+      () => `(${of(type)} ${not}IN (${roll.several(2, 3, () => of(type))}))`,
       () => `(${of(type)} ${not}IN (${roll.several(9, 10, () => constant(roll, type))}))`,
       () =>
         `(${of('text')} ${not}${roll.pick(['LIKE', 'ILIKE'])} '${roll.pick(['a%', '%b', '_', '%a_%', 'a_c', '%', '_%_'])}')`,

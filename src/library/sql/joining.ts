@@ -18,7 +18,7 @@ export const joining = [
     params: { '...values': 'string?' },
     returns: 'string',
     examples: [{ args: ['mill', null, 'race'], result: 'millrace' }],
-    call: (...values) => values.join(''),
+    call: (...values) => values.reduce<string>((text, value) => text + (value ?? ''), ''),
   }),
   scalar({
     name: 'concat_ws',
