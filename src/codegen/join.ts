@@ -176,16 +176,13 @@ class JoinCode {
     const alone = search.unique && !row.expired && !row.counts;
     const matched = build.module.name('matched');
 
-    const pair = (columns: readonly Code[], link?: Code): Row => {
-      const partnerLeaves = link && this.active.includes(other) && isWindowed(input, plan);
-      const tickets = [
-        this.ticket(side, row.tickets[0]),
-        ...(partnerLeaves ? [this.ticket(other, js`${link}.ticket`)] : []),
-      ];
+    const pair = ({ columns, ticket }: Found): Row => {
+      const partnerLeaves = ticket && this.active.includes(other) && isWindowed(input, plan);
+      const tickets = [this.ticket(side, row.tickets[0]), ...(partnerLeaves ? [this.ticket(other, ticket)] : [])];
       return { ...row, columns: this.joined(side, row.columns, columns), tickets, memo: undefined, alone };
     };
     const visit = (found: Found): Code => {
-      const paired = pair(columnsOfArray(found.values, input.fields.length), found.link);
+      const paired = pair(found);
       return when(testsOf(search, withStored(paired, found), build), [
         side.outer && js`${matched} = true;`,
         selector.row(paired),
@@ -197,12 +194,17 @@ class JoinCode {
         return visitAggregation(input, search, { probe: alongside, period: row }, build, visit);
       if (input.kind !== 'stream')
         return visitTable(input.source, search, conditionsOn(join, other).storedColumn, alongside, build, visit);
-      return this.keepsRows(other) && walk(js`buckets?.${identifier(this.nameOf(other))}.first`, build, visit);
+      return (
+        this.keepsRows(other) &&
+        walk(js`buckets?.${identifier(this.nameOf(other))}.first`, build, (link) =>
+          visit({ columns: columnsOfArray(js`${link}.item`, input.fields.length), ticket: js`${link}.ticket` }),
+        )
+      );
     };
     const pairs = [
       side.outer && js`let ${matched} = false;`,
       findPartners(),
-      side.outer && when([js`!${matched}`], selector.row(pair(input.fields.map(() => js`null`)))),
+      side.outer && when([js`!${matched}`], selector.row(pair({ columns: input.fields.map(() => js`null`) }))),
     ];
     return finallyDo(pairs, alone ? NOTHING : selector.end());
   }

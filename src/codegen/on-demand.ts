@@ -5,7 +5,7 @@ import type { Instance } from '../runtime/state.js';
 import { disposeInstance } from '../runtime/units.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, when } from './code.js';
-import { columnsOfArray, type Row } from './consumer.js';
+import type { Row } from './consumer.js';
 import { compileOutput } from './output.js';
 import { Projection } from './projection.js';
 import { compileSelector } from './query.js';
@@ -61,7 +61,7 @@ export function compileOnDemand(
   const readAll = (stored: StoredInput): Code => {
     const search = searchShared(build.environment.plan, stored.source, conjunctsOf(stored.filter), storedNodes, false);
     const visit = (found: Found): Code => {
-      const row = rowOf(columnsOfArray(found.values, fields.length));
+      const row = rowOf(found.columns);
       return guard.around(row, when(testsOf(search, withStored(row, found), build), selector.row(row)));
     };
     return stored.kind === 'aggregation'

@@ -43,14 +43,17 @@ export class PartitionCode {
       many: targets.map((target) => target.many(js`events`)),
     };
 
-    const enter = [
-      js`const s = ${unit}.byKey.root.get(key) ?? ${unit}.create(key);`,
+    const inInstance = (deliver: Part): Part => [
+      js`const known = ${unit}.byKey.root.get(key);`,
+      js`const s = known ?? ${unit}.beginTrial(key);`,
       this.plan.purge && js`${scope.state(PRESENCE_ROLE)}.lastEvent = ${scope.build.now()};`,
+      deliver,
+      js`if (known === undefined) ${unit}.endTrial(s);`,
     ];
     const toAll = (deliver: Part): Code => js`for (const s of ${unit}.instances()) {\n${deliver}\n}`;
     const one = readers.every((reader) => reader.one)
       ? module.function(`route${source}`, [js`time`, ...columns], () =>
-          key ? this.forEachKey(key, single, [enter, toReaders.one]) : toAll(toReaders.one),
+          key ? this.forEachKey(key, single, inInstance(toReaders.one)) : toAll(toReaders.one),
         )
       : undefined;
     const many = module.function(`route${source}Chunk`, [js`events`], () => {
@@ -60,7 +63,7 @@ export class PartitionCode {
         this.forEachKey(key, rowOfEvent(js`event`, columns.length, false), js`keys.push(key);`),
         js`return keys;`,
       ]);
-      return js`${unit}.route(events, ${keysOf}, ${module.function('deliverRun', [js`key`, js`events`], () => [enter, toReaders.many])});`;
+      return js`${unit}.route(events, ${keysOf}, ${module.function('deliverRun', [js`key`, js`events`], () => inInstance(toReaders.many))});`;
     });
     return {
       chunked: true,

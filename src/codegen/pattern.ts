@@ -158,9 +158,9 @@ function tryQueue(
       common.push(condition);
   });
   const visitFrom = (first: Code): Code =>
-    walk(first, build, ({ values: partial, link: seat }) => {
+    walk(first, build, (seat) => {
       const tests = search.rest.filter((condition) => !common.includes(condition));
-      const inputs = boundInputs(pattern, js`${partial}.slots`, event);
+      const inputs = boundInputs(pattern, js`${seat}.item.slots`, event);
       const bound: typeof inputs.bound = (node) => (node === compared ? js`${seat}.compared` : inputs.bound(node));
       return when(
         tests.map((condition) => emitTest(condition, { ...inputs, bound }, build)),

@@ -3,21 +3,24 @@ import type { StoredInput } from '../plan/query.js';
 import { conjunctsOf, type Search, type StoredColumn, searchShared, storedNodes } from '../plan/search.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, type Part, quote, when } from './code.js';
+import { columnsOfArray } from './consumer.js';
 import { emit, emitTest, type Inputs } from './expression.js';
 import { evaluateKey, type Key } from './keys.js';
 
 /** A stored row that a search has come upon. */
 export interface Found {
-  readonly values: Code;
-  /** Its runtime `Link`. An aggregation's rows have none. */
-  readonly link: Code | undefined;
+  readonly columns: readonly Code[];
+  /** Its slot, in a table or a named window. */
+  readonly slot?: Code;
+  /** Its ticket, if it was found through a `Link`. */
+  readonly ticket?: Code;
 }
 
 /** Writes the statements that run for each row that an index gives. Testing `Search.rest` is left to them. */
 export type Visit = (found: Found) => Part;
 
-export function withStored(inputs: Inputs, { values }: Found): Inputs {
-  return { ...inputs, stored: (index) => js`${values}[${index}]` };
+export function withStored(inputs: Inputs, { columns }: Found): Inputs {
+  return { ...inputs, stored: (index) => columns[index] as Code };
 }
 
 export function testsOf({ rest }: Search, inputs: Inputs, build: Build): Code[] {
@@ -36,14 +39,17 @@ export function withProbe({ keys }: Search, inputs: Inputs, build: Build, body: 
 }
 
 /** Walks a bucket from the link `first`, which may be null or undefined. */
-export function walk(first: Code, build: Build, visit: Visit, atMostOne = false): Code {
+export function walk(first: Code, build: Build, visit: (link: Code) => Part): Code {
   const link = build.module.name('link');
-  const values = build.module.name('stored');
-  const body = [js`const ${values} = ${link}.item;`, visit({ values, link })];
-  if (atMostOne) return js`const ${link} = ${first};\n${when([js`${link} != null`], body)}`;
   return js`for (let ${link} = ${first}; ${link} != null; ${link} = ${link}.next) {
-    ${body}
+    ${visit(link)}
   }`;
+}
+
+/** The row in a slot of a table or named window. */
+export function rowInSlot(name: string, slot: Code, { module, environment }: Build): Found {
+  const { columns } = environment.stores.table(name);
+  return { slot, columns: columns.map((column) => js`${module.bind(column, `${name}_column`)}[${slot}]`) };
 }
 
 /** Visits the rows of a table or named window that the search leads to. */
@@ -58,20 +64,27 @@ export function visitTable(
   const { module } = build;
   const table = build.environment.stores.table(name);
   const { keys, range, unique, anyOrder } = search;
+  const visitLink = (link: Code): Part =>
+    visit({ ...rowInSlot(name, js`${link}.item`, build), ticket: js`${link}.ticket` });
   if (range) {
     const [low, high] = [range.low, range.high].map((bound) => (bound ? emit(bound, inputs, build) : js`undefined`));
     const link = module.name('link');
     const index = module.bind(table.indexOn([range.column]), `${name}_index`);
     return js`for (const ${link} of ${index}.${anyOrder ? js`inRange` : js`between`}(${low}, ${high})) {
-      ${visit({ values: js`${link}.item`, link })}
+      ${visitLink(link)}
     }`;
   }
-  if (keys.length === 0) return walk(js`${module.bind(table, name)}.all.first`, build, visit);
-  const index = table.indexOn(keys.map(({ stored }) => storedColumn(stored) as number));
-  const map = module.bind(index.byKey, `${name}_index`);
-  return withProbe(search, inputs, build, (key) =>
-    walk(js`${key.lookUp(map)}?.${unique || anyOrder ? js`first` : js`oldest()`}`, build, visit, unique),
-  );
+  if (keys.length === 0) return walk(js`${module.bind(table, name)}.all.first`, build, visitLink);
+  return withProbe(search, inputs, build, (key) => {
+    if (unique) {
+      const slot = module.name('slot');
+      const lookUp = js`const ${slot} = ${key.lookUp(module.bind(table.byPrimaryKey, `${name}_key`))};`;
+      return [lookUp, when([js`${slot} !== undefined`], visit(rowInSlot(name, slot, build)))];
+    }
+    const index = table.indexOn(keys.map(({ stored }) => storedColumn(stored) as number));
+    const bucket = key.lookUp(module.bind(index.byKey, `${name}_index`));
+    return walk(js`${bucket}?.${anyOrder ? js`first` : js`oldest()`}`, build, visitLink);
+  });
 }
 
 /** Visits the rows of an aggregation. `within` and `per` are evaluated on `period`, and the key on `probe`. */
@@ -88,7 +101,7 @@ export function visitAggregation(
   return withProbe(search, probe, build, (key) => {
     const within = js`[${commaList(input.within.map((bound) => emit(bound, period, build)))}]`;
     return js`for (const ${values} of ${rollup}.read(${commaList([within, emit(input.per, period, build), key.parts.length > 0 && key.whole])})) {
-      ${visit({ values, link: undefined })}
+      ${visit({ columns: columnsOfArray(values, input.fields.length) })}
     }`;
   });
 }

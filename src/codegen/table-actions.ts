@@ -4,7 +4,7 @@ import { type Code, commaList, js, type Part } from './code.js';
 import { columnsOfArray, columnVariables } from './consumer.js';
 import { emit, type Inputs } from './expression.js';
 import type { Guard, Scope, Target } from './scope.js';
-import { visitMatching, withStored } from './search.js';
+import { rowInSlot, visitMatching, withStored } from './search.js';
 
 /** Where a query's selected rows go. */
 export function actionTarget(action: Action, selection: Selection, scope: Scope): Target {
@@ -43,19 +43,19 @@ function change(action: Action, row: Inputs, guard: Guard, { build }: Scope): Pa
   // All are found before any changes, since a change may move a row within the index that is being walked.
   const find = [
     js`const found = [];`,
-    visitMatching(action.target, action.on, row, build, ({ link }) => js`found.push(${link});`),
+    visitMatching(action.target, action.on, row, build, ({ slot }) => js`found.push(${slot});`),
   ];
-  if (action.kind === 'delete') return [find, js`for (const link of found) ${table}.delete(link);`];
+  if (action.kind === 'delete') return [find, js`for (const slot of found) ${table}.delete(slot);`];
 
-  const before = withStored(row, { values: js`link.item`, link: js`link` });
+  const before = withStored(row, rowInSlot(action.target, js`slot`, build));
   const update = [
-    js`const changed = link.item.slice();`,
+    js`const changed = ${table}.valuesAt(slot);`,
     action.set.map(({ column, value }) => js`changed[${column}] = ${emit(value, before, build)};`),
-    js`${table}.update(link, changed);`,
+    js`${table}.update(slot, changed);`,
   ];
   return [
     find,
-    js`for (const link of found) {
+    js`for (const slot of found) {
       ${guard.around(row, update)}
     }`,
     action.kind === 'upsert' && js`if (found.length === 0) ${insert}`,

@@ -76,7 +76,7 @@ export class HashIndex<T> {
   }
 
   create(key: unknown): Bucket<T> {
-    return this.byKey.add(new Bucket(key));
+    return this.byKey.add(key, new Bucket(key));
   }
 
   obtain(key: unknown): Bucket<T> {

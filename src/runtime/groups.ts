@@ -20,7 +20,7 @@ export class Groups implements Stateful {
   }
 
   create(key: unknown): Group {
-    return this.byKey.add(this.newGroup(key));
+    return this.byKey.add(key, this.newGroup(key));
   }
 
   obtain(key: unknown): Group {

@@ -6,7 +6,6 @@ type Values = unknown[];
 type SavedRow = readonly [key: unknown, values: Values, ticket: number];
 
 interface Buckets {
-  readonly key: unknown;
   readonly left: Bucket<Values>;
   readonly right: Bucket<Values>;
 }
@@ -22,7 +21,7 @@ export class JoinIndex implements Stateful {
   }
 
   create(key: unknown): Buckets {
-    return this.byKey.add({ key, left: new Bucket(key), right: new Bucket(key) });
+    return this.byKey.add(key, { left: new Bucket(key), right: new Bucket(key) });
   }
 
   remove(link: Link<Values>): void {

@@ -1,18 +1,13 @@
-export interface Keyed {
-  /** One `keyOf` value, or an array of them if the key has several parts. */
-  readonly key: unknown;
-}
-
 type Level = Map<unknown, unknown>;
 
 /**
  * Values by a key of one or more parts, in nested maps so that no key is ever glued into text.
- * Generated code looks values up in `root` itself.
+ * A key is one `keyOf` value, or an array of them if it has several parts. Generated code looks values up in `root` itself.
  *
  * A value that falls vacant stays for a while, because its key is likely to come again and deleting from a Map
  * is slow. Sweeps keep the vacant ones under half of all, at a constant cost for each.
  */
-export class KeyMap<V extends Keyed> {
+export class KeyMap<V> {
   readonly root: Level = new Map();
   size = 0;
   private vacancies = 0;
@@ -31,19 +26,31 @@ export class KeyMap<V extends Keyed> {
   }
 
   /** The key must be new. */
-  add(value: V): V {
-    if (this.parts === 1) this.root.set(value.key, value);
+  add(key: unknown, value: V): V {
+    if (this.parts === 1) this.root.set(key, value);
     else {
-      const key = value.key as unknown[];
+      const path = key as unknown[];
       let level = this.root;
       for (let part = 0; part < this.parts - 1; part++) {
-        if (!level.has(key[part])) level.set(key[part], new Map());
-        level = level.get(key[part]) as Level;
+        if (!level.has(path[part])) level.set(path[part], new Map());
+        level = level.get(path[part]) as Level;
       }
-      level.set(key[this.parts - 1], value);
+      level.set(path[this.parts - 1], value);
     }
     this.size++;
     return value;
+  }
+
+  /** The key must be there. */
+  delete(key: unknown): void {
+    const deleteFrom = (level: Level, [part, ...rest]: unknown[]): void => {
+      const next = level.get(part) as Level;
+      if (rest.length > 0) deleteFrom(next, rest);
+      if (rest.length === 0 || next.size === 0) level.delete(part);
+    };
+    if (this.parts === 1) this.root.delete(key);
+    else deleteFrom(this.root, key as unknown[]);
+    this.size--;
   }
 
   values(): V[] {

@@ -27,12 +27,18 @@ export class Presence implements Stateful {
 
 export const PRESENCE_ROLE = 'presence';
 
+/** How many empty instances may stand by, under their old keys and as spares. */
+const SLACK = 4096;
+
 /** The instances of a partition. One whose states are all empty is freed, since a new one would do the same. */
 export class Partition implements Unit {
-  readonly byKey = new KeyMap<Instance>(1, 4096);
+  readonly byKey = new KeyMap<Instance>(1, SLACK);
   private readonly fields: readonly `$${string}`[];
   private readonly purgeTimer: Timer;
   private started = false;
+  /** Empty instances, which cost less to use again than to make. */
+  private readonly spares: Instance[] = [];
+  private onTrial: Instance | undefined = undefined;
 
   constructor(
     private readonly State: new (key: unknown) => Instance,
@@ -51,17 +57,28 @@ export class Partition implements Unit {
   }
 
   obtain(key: unknown): Instance {
-    return this.byKey.get(key) ?? this.create(key);
+    return this.byKey.get(key) ?? this.adopt(this.newInstance(key));
   }
 
-  create(key: unknown): Instance {
-    const instance = this.byKey.add(new this.State(key));
-    if (this.purge && !this.purgeTimer.isSet) setForNextPeriod(this.purgeTimer, this.host, this.purge.interval);
-    if (this.started) {
-      this.startInstance(instance);
-      this.considerSweep();
+  /** An instance for a key that has none. Most such events leave nothing behind, so it is kept only if it is used. */
+  beginTrial(key: unknown): Instance {
+    if (this.onTrial) {
+      // The partition has fed itself, and the inner event may have the outer one's key.
+      this.adopt(this.onTrial);
+      this.onTrial = undefined;
+      return this.obtain(key);
     }
+    const instance: { key: unknown } & Instance = this.spares.pop() ?? this.newInstance(key);
+    instance.key = key;
+    this.onTrial = instance;
     return instance;
+  }
+
+  endTrial(instance: Instance): void {
+    if (this.onTrial !== instance) return;
+    this.onTrial = undefined;
+    if (this.isEmpty(instance)) this.spares.push(instance);
+    else this.adopt(instance);
   }
 
   start(): void {
@@ -71,7 +88,7 @@ export class Partition implements Unit {
 
   dispose(): void {
     this.purgeTimer.cancel();
-    for (const instance of this.instances()) disposeInstance(this.owners, instance);
+    for (const instance of [...this.instances(), ...this.spares]) disposeInstance(this.owners, instance);
   }
 
   /** Cuts a chunk into runs of neighbouring events that have the same key. */
@@ -91,6 +108,23 @@ export class Partition implements Unit {
     for (const { key, run } of runs) deliver(key, run);
   }
 
+  private newInstance(key: unknown): Instance {
+    const instance = new this.State(key);
+    if (this.started) this.startInstance(instance);
+    return instance;
+  }
+
+  private adopt(instance: Instance): Instance {
+    if (this.purge && !this.purgeTimer.isSet) setForNextPeriod(this.purgeTimer, this.host, this.purge.interval);
+    this.byKey.add(instance.key, instance);
+    if (this.started) this.considerSweep();
+    return instance;
+  }
+
+  private isEmpty(instance: Instance): boolean {
+    return this.fields.every((field) => instance[field]?.isEmpty());
+  }
+
   private startInstance(instance: Instance): void {
     for (const field of this.fields) instance[field]?.start?.(false);
     if (!this.purge) return;
@@ -102,9 +136,7 @@ export class Partition implements Unit {
   private considerSweep(): void {
     if (!this.byKey.vacated()) return;
     const { turns } = this.host.services;
-    turns.defer(() =>
-      turns.take(() => this.drop((instance) => this.fields.every((field) => instance[field]?.isEmpty()))),
-    );
+    turns.defer(() => turns.take(() => this.drop((instance) => this.isEmpty(instance))));
   }
 
   private dropIdle(): void {
@@ -121,7 +153,8 @@ export class Partition implements Unit {
   private drop(unwanted: (instance: Instance) => boolean): void {
     this.byKey.sweep((instance) => {
       if (!unwanted(instance)) return false;
-      disposeInstance(this.owners, instance);
+      if (this.spares.length < SLACK && this.isEmpty(instance)) this.spares.push(instance);
+      else disposeInstance(this.owners, instance);
       return true;
     });
   }

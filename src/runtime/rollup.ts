@@ -162,7 +162,11 @@ export class Rollup implements Stateful {
   }
 
   private create(key: unknown): Series {
-    return this.byKey.add({ key, levels: this.plan.granularities.map((unit) => new Level(unit)), fresh: undefined });
+    return this.byKey.add(key, {
+      key,
+      levels: this.plan.granularities.map((unit) => new Level(unit)),
+      fresh: undefined,
+    });
   }
 
   private newCell(start: number): Cell {

@@ -1,78 +1,21 @@
 import type { TablePlan } from '../plan/app.js';
-import { isPrimitive } from '../plan/search.js';
-import { compareValues, describeValue, keyOf } from '../sdk/index.js';
-import { Bucket, HashIndex, Link } from './buckets.js';
-import { type SortedMap, sortedMap } from './sorted-map.js';
+import { describeValue } from '../sdk/index.js';
+import { Bucket, Link } from './buckets.js';
+import { ColumnIndex, keyMaker, type Slot, type Values } from './column-index.js';
+import { KeyMap } from './key-map.js';
 import type { MemoCodec, Stateful } from './state.js';
 
-type Values = unknown[];
-
-/** A row's place in the table's own order or in one index. A row's links share one array of values, and form a circle. */
-export class RowLink extends Link<Values> {
+/** A row's place in the table's own order or in one index. A row's links form a circle. */
+class RowLink extends Link<Slot> {
   sibling: RowLink = this;
 
   constructor(
-    values: Values,
+    slot: Slot,
     ticket: number,
-    bucket: Bucket<Values>,
+    bucket: Bucket<Slot>,
     readonly index: ColumnIndex | null,
   ) {
-    super(values, ticket, bucket);
-  }
-}
-
-export class ColumnIndex extends HashIndex<Values> {
-  private readonly parts: readonly ((values: Values) => unknown)[];
-  /** The buckets that have rows, in order, from the first search for a range on. */
-  private ordered: SortedMap<unknown, Bucket<Values>> | undefined;
-
-  constructor(
-    readonly columns: readonly number[],
-    { fields }: TablePlan,
-  ) {
-    super(columns.length, 4096);
-    this.parts = columns.map((column) =>
-      isPrimitive(fields[column]?.type ?? 'any') ? (values) => values[column] : (values) => keyOf(values[column]),
-    );
-  }
-
-  keyFor(values: Values): unknown {
-    return this.parts.length === 1 ? this.parts[0]?.(values) : this.parts.map((part) => part(values));
-  }
-
-  /** The caller puts a row in it. */
-  override obtain(key: unknown): Bucket<Values> {
-    const bucket = super.obtain(key);
-    if (bucket.first === null) this.putInOrder(bucket);
-    return bucket;
-  }
-
-  override remove(link: Link<Values>): void {
-    super.remove(link);
-    if (link.bucket.first === null) this.ordered?.delete(link.bucket.key);
-  }
-
-  /** The rows from `low` to `high`, both included, as they are asked for. `undefined` is no bound. */
-  *inRange(low: unknown, high: unknown): Generator<Link<Values>> {
-    if (!this.ordered) {
-      this.ordered = sortedMap();
-      for (const bucket of this.byKey.values()) if (bucket.first !== null) this.putInOrder(bucket);
-    }
-    if (low === null || high === null) return;
-    for (const [key, bucket] of this.ordered.entries(low)) {
-      if (high !== undefined && compareValues(key, high) > 0) return;
-      for (let link = bucket.first; link !== null; link = link.next) yield link;
-    }
-  }
-
-  /** The same rows, in the table's order. */
-  between(low: unknown, high: unknown): Link<Values>[] {
-    return [...this.inRange(low, high)].sort((a, b) => a.ticket - b.ticket);
-  }
-
-  /** Null and NaN lie in no range. */
-  private putInOrder(bucket: Bucket<Values>): void {
-    if (bucket.key !== null && !Number.isNaN(bucket.key)) this.ordered?.set(bucket.key, bucket);
+    super(slot, ticket, bucket);
   }
 }
 
@@ -81,21 +24,32 @@ interface SavedTable {
   readonly tickets: readonly number[];
 }
 
-/** Rows in order of insertion, with indexes that are made when a search first needs them. */
+/**
+ * Rows in order of insertion, with indexes that are made when a search first needs them. Values lie in one array for
+ * each column, and the primary key leads straight to a slot there, so a look-up in a large table touches little memory.
+ */
 export class Table implements Stateful {
-  readonly all = new Bucket<Values>(null);
+  readonly columns: readonly Values[];
+  readonly all = new Bucket<Slot>(null);
+  readonly byPrimaryKey: KeyMap<Slot>;
+  private readonly primaryKeyFor: ((values: Values) => unknown) | undefined;
+  /** For each slot, its row's link in `all`. */
+  private readonly rows: (RowLink | undefined)[] = [];
+  private readonly freeSlots: Slot[] = [];
   private readonly indexes: ColumnIndex[] = [];
-  private readonly primary: ColumnIndex | undefined;
   private nextTicket = 0;
 
   /** Lets a named window's rows be saved with the window that decides when they leave. */
   readonly memo: MemoCodec = {
-    save: ({ item, ticket }: RowLink) => [item, ticket],
+    save: (slot: Slot) => [this.valuesAt(slot), this.rows[slot]?.ticket],
     load: ([values, ticket]: [Values, number]) => this.insert(values, ticket),
   };
 
   constructor(private readonly plan: TablePlan) {
-    this.primary = plan.primaryKey.length > 0 ? this.indexOn(plan.primaryKey) : undefined;
+    // Arrays from one literal would all box their numbers once any had held a string.
+    this.columns = plan.fields.map(() => Array.of<unknown>());
+    this.byPrimaryKey = new KeyMap(plan.primaryKey.length, 0);
+    this.primaryKeyFor = plan.primaryKey.length > 0 ? keyMaker(plan.primaryKey, plan) : undefined;
   }
 
   indexOn(columns: readonly number[]): ColumnIndex {
@@ -103,41 +57,49 @@ export class Table implements Stateful {
     if (known) return known;
     const index = new ColumnIndex(columns, this.plan);
     this.indexes.push(index);
-    for (const row of this.all.links()) enter(row as RowLink, index);
+    for (const row of this.all.links()) enter(row as RowLink, this.valuesAt(row.item), index);
     return index;
   }
 
-  /** The table keeps `values`, and changes it on an update. */
-  insert(values: Values, ticket: number = this.nextTicket): RowLink {
-    this.requireFreeKey(values, undefined);
+  valuesAt(slot: Slot): Values {
+    return this.columns.map((column) => column[slot]);
+  }
+
+  insert(values: Values, ticket: number = this.nextTicket): Slot {
+    const slot = this.freeSlots.at(-1) ?? this.rows.length;
+    this.claimKey(values, slot);
+    this.freeSlots.pop();
     this.nextTicket = ticket + 1;
-    const row = this.all.append(new RowLink(values, ticket, this.all, null));
-    for (const index of this.indexes) enter(row, index);
-    return row;
+    this.write(slot, values);
+    const row = this.all.append(new RowLink(slot, ticket, this.all, null));
+    this.rows[slot] = row;
+    for (const index of this.indexes) enter(row, values, index);
+    return slot;
   }
 
-  /** Takes any one of the row's links. */
-  delete(row: RowLink): void {
-    let link = row;
-    do {
-      (link.index ?? this.all).remove(link);
-      link = link.sibling;
-    } while (link !== row);
+  delete(slot: Slot): void {
+    const row = this.rows[slot] as RowLink;
+    if (this.primaryKeyFor) this.byPrimaryKey.delete(this.primaryKeyFor(this.valuesAt(slot)));
+    for (let link = row.sibling; link !== row; link = link.sibling) link.index?.remove(link);
+    this.all.remove(row);
+    for (const column of this.columns) if (typeof column[slot] !== 'number') Reflect.set(column, slot, null);
+    this.rows[slot] = undefined;
+    this.freeSlots.push(slot);
   }
 
-  update(row: RowLink, changed: Values): void {
-    const values = row.item;
-    this.requireFreeKey(changed, values);
-    let link = row;
-    do {
+  update(slot: Slot, changed: Values): void {
+    const row = this.rows[slot] as RowLink;
+    const differs = (column: number): boolean => this.columns[column]?.[slot] !== changed[column];
+    if (this.plan.primaryKey.some(differs) && this.claimKey(changed, slot)) {
+      this.byPrimaryKey.delete(this.primaryKeyFor?.(this.valuesAt(slot)));
+    }
+    for (let link = row.sibling; link !== row; link = link.sibling) {
       const { index } = link;
-      if (index?.columns.some((column) => values[column] !== changed[column])) {
-        index.remove(link);
-        index.obtain(index.keyFor(changed)).append(link);
-      }
-      link = link.sibling;
-    } while (link !== row);
-    for (let column = 0; column < values.length; column++) values[column] = changed[column];
+      if (!index?.columns.some(differs)) continue;
+      index.remove(link);
+      index.obtain(index.keyFor(changed)).append(link);
+    }
+    this.write(slot, changed);
   }
 
   isEmpty(): boolean {
@@ -146,7 +108,7 @@ export class Table implements Stateful {
 
   save(): SavedTable {
     const links = this.all.links();
-    return { rows: links.map((link) => link.item), tickets: links.map((link) => link.ticket) };
+    return { rows: links.map((link) => this.valuesAt(link.item)), tickets: links.map((link) => link.ticket) };
   }
 
   load({ rows, tickets }: SavedTable): void {
@@ -155,17 +117,26 @@ export class Table implements Stateful {
     });
   }
 
-  private requireFreeKey(values: Values, own: Values | undefined): void {
-    const holder = this.primary?.byKey.get(this.primary.keyFor(values))?.first;
-    if (!holder || holder.item === own) return;
+  private write(slot: Slot, values: Values): void {
+    // A store that sees arrays of several kinds makes them all generic, which `Reflect.set` does not.
+    for (let index = 0; index < values.length; index++) Reflect.set(this.columns[index] as Values, slot, values[index]);
+  }
+
+  /** Gives a primary key to a slot. False if it had that key already; throws if another has. */
+  private claimKey(values: Values, slot: Slot): boolean {
+    if (!this.primaryKeyFor) return false;
+    const key = this.primaryKeyFor(values);
+    const holder = this.byPrimaryKey.get(key);
+    if (holder === undefined) this.byPrimaryKey.add(key, slot);
+    if (holder === undefined || holder === slot) return holder === undefined;
     const { name, fields, primaryKey } = this.plan;
-    const key = primaryKey.map((column) => `${fields[column]?.name} = ${describeValue(values[column])}`).join(', ');
-    throw new Error(`Table ${name} already has a row with the primary key ${key}`);
+    const spelt = primaryKey.map((column) => `${fields[column]?.name} = ${describeValue(values[column])}`).join(', ');
+    throw new Error(`Table ${name} already has a row with the primary key ${spelt}`);
   }
 }
 
-function enter(row: RowLink, index: ColumnIndex): void {
-  const bucket = index.obtain(index.keyFor(row.item));
+function enter(row: RowLink, values: Values, index: ColumnIndex): void {
+  const bucket = index.obtain(index.keyFor(values));
   const link = bucket.append(new RowLink(row.item, row.ticket, bucket, index));
   link.sibling = row.sibling;
   row.sibling = link;

@@ -70,12 +70,10 @@ export class Matcher extends Queues implements Stateful {
 
   /** As new if nothing has been bound, no time is being counted, and the pattern can still begin. */
   isEmpty(): boolean {
-    const { plan, startsTiming, leadingRepeatEnd } = this.site;
+    const { plan, steps, leadingRepeatEnd, startsTiming } = this.site;
     if (!this.begun) return true;
-    if (this.byStart.first || startsTiming) return false;
-    const leads = this.leads();
-    const untouched = leads.every((lead) => lead.item.events === 0);
-    return untouched && (leads[0]?.queue.step.index === 0 || (plan.contiguous && leadingRepeatEnd >= 0));
+    if (this.underway > 0 || startsTiming) return false;
+    return this.occupant(steps[0] as StepRules) !== undefined || (plan.contiguous && leadingRepeatEnd >= 0);
   }
 
   save(): SavedQueues {
@@ -104,7 +102,7 @@ export class Matcher extends Queues implements Stateful {
     this.deliver(this.owner, now);
   }
 
-  /** The lead seat of the one partial match that a step of a sequence holds. Its queues are never indexed. */
+  /** The lead seat at the first step, or at any step of a sequence. Those hold one at most, and have no index. */
   private occupant({ queues }: StepRules): Seat | undefined {
     for (const { number } of queues) {
       const { first } = this.queues[number] as Bucket<Partial>;

@@ -25,6 +25,8 @@ export abstract class Queues {
   /** The start of the partial match that `within` will end first. */
   earliestStart = Number.POSITIVE_INFINITY;
   listed = false;
+  /** How many of its partial matches hold an event. */
+  protected underway = 0;
   protected readonly byStart = new Heap<Partial>(startsEarlier);
   private nextTicket = 0;
 
@@ -56,7 +58,7 @@ export abstract class Queues {
     site.boundEvents++;
     if (partial.events++ === 0) {
       partial.start = event[0] as number;
-      this.watchAge(partial);
+      this.noteUnderway(partial);
     }
     if (slots[slot] !== null) return (slots[slot] as Bound[]).push(event);
     slots[slot] = site.collects[slot] ? [event] : event;
@@ -98,6 +100,7 @@ export abstract class Queues {
     while (partial.seat !== null) this.unseat(partial.seat);
     this.site.partials--;
     this.site.boundEvents -= partial.events;
+    if (partial.events > 0) this.underway--;
     if (partial.position < 0) return;
     this.byStart.remove(partial);
     this.earliestStart = this.byStart.first?.start ?? Number.POSITIVE_INFINITY;
@@ -151,11 +154,12 @@ export abstract class Queues {
     const partial = new Partial(slots, events, start);
     this.site.partials++;
     this.site.boundEvents += events;
-    if (events > 0) this.watchAge(partial);
+    if (events > 0) this.noteUnderway(partial);
     return partial;
   }
 
-  private watchAge(partial: Partial): void {
+  private noteUnderway(partial: Partial): void {
+    this.underway++;
     if (this.site.plan.within === undefined) return;
     this.byStart.add(partial);
     if (partial.start < this.earliestStart) this.earliestStart = partial.start;
