@@ -4,6 +4,7 @@ import { describeThrow, isFault } from '../faults.js';
 import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from '../report.js';
 import { cutsOf, randomInputs, rowPool, smallestFailure } from '../search.js';
 import type { Args, Site } from '../site.js';
+import { finishesInTime } from '../time-limit.js';
 import { type Output, StreamRun, type StreamSubject } from './run.js';
 
 /** A row arrives, or this many milliseconds pass. */
@@ -153,17 +154,19 @@ export async function checkStreamLaws(subject: StreamSubject, sites: readonly Si
 }
 
 async function acceptedRows(subject: StreamSubject, site: Site): Promise<Args[]> {
-  const run = await StreamRun.open(subject, site);
-  const rows = rowPool(site).filter((row, index) => {
+  const accepted: Args[] = [];
+  let run = await StreamRun.open(subject, site);
+  for (const [index, row] of rowPool(site).entries()) {
     try {
-      run.send(String(index), 0, row);
-      return true;
+      if (finishesInTime(() => run.send(String(index), 0, row))) accepted.push(row);
+      // An app that was stopped halfway through an event is of no more use.
+      else run = await StreamRun.open(subject, site);
     } catch (error) {
-      return isFault(error);
+      if (isFault(error)) accepted.push(row);
     }
-  });
+  }
   await run.stop();
-  return rows;
+  return accepted;
 }
 
 /** Any whole constant may be a duration, so the pauses are of that order. Rows outnumber them. */
