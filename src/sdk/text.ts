@@ -31,7 +31,13 @@ function collectionText(collection: object, type: Type): string {
 }
 
 /** The double with the fewest digits that rounds to this float: 0.1 for 0.10000000149011612. */
-function shortestFloat(value: number): number {
+export function shortestFloat(value: number): number {
+  const size = Math.abs(value);
+  // In this range each product is exact, so arithmetic finds the digits that the slower printing would.
+  for (let scale = 1; size >= 1e-3 && size < 1e7 && scale <= 1e12; scale *= 10) {
+    const candidate = Math.round(size * scale) / scale;
+    if (Math.fround(candidate) === size) return Math.sign(value) * candidate;
+  }
   for (let digits = 1; digits <= 9; digits++) {
     const candidate = Number(value.toPrecision(digits));
     if (Object.is(Math.fround(candidate), value)) return candidate;

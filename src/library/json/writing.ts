@@ -11,7 +11,7 @@ import {
 } from '../../sdk/index.js';
 import { given } from '../shared/arguments.js';
 import { isMap, setEntry, withWrittenFloats } from '../shared/containers.js';
-import { gather, gatherAll, nothingGathered } from '../shared/gathered.js';
+import { type Gathered, gathering } from '../shared/gathered.js';
 import { parseLenientJson } from '../shared/lenient-json.js';
 import { checkDocumentType, documentOf, plainCopy } from './documents.js';
 import { pathFor } from './reading.js';
@@ -128,18 +128,16 @@ function group(name: string, returns: 'string' | 'object', named: boolean): Aggr
     ],
     setup(site) {
       checkDocumentType(site);
+      const { callbacks, addRow } = gathering(site, true, keyFor);
       return accumulator({
-        init: () => ({ members: nothingGathered<Member>(), name: undefined as string | undefined }),
-        add(state, json: unknown, ...options: unknown[]) {
+        ...callbacks,
+        add(state: Gathered<Member>, json: unknown, ...options: unknown[]) {
           const member = { document: documentOf(json), text: undefined, key: undefined };
-          if (named) state.name = given(options.shift() as string | null, 'name');
-          gather(state.members, member, options[0] === true, keyFor);
+          const label = named ? given(options.shift() as string | null, 'name') : undefined;
+          addRow(state, [member], options[0], label);
         },
-        merge(state, later) {
-          state.name = later.name ?? state.name;
-          gatherAll(state.members, later.members, keyFor);
-        },
-        result: (state) => spell(state.members.values, state.name),
+        result: ({ values, label }) =>
+          spell(values, values.length > 0 ? label : (site.constants.name as string | undefined)),
       });
     },
   });

@@ -1,16 +1,12 @@
 import { accumulator, aggregate, type Definition } from '../../sdk/index.js';
 import { asList, withWrittenFloats } from '../shared/containers.js';
-import { type Gathered, gather, gatherAll, nothingGathered } from '../shared/gathered.js';
+import { type Gathered, gathering } from '../shared/gathered.js';
 import { changingFunctions } from './changing.js';
 import { readingFunctions } from './reading.js';
 
 type Members = Gathered<unknown>;
 
-const listing = {
-  init: (): Members => nothingGathered(),
-  merge: (members: Members, later: Members): void => gatherAll(members, later),
-  result: ({ values }: Members): unknown[] => values.slice(),
-};
+const result = ({ values }: Members): unknown[] => values.slice();
 
 const collect = aggregate({
   name: 'list:collect',
@@ -19,8 +15,9 @@ const collect = aggregate({
   returns: 'object',
   examples: [{ rows: [['a'], [null], ['a']], result: ['a', null, 'a'] }],
   setup(site) {
-    const add = (members: Members, value: unknown, distinct?: boolean | null) => gather(members, value, !!distinct);
-    return accumulator({ ...listing, add: withWrittenFloats(site, add, 1) });
+    const { callbacks, addRow } = gathering<unknown>(site, true);
+    const add = (members: Members, value: unknown, distinct?: unknown): void => addRow(members, [value], distinct);
+    return accumulator({ ...callbacks, add: withWrittenFloats(site, add, 1), result });
   },
 });
 
@@ -30,9 +27,10 @@ const merge = aggregate({
   params: { list: 'any?', 'distinct?': 'bool?' },
   returns: 'object',
   examples: [{ rows: [[[1, 2]], [[2]]], result: [1, 2, 2] }],
-  ...listing,
-  add(members, list, distinct) {
-    for (const value of asList(list)) gather(members, value, !!distinct);
+  setup(site) {
+    const { callbacks, addRow } = gathering<unknown>(site, false);
+    const add = (members: Members, list: unknown, distinct?: unknown): void => addRow(members, asList(list), distinct);
+    return accumulator({ ...callbacks, add, result });
   },
 });
 

@@ -1,5 +1,14 @@
-import { accumulator, aggregate, scalar, table } from '../../sdk/index.js';
-import { asMap, entriesOf, type MapValue, setEntry, valueAt, withWrittenFloats } from '../shared/containers.js';
+import { accumulator, aggregate, Multiset, scalar, table } from '../../sdk/index.js';
+import {
+  asMap,
+  copyOf,
+  deleteEntry,
+  entriesOf,
+  type MapValue,
+  setEntry,
+  valueAt,
+  withWrittenFloats,
+} from '../shared/containers.js';
 import { mapOf } from './entries.js';
 
 type Entries = Map<unknown, unknown>;
@@ -29,11 +38,44 @@ const combineByKey = scalar({
   call: (...maps) => combine(maps),
 });
 
-const newestWins = {
-  init: (): Entries => new Map(),
-  merge: (entries: Entries, later: Entries): void => addAll(entries, later),
-  result: (entries: Entries): Entries => new Map(entries),
+interface Collected {
+  readonly entries: Entries;
+  /** How many rows have each key. */
+  readonly counts: Multiset;
+}
+
+const collecting = {
+  init: (): Collected => ({ entries: new Map(), counts: new Multiset() }),
+  add({ entries, counts }: Collected, key: unknown, value: unknown): void {
+    setEntry(entries, key, value);
+    counts.add(key);
+  },
+  merge({ entries, counts }: Collected, later: Collected): void {
+    addAll(entries, later.entries);
+    counts.addAll(later.counts);
+  },
+  result: ({ entries }: Collected): Entries => copyOf(entries),
 };
+
+/** The oldest row supplies a key's value only if no other row has that key. */
+function removeOldest({ entries, counts }: Collected, key: unknown, _value: unknown): void {
+  counts.remove(key);
+  if (!counts.has(key)) deleteEntry(entries, key);
+}
+
+interface Merged {
+  readonly entries: Entries;
+  /** What the latest row's keys had before it: undefined for those that it brought. */
+  replaced: [key: unknown, value: unknown][];
+}
+
+/** Where no row expires, the engine removes only the latest, when another aggregate has refused it. */
+function undoLatest({ entries, replaced }: Merged, _map: unknown): void {
+  for (const [key, value] of replaced) {
+    if (value === undefined) deleteEntry(entries, key);
+    else setEntry(entries, key, value);
+  }
+}
 
 const collect = aggregate({
   name: 'map:collect',
@@ -52,12 +94,9 @@ const collect = aggregate({
   ],
   setup: (site) =>
     accumulator({
-      ...newestWins,
-      add: withWrittenFloats(
-        site,
-        (entries: Entries, key: unknown, value: unknown) => void setEntry(entries, key, value),
-        1,
-      ),
+      ...collecting,
+      add: withWrittenFloats(site, collecting.add, 1),
+      ...(site.expiry === 'oldest' && { remove: withWrittenFloats(site, removeOldest, 1) }),
     }),
 });
 
@@ -67,8 +106,19 @@ const merge = aggregate({
   params: { map: 'any?' },
   returns: 'object',
   examples: [{ rows: [[mapOf({ a: 1, b: 2 })], [mapOf({ a: 3 })]], result: mapOf({ a: 3, b: 2 }) }],
-  ...newestWins,
-  add: (entries, map) => addAll(entries, asMap(map)),
+  setup: ({ expiry }) =>
+    accumulator({
+      init: (): Merged => ({ entries: new Map(), replaced: [] }),
+      add(state, value: unknown) {
+        const map = asMap(value);
+        if (expiry === 'never')
+          state.replaced = Array.from(entriesOf(map), ([key]) => [key, valueAt(state.entries, key)]);
+        addAll(state.entries, map);
+      },
+      merge: (state, later) => addAll(state.entries, later.entries),
+      result: ({ entries }) => copyOf(entries),
+      ...(expiry === 'never' && { remove: undoLatest }),
+    }),
 });
 
 const tokenize = table({

@@ -2,6 +2,7 @@ import { ArgumentError, deepCopy, type Scalar, scalar } from '../../sdk/index.js
 import { containerFunction } from '../shared/container-function.js';
 import {
   asMap,
+  copyOf,
   deleteEntry,
   entriesOf,
   equalTo,
@@ -171,13 +172,7 @@ export const entryFunctions = [
   writer('map:replace', "Sets a key's value if the key is there", isPresent, 'a', { a: 2 }),
   bulkWriter('map:putAll', 'Sets every entry of another map', always, { a: 2, b: 3 }),
   bulkWriter('map:replaceAll', 'Sets the entries of another map whose keys are there', isPresent, { a: 2 }),
-  reader(
-    'map:clone',
-    'A new map of the same entries.',
-    'object',
-    (map) => new Map(entriesOf(map)),
-    mapOf({ a: 1, b: 2 }),
-  ),
+  reader('map:clone', 'A new map of the same entries.', 'object', copyOf, mapOf({ a: 1, b: 2 })),
   reader('map:keys', "A list of a map's keys.", 'object', keysOf, ['a', 'b']),
   reader('map:values', "A list of a map's values.", 'object', valuesOf, [1, 2]),
   reader('map:size', 'How many entries a map has.', 'int', sizeOf, 2),

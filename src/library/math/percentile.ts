@@ -1,6 +1,7 @@
 import { ArgumentError, aggregate } from '../../sdk/index.js';
 
-const LONGEST_BLOCK = 512;
+/** A block may also be as long as there are blocks, so that both grow with the root of the count. */
+const LONGEST_BLOCK = 48;
 
 /** Numbers in order, cut into blocks so that adding one moves few others. NaN ranks last, and is only counted. */
 interface Ranking {
@@ -30,7 +31,8 @@ function add(ranking: Ranking, value: number): void {
   let at = block.length;
   for (; at > 0 && (block[at - 1] as number) > value; at--) block[at] = block[at - 1] as number;
   block[at] = value;
-  if (block.length > LONGEST_BLOCK) blocks.splice(index + 1, 0, block.splice(LONGEST_BLOCK / 2));
+  if (block.length > Math.max(LONGEST_BLOCK, blocks.length))
+    blocks.splice(index + 1, 0, block.splice(block.length >> 1));
 }
 
 function remove(ranking: Ranking, value: number): void {

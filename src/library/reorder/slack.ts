@@ -13,8 +13,8 @@ interface Waiting {
 }
 
 interface Progress {
-  /** How far behind the highest time an event must be before it goes on. */
-  slack: number;
+  /** The furthest that an event has been behind the next new highest time. */
+  delay: number;
   highest: number;
   /** The lowest time since the highest last rose. */
   lowest: number;
@@ -86,7 +86,7 @@ export function slackCallbacks(
   return {
     init() {
       const [lowest, lastEmitted] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-      return new Backlog({ slack: 0, highest: 0, lowest, lastEmitted, turns: 0, waking: false, tuning: untuned() });
+      return new Backlog({ delay: 0, highest: 0, lowest, lastEmitted, turns: 0, waking: false, tuning: untuned() });
     },
     process(ctx, row, time, value) {
       const backlog = ctx.state;
@@ -101,13 +101,12 @@ export function slackCallbacks(
       }
       backlog.add({ row, time, turn: progress.turns++, due: ctx.now() + timeout });
       if (time > progress.highest) {
-        const delay = time - progress.lowest;
-        if (delay > progress.slack) {
-          progress.slack = delay < maxSlack ? Math.min(maxSlack, Math.round(progress.tuning.alpha * delay)) : maxSlack;
-        }
+        progress.delay = Math.max(progress.delay, time - progress.lowest);
+        const { delay, tuning } = progress;
+        const slack = delay < maxSlack ? Math.min(maxSlack, Math.round(tuning.alpha * delay)) : maxSlack;
         progress.highest = time;
         progress.lowest = Number.POSITIVE_INFINITY;
-        backlog.release(ctx, time - progress.slack);
+        backlog.release(ctx, time - slack);
       }
       wake(ctx);
     },

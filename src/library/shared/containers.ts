@@ -1,4 +1,4 @@
-import { ArgumentError, type CallSite, describeValue, isPlainObject, keyOf, toText } from '../../sdk/index.js';
+import { ArgumentError, type CallSite, describeValue, isPlainObject, keyOf, shortestFloat } from '../../sdk/index.js';
 
 /** A `Map`, or a plain object such as JSON gives, whose keys are all texts. */
 export type MapValue = Map<unknown, unknown> | Record<string, unknown>;
@@ -40,10 +40,17 @@ export function entriesOf(map: MapValue): Iterable<[unknown, unknown]> {
   return map instanceof Map ? map : Object.entries(map);
 }
 
+/** A loop is quicker than `new Map(entries)`. */
+export function copyOf(map: MapValue): Map<unknown, unknown> {
+  const copy = new Map();
+  for (const [key, value] of entriesOf(map)) copy.set(key, value);
+  return copy;
+}
+
 /** Gives the map, or a new `Map` in place of a plain object that cannot hold the key. */
 export function setEntry(map: MapValue, key: unknown, value: unknown): MapValue {
   if (map instanceof Map) return map.set(storedKey(map, key), value);
-  if (typeof key !== 'string') return new Map(entriesOf(map)).set(key, value);
+  if (typeof key !== 'string') return copyOf(map).set(key, value);
   if (key !== '__proto__') map[key] = value;
   else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
   return map;
@@ -66,7 +73,7 @@ export function withWrittenFloats<Args extends unknown[], Result>(
   const floats = site.args.flatMap(({ type }, index) => (type === 'float' ? [index + skip] : []));
   if (floats.length === 0) return callback;
   return (...args) => {
-    for (const index of floats) if (args[index] !== null) args[index] = Number(toText(args[index], 'float'));
+    for (const index of floats) if (args[index] !== null) args[index] = shortestFloat(args[index] as number);
     return callback(...args);
   };
 }

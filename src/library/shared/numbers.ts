@@ -9,15 +9,18 @@ const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\
 export function parseJavaLong(text: string, radix = 10): Long | null {
   // Adding zero turns -0 into 0.
   if (radix === 10 && SAFE_WHOLE.test(text)) return Number(text) + 0;
-  const digits = text.replace(/^[+-]/, '');
-  let size = 0n;
+  const sign = text.startsWith('-') ? -1 : 1;
+  const digits = sign < 0 || text.startsWith('+') ? text.slice(1) : text;
+  let size: Long = 0;
   for (const character of digits) {
     const digit = Number.parseInt(character, radix);
-    if (Number.isNaN(digit) || size > 2n ** 63n) return null;
-    size = size * BigInt(radix) + BigInt(digit);
+    if (Number.isNaN(digit) || size > 2 ** 63) return null;
+    size =
+      typeof size === 'number' && size < 2 ** 47 ? size * radix + digit : BigInt(size) * BigInt(radix) + BigInt(digit);
   }
-  const whole = text.startsWith('-') ? -size : size;
-  return digits !== '' && BigInt.asIntN(64, whole) === whole ? toLong(whole) : null;
+  if (typeof size === 'number') return digits === '' ? null : sign * size + 0;
+  const whole = BigInt(sign) * size;
+  return BigInt.asIntN(64, whole) === whole ? toLong(whole) : null;
 }
 
 /** Java's `Integer.parseInt`. Null for other text, and beyond 32 bits. */

@@ -3,7 +3,7 @@ import { commonType } from '../core/arguments.js';
 import { given, wordFor } from '../shared/arguments.js';
 import { cached } from '../shared/cache.js';
 import { isMap, valueAt } from '../shared/containers.js';
-import { gather, gatherAll, nothingGathered } from '../shared/gathered.js';
+import { type Gathered, gathering } from '../shared/gathered.js';
 import { prepared } from '../shared/prepared.js';
 
 const coalesce = scalar({
@@ -87,18 +87,12 @@ const groupConcat = aggregate({
   examples: [{ rows: [['oak'], ['elm'], [null], ['oak']], result: 'oak,elm,oak' }],
   setup(site) {
     const order = wordFor(site, 'order', ['ASC', 'DESC']);
-    const distinct = site.constants.distinct === true;
+    const { callbacks, addRow } = gathering<string>(site, true);
     return accumulator({
-      init: () => ({ texts: nothingGathered<string>(), separator: ',' }),
-      add(state, text: string, separator: string | null = ',') {
-        state.separator = given(separator, 'separator');
-        gather(state.texts, text, distinct);
-      },
-      merge(state, later) {
-        if (later.texts.values.length > 0) state.separator = later.separator;
-        gatherAll(state.texts, later.texts);
-      },
-      result({ texts: { values }, separator }) {
+      ...callbacks,
+      add: (state: Gathered<string>, text: string, separator: string | null = ',', distinct = false) =>
+        addRow(state, [text], distinct, given(separator, 'separator')),
+      result({ values, label: separator }) {
         const ordered = order ? values.toSorted() : values;
         return (order === 'DESC' ? ordered.reverse() : ordered).join(separator);
       },

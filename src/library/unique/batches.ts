@@ -68,13 +68,12 @@ const SAMPLE_CONSTANTS: Readonly<Record<string, number>> = { size: 2, duration: 
 
 function batches(name: string, which: Which, when: string, params: Params): Window {
   const constants = Object.keys(params).flatMap((parameter) => SAMPLE_CONSTANTS[parameter] ?? []);
+  const keys = 'size' in params ? ['a', 'a', 'b'] : ['a', 'a', 'b', 'c'];
   return window<Params, Pending>({
     name: `unique:${name}`,
     description: `A batch of the ${which} event of each key, ${when}.`,
     params: { key: 'any?', ...params },
-    examples: [
-      { rows: ['a', 'a', 'b', 'c'].map((key) => [key, ...constants]), result: [which === 'first' ? 0 : 1, 2] },
-    ],
+    examples: [{ rows: keys.map((key) => [key, ...constants]), result: [which === 'first' ? 0 : 1, 2] }],
     order: 'batch',
     setup: (site) => policyFor(site, which),
   });

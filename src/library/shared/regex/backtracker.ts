@@ -30,16 +30,20 @@ export class Backtracker {
   }
 
   readonly search: Search = (text, from) => {
+    const { opening } = this.program;
     this.registers.fill(UNSET);
     this.budget -= this.registers.length;
     try {
       for (let start = from; start <= (this.anchored ? 0 : text.length); start = after(text, start)) {
+        if (opening && !opening.takes(text.codePointAt(start) ?? -1)) continue;
         const end = this.run(this.program.start, text, start);
         if (end !== FAILED) return this.matchOf(text, start, end);
       }
       return null;
     } finally {
-      this.trail.length = this.branches.length = this.places.length = 0;
+      // Setting a length is slow, and most searches leave nothing behind.
+      if (this.trail.length + this.branches.length > 0)
+        this.trail.length = this.branches.length = this.places.length = 0;
     }
   };
 
@@ -65,7 +69,7 @@ export class Backtracker {
     for (;;) {
       if (--this.budget < 0) throw OUT_OF_STEPS;
       if (step.op === Op.Accept) {
-        if (branches.length > floor) [branches.length, places.length] = [floor, 3 * floor];
+        if (branches.length > floor) this.cut(floor);
         return at;
       }
       if (step.op === Op.Loop) {
@@ -175,6 +179,11 @@ export class Backtracker {
   private branch(step: Instruction, at: number, lowest: number): void {
     this.branches.push(step);
     if (this.places.push(at, lowest, this.trail.length) > DEEPEST_STACK) throw OUT_OF_STEPS;
+  }
+
+  private cut(length: number): void {
+    this.branches.length = length;
+    this.places.length = 3 * length;
   }
 
   private assign(register: number, value: number): void {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { RE2JS } from 're2js';
-import { childrenOf, type Match, type Node, type Search, someNode, sourceOf } from './tree.js';
+import { childrenOf, isBulky, type Match, type Node, type Search, someNode, sourceOf } from './tree.js';
 
 /** RE2 writes counted repetitions out, and refuses more than this many copies. */
 const MOST_COPIES = 1000;
@@ -16,6 +16,7 @@ export class Linear {
     this.size = sizeOf(root);
     this.possible =
       copiesIn(root) <= MOST_COPIES &&
+      !isBulky(root) &&
       !someNode(root, ({ kind }) => kind === 'look' || kind === 'atomic' || kind === 'backreference');
   }
 

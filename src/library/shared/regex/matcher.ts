@@ -9,6 +9,8 @@ const STEPS = 10_000_000;
 const STEPS_PER_CHARACTER = 100;
 /** The backtracker gives up sooner if re2js can take over. */
 const STEPS_BEFORE_LINEAR = 10_000;
+/** How often re2js may read a long text, on top of the fixed allowance. */
+const LINEAR_PASSES = 10;
 
 /**
  * Runs a pattern in bounded time, on the first engine that can: JavaScript's if the text is too short to slow it,
@@ -54,7 +56,7 @@ export class Matcher {
     this.fallbacks ??= { backtracker: new Backtracker(this.root, this.groupCount), linear: new Linear(this.root) };
     const { backtracker, linear } = this.fallbacks;
     const allowance = STEPS_PER_CHARACTER * text.length;
-    let steps = STEPS + allowance;
+    const steps = STEPS + allowance;
     const canTakeOver = linear.size * text.length <= steps && linear.suits(text);
     backtracker.budget = canTakeOver ? STEPS_BEFORE_LINEAR + allowance : steps;
     try {
@@ -62,10 +64,11 @@ export class Matcher {
     } catch (error) {
       if (error !== OUT_OF_STEPS) throw error;
     }
+    let characters = STEPS + LINEAR_PASSES * text.length;
     return use((_, from) => {
       // Each search may read to the end of the text, so many searches can add up to its square.
-      steps -= text.length - from;
-      if (canTakeOver && steps >= 0) return linear.search(text, from);
+      characters -= text.length - from;
+      if (canTakeOver && characters >= 0) return linear.search(text, from);
       throw new ValueError(
         `the regular expression ${describeValue(this.source)} takes too many steps on a text of ${text.length} characters: anchor it, or rewrite repetitions that can match the same text`,
       );

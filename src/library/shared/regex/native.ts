@@ -1,5 +1,15 @@
-import { ANY, type CharSet, intersection, union } from './char-set.js';
-import { childrenOf, type Node, type Repeat, someNode, sourceOf, startsAnchored, widthOf } from './tree.js';
+import { type CharSet, intersection, union } from './char-set.js';
+import {
+  childrenOf,
+  firstOf,
+  isBulky,
+  type Node,
+  type Repeat,
+  someNode,
+  sourceOf,
+  startsAnchored,
+  widthOf,
+} from './tree.js';
 
 /** The most steps that JavaScript's engine may need in the worst case, since nothing can stop it once it runs. */
 const MOST_STEPS = 1e8;
@@ -19,8 +29,7 @@ export interface Native {
 
 /** The pattern for JavaScript's own engine, if that gives Java's results. */
 export function nativeFor(root: Node): Native | undefined {
-  const size = sizeOf(root);
-  if (size > MOST_NODES || someNode(root, differsFromJava)) return undefined;
+  if (sizeOf(root) > MOST_NODES || isBulky(root) || someNode(root, differsFromJava)) return undefined;
   const attempt = stepsOf(root);
   const anchored = startsAnchored(root);
   const isSafe = (length: number): boolean => attempt(length) * (anchored ? 1 : length + 1) <= MOST_STEPS;
@@ -55,27 +64,8 @@ function stepsOf(node: Node, backwards = false): Bound {
 
 /** How many dead ends a path may try for each character that it takes. */
 function branchesIn(node: Node): number {
-  const own = node.kind === 'choice' ? node.items.length - 1 : 0;
+  const own = node.kind === 'choice' ? node.items.length - 1 : Number(node.kind === 'anchor' || node.kind === 'repeat');
   return childrenOf(node).reduce((sum, child) => sum + branchesIn(child) - 1, 1 + own);
-}
-
-/** The characters that can come first, from the start of `node` on, if those of `follow` can come after it. */
-export function firstOf(node: Node, follow: CharSet): CharSet {
-  switch (node.kind) {
-    case 'set':
-      return node.set;
-    case 'anchor':
-    case 'look':
-      return follow;
-    case 'backreference':
-      return ANY;
-    case 'sequence':
-      return node.items.reduceRight((after, item) => firstOf(item, after), follow);
-    case 'repeat':
-      return union([firstOf(node.body, follow), node.min === 0 ? follow : []]);
-    default:
-      return union(childrenOf(node).map((child) => firstOf(child, follow)));
-  }
 }
 
 /**

@@ -1,5 +1,5 @@
 import { type CharSet, contains } from './char-set.js';
-import { type Node, type Repeat, widthOf } from './tree.js';
+import { firstOf, isBulky, type Node, type Repeat, widthOf } from './tree.js';
 
 export enum Op {
   Accept,
@@ -56,6 +56,8 @@ function instruction(op: Op, fields: Partial<Instruction> = {}): Instruction {
 /** A pattern as instructions. Registers 2n and 2n + 1 hold the start and end of group n; the rest are for working. */
 export class Program {
   readonly start: Instruction;
+  /** Takes the characters that a match can start with. There is none if a match may be empty. */
+  readonly opening: Instruction | undefined;
   registerCount: number;
 
   constructor(
@@ -63,6 +65,8 @@ export class Program {
     readonly groupCount: number,
   ) {
     this.registerCount = 2 * (groupCount + 1);
+    this.opening =
+      widthOf(root)[0] > 0 && !isBulky(root) ? instruction(Op.Character, { set: firstOf(root, []) }) : undefined;
     this.start = this.compile(root, instruction(Op.Accept));
   }
 

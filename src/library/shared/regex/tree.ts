@@ -1,4 +1,4 @@
-import type { CharSet } from './char-set.js';
+import { ANY, type CharSet, union } from './char-set.js';
 
 /** A pattern with its flags worked in, so that each node means the same wherever it stands. */
 export type Node =
@@ -73,6 +73,38 @@ export function widthOf(node: Node): readonly [min: number, max: number] {
     case 'choice':
       return node.items.map(widthOf).reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
   }
+}
+
+/** The characters that can come first, from the start of `node` on, if those of `follow` can come after it. */
+export function firstOf(node: Node, follow: CharSet): CharSet {
+  switch (node.kind) {
+    case 'set':
+      return node.set;
+    case 'anchor':
+    case 'look':
+      return follow;
+    case 'backreference':
+      return ANY;
+    case 'sequence':
+      return node.items.reduceRight((after, item) => firstOf(item, after), follow);
+    case 'repeat':
+      return union([firstOf(node.body, follow), node.min === 0 ? follow : []]);
+    default:
+      return union(childrenOf(node).map((child) => firstOf(child, follow)));
+  }
+}
+
+const MOST_RANGES = 50_000;
+
+/** Whether its classes would take another engine long to compile. */
+export function isBulky(root: Node): boolean {
+  let ranges = 0;
+  return someNode(root, (node) => {
+    if (node.kind === 'set') ranges += node.set.length;
+    // A word boundary has four classes of all letters.
+    if (node.kind === 'anchor' && node.source.includes('\\p')) ranges += 4000;
+    return ranges > MOST_RANGES;
+  });
 }
 
 export function startsAnchored(node: Node): boolean {

@@ -1,6 +1,6 @@
 import { describeValue, messageOf, ValueError } from '../../../sdk/index.js';
 import { cached } from '../cache.js';
-import { LATEST_TIME } from './calendar.js';
+import { DAY, LATEST_TIME, weekdayOf } from './calendar.js';
 import { type Moment, momentOf, writerFor } from './format.js';
 import { type Reader, Reading, readerFor, SLOT } from './parse.js';
 import { localTimeOf } from './resolve.js';
@@ -58,7 +58,10 @@ export class DatePattern {
 
   private timeOf(reading: Reading, zone: Zone, overlap: Overlap): number {
     try {
-      return toInstant(localTimeOf(reading, this.firstYear), reading.zone ?? zone, overlap);
+      const local = localTimeOf(reading, this.firstYear);
+      const weekday = this.dialect === 'simple' ? undefined : reading.values[SLOT.weekday];
+      if (weekday && weekday !== weekdayOf(Math.floor(local / DAY))) throw new ValueError('it has the wrong weekday');
+      return toInstant(local, reading.zone ?? zone, overlap);
     } catch (error) {
       return this.refuse(reading.text, messageOf(error));
     }
