@@ -1,4 +1,4 @@
 export * from './calendar.js';
-export { FIELD_VALUES, type Moment, momentOf } from './format.js';
+export { FIELD_VALUES, momentOf } from './format.js';
 export * from './pattern.js';
 export { toInstant, UTC, type Zone, zoneOf } from './zones.js';
