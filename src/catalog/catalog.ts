@@ -16,6 +16,7 @@ const KINDS: Readonly<Record<Kind, true>> = {
   streamProcessor: true,
   extractor: true,
   outputer: true,
+  storageHandler: true,
   source: true,
   sink: true,
   mapReduce: true,

@@ -27,6 +27,10 @@ export function packedResources(bundle: string, files: ReadonlyMap<string, Uint8
   });
 }
 
-function resourcesFrom(bytes: (name: string) => Uint8Array): Resources {
-  return { bytes, text: (name) => new TextDecoder('utf-8', { fatal: true }).decode(bytes(name)) };
+export function resourcesFrom(bytes: Resources['bytes'], table: Resources['table'] = noTable): Resources {
+  return { bytes, text: (name) => new TextDecoder('utf-8', { fatal: true }).decode(bytes(name)), table };
+}
+
+async function noTable(name: string): Promise<never> {
+  throw new Error(`There is no table resource "${name}". In SQL, ADD TABLE it and name it in CREATE FUNCTION … USING`);
 }

@@ -38,6 +38,8 @@ export type Logger = Readonly<Record<LogLevel, (message: string) => void>>;
 export interface Resources {
   bytes(name: string): Uint8Array;
   text(name: string): string;
+  /** The rows of a table that SQL's `ADD TABLE` made a resource. Await it in `setup`. */
+  table(name: string): Promise<Record<string, unknown>[]>;
 }
 
 /** What `setup` and `init` get. */

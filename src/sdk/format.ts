@@ -1,7 +1,8 @@
 import { type Defined, define, type Named, requireCallbacks } from './definition.js';
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
 import type { Columns } from './params.js';
-import type { Field } from './types.js';
+import {
+ type Cuts, type FileIndex, type Inference, rowsOfIndex, type Sample, type SeekableFile, type SplitContext, seekableBytes, type TableField } from './table-file.js';
 
 /** An event or a row, by attribute name. */
 export type NamedRow = Readonly<Record<string, unknown>>;
@@ -43,7 +44,9 @@ export interface DefinedFormat<Kind extends string> extends Defined<Kind> {
 
 export interface ExtractorContext<Options = OptionsOf<OptionSpecs>> {
   /** The columns that are wanted. */
-  readonly fields: readonly Field[];
+  readonly fields: readonly TableField[];
+  /** Where it is false, nothing reads the field of that position, so null will do for its values. */
+  readonly needed?: readonly boolean[];
   readonly options: Options;
   /** Hands over a new array with one row's values, in the order of `fields`. Lines count from 1. */
   emit(values: unknown[], line: number): void;
@@ -60,12 +63,19 @@ export interface Reader<Chunk = string> {
 export interface ExtractorOptions<O extends OptionSpecs, Binary extends boolean> extends FormatOptions<O> {
   /** True to get bytes. Otherwise the file has been decoded to text. Either way, gzip has been undone. */
   readonly binary?: Binary;
-  readonly open: NoInfer<
+  readonly open?: NoInfer<
     (ctx: ExtractorContext<OptionsOf<O>>) => Awaitable<Reader<Binary extends true ? Uint8Array : string>>
   >;
+  /** In place of `open`, for a binary file that describes itself and can be read a column and a part at a time. */
+  readonly index?: NoInfer<(file: SeekableFile, options: OptionsOf<O>) => FileIndex>;
+  /** Works out a text file's columns, so that SQL can read it with none declared. */
+  readonly infer?: NoInfer<(sample: Sample<OptionsOf<O>>) => Awaitable<Inference<OptionsOf<O>>>>;
+  /** Cuts a large file into pieces that workers read side by side. See `splitAtLines`. */
+  readonly split?: NoInfer<(ctx: SplitContext<OptionsOf<O>>) => Awaitable<Cuts>>;
 }
 
-export interface Extractor extends DefinedFormat<'extractor'> {
+export interface Extractor
+  extends DefinedFormat<'extractor'>, Pick<ExtractorOptions<OptionSpecs, boolean>, 'index' | 'infer' | 'split'> {
   readonly binary: boolean;
   readonly open: (ctx: ExtractorContext) => Awaitable<Reader<string | Uint8Array>>;
 }
@@ -73,7 +83,7 @@ export interface Extractor extends DefinedFormat<'extractor'> {
 export interface OutputerContext<Options = OptionsOf<OptionSpecs>> {
   /** The stream or table that the rows come from. */
   readonly name: string;
-  readonly fields: readonly Field[];
+  readonly fields: readonly TableField[];
   readonly options: Options;
   /** Appends to the file. Text is written as UTF-8. */
   write(data: string | Uint8Array): void;
@@ -101,11 +111,36 @@ export type Awaitable<T> = T | Promise<T>;
 export function extractor<const O extends OptionSpecs = Record<never, never>, Binary extends boolean = false>(
   options: ExtractorOptions<O, Binary>,
 ): Extractor {
-  return define('extractor', options, () => ({
-    ...formatOf(options),
-    binary: options.binary ?? false,
-    open: options.open as Extractor['open'],
-  }));
+  return define('extractor', options, () => {
+    const { binary = false, index, infer, split, open = index && wholeFileReader(index) } = options as Partial<Extractor>;
+    return { ...formatOf({ ...options, open }), binary: binary || !!index, open: open as Extractor['open'], index, infer, split };
+  });
+}
+
+/** Serves where a file comes as a stream, such as a pipe. Rows stand in for lines. */
+function wholeFileReader(index: NonNullable<Extractor['index']>): Extractor['open'] {
+  return ({ fields, options, emit }) => {
+    const chunks: Uint8Array[] = [];
+    return {
+      read: (chunk: Uint8Array) => chunks.push(chunk),
+      end() {
+        let row = 0;
+        for (const values of rowsOfIndex(index(seekableBytes(Buffer.concat(chunks)), options), fields)) emit(values, ++row);
+      },
+    };
+  };
+}
+
+/** Lets a reader of text take bytes. Those that do not fit the encoding throw. */
+export function decoding(reader: Reader, encoding: string): Reader<Uint8Array> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  return {
+    read: (bytes) => reader.read(decoder.decode(bytes, { stream: true })),
+    end() {
+      reader.read(decoder.decode());
+      reader.end?.();
+    },
+  };
 }
 
 /** A file format that can be written. */
@@ -113,7 +148,7 @@ export function outputer<const O extends OptionSpecs = Record<never, never>>(opt
   return define('outputer', options, () => ({ ...formatOf(options), open: options.open as Outputer['open'] }));
 }
 
-function formatOf(format: FormatOptions<OptionSpecs>): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
+function formatOf(format: FormatOptions<OptionSpecs> & { readonly open?: unknown }): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
   requireCallbacks(format, ['open']);
   return {
     extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),

@@ -24,7 +24,9 @@ export {
 } from './params.js';
 export * from './records.js';
 export * from './scalar.js';
+export * from './storage-handler.js';
 export * from './stream-processor.js';
+export * from './table-file.js';
 export * from './table.js';
 export * from './text.js';
 export * from './transport.js';

@@ -3,6 +3,7 @@ import { DEFINITION } from './definition.js';
 import type { Extractor, Outputer } from './format.js';
 import type { MapReduce } from './map-reduce.js';
 import type { Scalar } from './scalar.js';
+import type { StorageHandler } from './storage-handler.js';
 import type { StreamProcessor } from './stream-processor.js';
 import type { TableFunction } from './table.js';
 import type { Sink, Source } from './transport.js';
@@ -10,7 +11,7 @@ import type { Window } from './window.js';
 
 /** The kinds that a query calls with arguments. */
 export type FunctionDefinition = Scalar | Aggregate | TableFunction | Window | StreamProcessor;
-export type Definition = FunctionDefinition | Extractor | Outputer | Source | Sink | MapReduce;
+export type Definition = FunctionDefinition | Extractor | Outputer | StorageHandler | Source | Sink | MapReduce;
 export type Kind = Definition['kind'];
 export type DefinitionOf<K extends Kind> = Extract<Definition, { readonly kind: K }>;
 

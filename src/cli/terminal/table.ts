@@ -41,9 +41,9 @@ class TableWriter implements Writer {
     private readonly screen: Screen,
     private readonly captioned: boolean,
   ) {
-    this.columns = ctx.fields.map(({ name, type }) => ({
+    this.columns = ctx.fields.map(({ name, type, scale }) => ({
       name,
-      spell: textSpeller(type),
+      spell: textSpeller(type, scale),
       alignsRight: isNumeric(type),
       width: widthOf(oneLine(name)),
     }));

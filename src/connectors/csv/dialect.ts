@@ -3,6 +3,9 @@ import { ArgumentError, describeValue } from '../../sdk/index.js';
 /** A bare cell that holds this is null. */
 export const NULL_CELL = '\\N';
 
+/** Those that a file may have when the user names none. */
+export const DELIMITERS = [',', ';', '\t', '|'];
+
 /** A text that a spreadsheet would run as a formula, after any apostrophes that keep it from doing so. */
 export const FORMULA = /^'*[=+\-@\t\r]/;
 

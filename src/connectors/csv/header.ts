@@ -3,7 +3,15 @@ import { matchNames } from '../values/names.js';
 import { BAD_QUOTE, INCOMPLETE, Splitter } from './splitter.js';
 
 /** How many lines of titles and notes may stand above the header. */
-const MOST_TITLE_LINES = 30;
+export const MOST_TITLE_LINES = 30;
+
+/** Spreadsheets take a first line such as `sep=;` to name the delimiter. */
+export const SEPARATOR_LINE = /^"?sep=([^"\r\n])"?\s*$/i;
+
+/** A column with no name in the header goes by its number. */
+export function columnNames(cells: readonly string[]): string[] {
+  return cells.map((cell, index) => cell || `column${index + 1}`);
+}
 
 /** Where a file keeps the wanted fields. */
 export interface Layout {
@@ -51,14 +59,14 @@ export class HeaderSearch {
       if (next === INCOMPLETE) return INCOMPLETE;
       if (next === BAD_QUOTE) continue;
       const cells = splitter.cells(text);
-      const matches = matchNames(this.names, cells);
+      const matches = matchNames(this.names, splitter.isBlankFrom(0) ? [] : columnNames(cells));
       const missing = this.names.filter((_, index) => matches[index]?.length === 0);
       const candidate = { splitter, cells, matches, missing, line, next };
       if (isBetter(candidate, best)) best = candidate;
     }
     if (!best) return BAD_QUOTE;
     this.lines = best.splitter.lines;
-    const [, declared] = /^"?sep=([^"\r\n])"?\s*$/i.exec(text.slice(position, best.next)) ?? [];
+    const [, declared] = SEPARATOR_LINE.exec(text.slice(position, best.next)) ?? [];
     if (declared !== undefined) this.splitters = [new Splitter(declared, this.trim)];
     else if (best.missing.length === 0) this.layout = this.layoutOf(best);
     else if (!best.splitter.isBlankFrom(0)) this.skip(best);

@@ -5,16 +5,17 @@ import {
   type OptionsOf,
   type Reader,
   recordTooLong,
+  type TableField,
 } from '../../sdk/index.js';
+import { wary } from '../values/infer-cells.js';
 import { blame, isText, type TextParser, VALUE_OPTIONS, ValueReader } from '../values/read.js';
-import { DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
+import { DELIMITERS, DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
 import { HeaderSearch, type Layout } from './header.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, QUOTED_WITH_QUOTES, Splitter } from './splitter.js';
 
-export const READ_OPTIONS = { ...DIALECT_OPTIONS, ...VALUE_OPTIONS, 'trim?': 'bool' } as const;
+export const READ_OPTIONS = { ...DIALECT_OPTIONS, ...VALUE_OPTIONS, 'trim?': 'bool', 'null?': 'string' } as const;
 type Context = ExtractorContext<OptionsOf<typeof READ_OPTIONS>>;
 
-const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_END = /\r\n?|\n/g;
 
 /** Cuts delimited text into records, and keeps count of the lines. */
@@ -103,11 +104,11 @@ class RowParser {
   ) {
     ({ splitter: this.splitter, width: this.width, paddedWidth: this.paddedWidth } = layout);
     const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.');
-    this.columns = ctx.fields.map(({ name, type }, index) => ({
-      name,
+    this.columns = ctx.fields.map((field, index) => ({
+      name: field.name,
       position: layout.columns[index] ?? 0,
-      parse: isText(type) && ctx.options.spreadsheet ? unguarded(values.text(type)) : values.text(type),
-      empty: isText(type) ? '' : null,
+      parse: ctx.needed?.[index] === false ? () => null : cellParser(field, values, ctx.options),
+      empty: isText(field.type) ? '' : null,
     }));
   }
 
@@ -164,6 +165,14 @@ class RowParser {
     const cell = empty === '' ? splitter.cell(text, position) : splitter.cell(text, position).trim();
     return cell === '' ? empty : parse(cell, 0, cell.length);
   }
+}
+
+function cellParser({ type, inferred }: TableField, values: ValueReader, options: Context['options']): TextParser {
+  const plain = inferred ? wary(values.text(type), type) : values.text(type);
+  const parse = isText(type) && options.spreadsheet ? unguarded(plain) : plain;
+  const word = options.null;
+  if (word === undefined) return parse;
+  return (text, start, end) => (end - start === word.length && text.startsWith(word, start) ? null : parse(text, start, end));
 }
 
 function isNullCell(text: string, start: number): boolean {

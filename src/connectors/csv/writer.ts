@@ -1,4 +1,4 @@
-import { isNumeric, type OptionsOf, type OutputerContext, type Type, type Writer } from '../../sdk/index.js';
+import { isNumeric, type OptionsOf, type OutputerContext, type TableField, type Writer } from '../../sdk/index.js';
 import { isText } from '../values/read.js';
 import { type Speller, textSpeller } from '../values/write.js';
 import { type DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
@@ -15,16 +15,16 @@ export function openCsvWriter(ctx: OutputerContext<OptionsOf<typeof DIALECT_OPTI
   const quote = (text: string): string => (needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
   const guard = (text: string): string => (spreadsheet && FORMULA.test(text) ? `'${text}` : text);
 
-  function cellSpeller(type: Type): Speller {
-    const spell = textSpeller(type);
+  function cellSpeller({ type, scale }: TableField): Speller {
+    const spell = textSpeller(type, scale);
     if (isNumeric(type) && !/[\w.+-]/.test(delimiter)) return spell;
     return isText(type) ? (value) => quote(guard(spell(value))) : (value) => quote(spell(value));
   }
 
-  const columns = ctx.fields.map(({ name, type }, index) => ({
-    name,
+  const columns = ctx.fields.map((field, index) => ({
+    name: field.name,
     lead: index > 0 ? delimiter : '',
-    spell: cellSpeller(type),
+    spell: cellSpeller(field),
   }));
   const allNull = columns.map(() => NULL_CELL).join(delimiter);
 

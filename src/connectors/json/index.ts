@@ -1,31 +1,39 @@
 import {
   type Definition,
-  describeValue,
+  type Cuts,
+  type SplitContext,
+  splitAtLines,
   type ExtractorContext,
   extractor,
-  isPlainObject,
   lineReader,
   type OptionsOf,
   outputer,
   parseJson,
   type Reader,
   recordTaker,
-  ValueError,
 } from '../../sdk/index.js';
 import { VALUE_OPTIONS, ValueReader } from '../values/read.js';
 import { rowToJson } from '../values/write.js';
+import { inferMembers, objectOf, recordGuard } from './infer.js';
 import { JsonSplitter } from './splitter.js';
 
 type Context = ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>;
 
-function recordParser({ fields, options }: Context): (text: string) => unknown[] {
-  const valuesOf = new ValueReader(options).members(fields);
+function recordParser({ fields, needed, options }: Context): (text: string) => unknown[] {
+  const isNeeded = (_: unknown, index: number): boolean => needed?.[index] !== false;
+  const valuesOf = new ValueReader(options).members(fields.map((field, at) => (isNeeded(field, at) ? field : { ...field, type: 'any' })));
   const hasDecimals = fields.some(({ type }) => type.includes('decimal'));
+  const inferred = fields.filter(isNeeded).filter((field) => field.inferred);
+  const guard = inferred.length > 0 ? recordGuard(inferred, inferred.length === fields.length) : undefined;
   return (text) => {
-    const record = parseJson(text, hasDecimals);
-    if (isPlainObject(record)) return valuesOf(record);
-    throw new ValueError(`expected a JSON object, got ${describeValue(record)}`);
+    const record = objectOf(parseJson(text, hasDecimals));
+    guard?.(record);
+    return valuesOf(record);
   };
+}
+
+function splitUnlessArray(ctx: SplitContext<unknown>): Cuts {
+  return /^\s*\{/.test(new TextDecoder().decode(ctx.file.read(0, 1024))) ? splitAtLines(ctx) : { starts: [] };
 }
 
 /** Files of JSON lines and JSON arrays are often given each other's extension. */
@@ -47,8 +55,8 @@ const json = { name: 'json', description: 'A JSON array of objects, or one objec
 const jsonLines = { name: 'jsonl', description: 'A JSON object on each line.', extensions: ['jsonl', 'ndjson'] };
 
 export const jsonFormats: Definition[] = [
-  extractor({ ...json, options: VALUE_OPTIONS, open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))) }),
-  extractor({ ...jsonLines, options: VALUE_OPTIONS, open: linesOrArray }),
+  extractor({ ...json, options: VALUE_OPTIONS, infer: inferMembers, open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))) }),
+  extractor({ ...jsonLines, options: VALUE_OPTIONS, open: linesOrArray, infer: inferMembers, split: splitUnlessArray }),
   outputer({
     ...json,
     open(ctx) {

@@ -1,10 +1,11 @@
-import { type Field, type NamedRow, plainText, structureOf, type Type, toJson, toText } from '../../sdk/index.js';
+import { type Decimal, type TableField, type NamedRow, plainText, structureOf, type Type, toJson, toText } from '../../sdk/index.js';
 
 /** Spells a value that is not null. */
 export type Speller = (value: unknown) => string;
 
 /** Values as a cell holds them. Collections are JSON. */
-export function textSpeller(type: Type): Speller {
+export function textSpeller(type: Type, scale?: number): Speller {
+  if (type === 'decimal' && scale !== undefined) return (value) => (value as Decimal).toFixed(scale);
   switch (structureOf(type).kind) {
     case 'float':
       // 0.1, where the double that holds it is 0.10000000149011612.
@@ -24,19 +25,20 @@ export function textSpeller(type: Type): Speller {
   }
 }
 
-function jsonSpeller(type: Type): Speller {
-  const text = textSpeller(type);
+function jsonSpeller(type: Type, scale: number | undefined): Speller {
+  const text = textSpeller(type, scale);
+  if (type === 'decimal') return text;
   if (type === 'date') return (value) => `"${text(value)}"`;
   if (type === 'float') return (value) => (Number.isFinite(value) ? text(value) : toJson(value));
   return toJson;
 }
 
 /** Spells rows as JSON objects on one line, with every field in order. */
-export function rowToJson(fields: readonly Field[]): (row: NamedRow) => string {
-  const members = fields.map(({ name, type }, index) => ({
+export function rowToJson(fields: readonly TableField[]): (row: NamedRow) => string {
+  const members = fields.map(({ name, type, scale }, index) => ({
     name,
     key: `${index > 0 ? ',' : ''}${toJson(name)}:`,
-    spell: jsonSpeller(type),
+    spell: jsonSpeller(type, scale),
   }));
   return (row) => {
     let json = '{';

@@ -7,6 +7,7 @@ import { checkAggregate } from './aggregate.js';
 import { checkExtractor } from './extractor.js';
 import { checkOutputer } from './outputer.js';
 import { checkScalar } from './scalar.js';
+import { checkStorageHandler } from './storage-handler.js';
 import { checkStreamProcessor } from './stream-processor.js';
 import { checkTable } from './table.js';
 import { checkTransport } from './transport.js';
@@ -22,6 +23,7 @@ const TESTERS: { readonly [K in Kind]: Tester<DefinitionOf<K>> } = {
   streamProcessor: checkStreamProcessor,
   extractor: checkExtractor,
   outputer: checkOutputer,
+  storageHandler: checkStorageHandler,
   source: checkTransport,
   sink: checkTransport,
   mapReduce: async (subject) => (await import('./map-reduce.js')).checkMapReduce(subject),

@@ -7,6 +7,7 @@ import { outputer } from './outputer.js';
 import { scalar } from './scalar.js';
 import { sink } from './sink.js';
 import { source } from './source.js';
+import { storageHandler } from './storage-handler.js';
 import { streamProcessor } from './stream-processor.js';
 import { table } from './table.js';
 import { window } from './window.js';
@@ -20,6 +21,7 @@ export const TEMPLATES: Readonly<Record<Kind, Template>> = {
   streamProcessor,
   extractor,
   outputer,
+  storageHandler,
   source,
   sink,
   mapReduce,
