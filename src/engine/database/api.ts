@@ -7,17 +7,31 @@ export type Row = Record<string, unknown>;
 /** Types by column name, spelt as in SQL or in the SDK: `{ id: 'bigint', price: 'decimal(10,2)' }`. */
 export type Schema = Readonly<Record<string, string>> | readonly { readonly name: string; readonly type: string }[];
 
+/** How to read files. */
+export interface FileOptions {
+  /** `csv`, `tsv`, `json`, `jsonl`, `parquet` or an extractor's name. The default goes by the file. */
+  readonly format?: string | undefined;
+  /** The format's own, such as `{ delimiter: ';', header: false }`, and `encoding`. */
+  readonly options?: Readonly<Record<string, string | number | boolean>> | undefined;
+  /** Types for some columns, in place of the inferred ones. */
+  readonly types?: Schema | undefined;
+}
+
 export interface DatabaseOptions {
   /** Definitions for this database alone. They hide any others of the same name. */
   readonly functions?: readonly Definition[];
   /** A project's functions. The default holds the built-in ones. */
   readonly catalog?: Catalog;
+  /** The folder that keeps tables, functions and resources. The first write makes it. Without one, they last until `close`. */
+  readonly warehouse?: string | undefined;
+  /** For all files that a query names by path, or that are registered with no options of their own. */
+  readonly files?: FileOptions;
   /** The bytes that a query's sorts, groups and joins may hold before they spill to disk. */
-  readonly memory?: number;
+  readonly memory?: number | undefined;
   /** Where they spill to. The default is the system's folder for temporary files. */
-  readonly tempFolder?: string;
+  readonly tempFolder?: string | undefined;
   /** The most threads that read a large file. The default is one for each core, and 1 starts no worker. */
-  readonly workers?: number;
+  readonly workers?: number | undefined;
   /** The default writes all but `debug` to standard error. */
   readonly logger?: Logger;
 }
@@ -32,13 +46,15 @@ export interface QueryOptions {
 }
 
 export interface Database {
-  /** Makes a table of some objects, in place of any of that name. Types that `schema` does not give are inferred. */
-  register(name: string, rows: Iterable<object>, schema?: Schema): Promise<void>;
+  /** Makes a table of a copy of some objects, in place of any of that name. With no schema, types are inferred. */
+  register(name: string, rows: Iterable<object> | AsyncIterable<object>, schema?: Schema): Promise<void>;
+  /** Makes a table of a file, a folder or a glob. Each query reads the files as they are then. */
+  register(name: string, path: string | URL, schema?: Schema, options?: FileOptions): Promise<void>;
   /** Runs the statements of a text, and gives the rows of the last. An array stands for `{ parameters }`. */
   query(sql: string, options?: QueryOptions | readonly unknown[]): Promise<Row[]>;
   /** As `query`, but rows are made only as they are asked for, and leaving the loop stops the work. */
   stream(sql: string, options?: QueryOptions | readonly unknown[]): AsyncGenerator<Row, void>;
-  /** The columns that a query would give. It reads no rows. */
+  /** The columns that `query` would give. It runs and changes nothing. */
   columns(sql: string, options?: QueryOptions | readonly unknown[]): Promise<SqlField[]>;
   /** Cancels what is running, and lets go of the tables. */
   close(): Promise<void>;

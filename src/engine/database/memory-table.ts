@@ -1,29 +1,15 @@
-import type { SqlField, SqlTable } from '../../languages/sql/index.js';
-import {
-  checkerFor,
-  Decimal,
-  describeValue,
-  isPlainObject,
-  messageOf,
-  type Type,
-  ValueError,
-} from '../../sdk/index.js';
+import { fieldsOfObjects, settled } from '../../connectors/values/infer.js';
+import type { SqlTable } from '../../languages/sql/index.js';
+import { describeValue, isNumeric, messageOf, type TableField, ValueError } from '../../sdk/index.js';
+import { columnChecker } from './schema.js';
 
-export function memoryTable(name: string, rows: readonly object[], given: readonly SqlField[] | undefined): SqlTable {
-  const odd = rows.findIndex((row) => typeof row !== 'object' || row === null);
+/** Checks the rows, and keeps them column by column. */
+export function memoryTable(name: string, rows: readonly object[], given: readonly TableField[] | undefined): SqlTable {
+  const odd = rows.findIndex((row) => typeof row !== 'object' || row === null || Array.isArray(row));
   if (odd >= 0) throw new ValueError(`Row ${odd + 1} of ${name} must be an object, not ${describeValue(rows[odd])}`);
-  const records = rows as readonly Record<string, unknown>[];
-  const fields = given ?? fieldsIn(records);
-  const columns = fields.map((field) => {
-    const check = checkerFor(field.type);
-    const values: unknown[] = [];
-    try {
-      for (const row of records) values.push(check(row[field.name]));
-    } catch (error) {
-      throw new ValueError(`Row ${values.length + 1} of ${name}: ${field.name}: ${messageOf(error)}`);
-    }
-    return values;
-  });
+  const fields = given ?? fieldsOfObjects(rows).map(settled);
+  if (fields.length === 0) throw new ValueError(`${name} has no rows to tell its columns by. Give a schema`);
+  const columns = fields.map((field) => columnOf(name, rows as readonly Record<string, unknown>[], field));
   const { length } = rows;
   return {
     name,
@@ -33,24 +19,20 @@ export function memoryTable(name: string, rows: readonly object[], given: readon
   };
 }
 
-function fieldsIn(rows: readonly Record<string, unknown>[]): SqlField[] {
-  const names = new Set<string>();
-  for (const row of rows) for (const name in row) names.add(name);
-  return [...names].map((name) => ({ name, type: typeOf(rows.map((row) => row[name])) }));
-}
-
-function typeOf(all: readonly unknown[]): Type {
-  const values = all.filter((value) => value !== null && value !== undefined);
-  if (values.every((value) => typeof value === 'string')) return 'string';
-  if (values.every((value) => typeof value === 'boolean')) return 'bool';
-  if (values.every((value) => typeof value === 'bigint' || Number.isSafeInteger(value))) return 'long';
-  if (values.every((value) => typeof value === 'number')) return 'double';
-  if (values.every((value) => value instanceof Date)) return 'timestamp';
-  if (values.every((value) => value instanceof Uint8Array)) return 'bytes';
-  if (values.every(Decimal.isDecimal)) return 'decimal';
-  if (values.every(Array.isArray)) return `array<${typeOf(values.flat())}>`;
-  if (values.every((value) => value instanceof Map))
-    return `map<${typeOf(values.flatMap((map) => [...map.keys()]))},${typeOf(values.flatMap((map) => [...map.values()]))}>`;
-  if (values.every(isPlainObject)) return `struct<${fieldsIn(values).map(({ name, type }) => `${name}:${type}`)}>`;
-  return 'object';
+function columnOf(table: string, rows: readonly Record<string, unknown>[], field: TableField): unknown[] {
+  const { name, type } = field;
+  const check = columnChecker(field);
+  const isInherited = name in Object.prototype;
+  const valueAt = (row: Record<string, unknown>, index: number): unknown => {
+    try {
+      return check(isInherited && !Object.hasOwn(row, name) ? null : row[name]);
+    } catch (error) {
+      throw new ValueError(`Row ${index + 1} of ${table}: ${name}: ${messageOf(error)}`);
+    }
+  };
+  if (!isNumeric(type)) return rows.map(valueAt);
+  // V8 would box every number in an array that is made where arrays of strings have been.
+  const numbers = [0].slice(1) as unknown[];
+  for (const row of rows) numbers.push(valueAt(row, numbers.length));
+  return numbers;
 }

@@ -1,0 +1,59 @@
+import { readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { displayPath } from '../../../catalog/paths.js';
+import { inFile, TableError } from '../table-error.js';
+import { type FileVersion, versionOf } from './bytes.js';
+import { withUnfinished } from './staging.js';
+
+export interface ListedFile extends FileVersion {
+  /** Its path from the table's folder, with forward slashes. */
+  readonly name: string;
+}
+
+export interface Listing {
+  readonly kind: 'file' | 'folder' | 'glob' | 'missing';
+  /** In order of name. */
+  readonly files: readonly ListedFile[];
+}
+
+/** Other programs keep markers and unfinished work under such names. */
+const HIDDEN = /^\.|^_[^=]*$/;
+const WILDCARD = /[*?[{]/;
+
+/** The files of an absolute path, which may be a folder or a glob. */
+export async function listFiles(location: string): Promise<Listing> {
+  try {
+    const stats = statSync(location, { throwIfNoEntry: false });
+    if (stats?.isFile()) return { kind: 'file', files: [{ ...versionOf(location), name: path.basename(location) }] };
+    if (stats?.isDirectory()) return { kind: 'folder', files: listed(withUnfinished(location, walk(location, ''))) };
+    if (stats) throw new TableError(`${displayPath(location)} is neither a file nor a folder`);
+    const [folder, pattern] = splitGlob(location);
+    if (!WILDCARD.test(pattern)) return { kind: 'missing', files: [] };
+    const { glob } = await import('tinyglobby');
+    const names = await glob(pattern.replace(/[()]/g, '\\$&'), { cwd: folder, expandDirectories: false });
+    const shown = names.filter((name) => !name.split('/').some((part) => HIDDEN.test(part) && !pattern.includes(part)));
+    return { kind: 'glob', files: listed(new Map(shown.map((name) => [name, path.join(folder, name)]))) };
+  } catch (error) {
+    throw inFile(location, error);
+  }
+}
+
+function listed(paths: ReadonlyMap<string, string>): ListedFile[] {
+  return [...paths].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => ({ ...versionOf(file), name }));
+}
+
+/** The folder that exists, whatever characters its name has, and the pattern under it. */
+function splitGlob(location: string): [folder: string, pattern: string] {
+  let folder = location;
+  while (!statSync(folder, { throwIfNoEntry: false }) && path.dirname(folder) !== folder) folder = path.dirname(folder);
+  return [folder, path.relative(folder, location).split(path.sep).join('/')];
+}
+
+function walk(root: string, prefix: string): string[] {
+  return readdirSync(path.join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
+    const name = prefix + entry.name;
+    if (HIDDEN.test(entry.name)) return [];
+    const target = entry.isSymbolicLink() ? statSync(path.join(root, name)) : entry;
+    return target.isDirectory() ? walk(root, `${name}/`) : target.isFile() ? [name] : [];
+  });
+}

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { readFiles, readManifest } from '../../../catalog/bundle/format.js';
+import type { Name } from '../../../languages/shared/token.js';
+import { type AddResource, type CreateFunction, matchName } from '../../../languages/sql/index.js';
+import { mapAll, refuse } from '../../../plan/problems.js';
+import { guessOrList } from '../../../plan/suggest.js';
+import { DefinitionError, messageOf } from '../../../sdk/index.js';
+import { parsePartition } from '../files/partitions.js';
+import { CALLABLE } from '../functions.js';
+import { membersOf } from '../resources.js';
+import { reasonOf } from '../table-error.js';
+import { done, type Result, type Task } from '../task.js';
+import { writeDurably } from '../warehouse/durable.js';
+import { named, type State, type StoredFunction, type StoredResource, without } from '../warehouse/state.js';
+import { unknownTable } from './insert.js';
+
+export function resourceNames(using: readonly Name[], task: Task): string[] {
+  const { resources } = task.transaction.state;
+  const known = resources.map(({ name }) => name);
+  return mapAll(using, ({ text, span }) => {
+    const resource = named(resources, text);
+    if (resource) return resource.name;
+    const hint = guessOrList(text, known, 'The resources are') ?? 'Add it first, with ADD BUNDLE, FILE, ARCHIVE or TABLE.';
+    return refuse('unknown-resource', `There is no resource "${text}"`, span, hint);
+  });
+}
+
+export async function addResource(statement: AddResource, task: Task): Promise<Result> {
+  const { resource: kind, alias, comment, force } = statement;
+  const name = alias?.text ?? (kind === 'table' ? statement.name.text : path.basename(statement.name.text));
+  const { span } = alias ?? statement.name;
+  if (/[/,]|^$/.test(name)) refuse('resource-name', "A resource's name cannot be empty, or hold a slash or a comma", span);
+  const requireFree = ({ resources }: State): void => {
+    if (!force && named(resources, name))
+      refuse('duplicate-resource', `There is a resource "${name}" already`, span, 'Add -f to replace it.');
+  };
+  requireFree(task.transaction.state);
+  const resource: StoredResource =
+    kind === 'table'
+      ? { name, kind, comment, ...(await tablePart(statement, task)) }
+      : { name, kind, comment, file: keepFile(statement, name, task) };
+  task.transaction.commit((state) => {
+    requireFree(state);
+    return { ...state, resources: [...without(state.resources, name), resource] };
+  });
+  return done(`Added the ${kind} ${name}`);
+}
+
+async function tablePart({ name, partition }: AddResource, task: Task) {
+  const table = (await task.tables.find({ text: name.text, isPath: false })) ?? unknownTable(name, task);
+  const pairs = mapAll(partition, ({ name: { text, span }, value }) => {
+    const field = named(table.fields, text) ?? refuse('unknown-column', `${table.name} has no column "${text}"`, span);
+    try {
+      parsePartition([field], [value]);
+    } catch (error) {
+      refuse('partition-value', messageOf(error), span);
+    }
+    return [field.name, value] as const;
+  });
+  return { table: table.name, partition: pairs };
+}
+
+/** Copies a file into the warehouse, once it is known to be what the statement says. */
+function keepFile({ resource: kind, name: { text, span } }: AddResource, label: string, task: Task): string {
+  const original = path.resolve(text);
+  let bytes: Uint8Array;
+  try {
+    bytes = readFileSync(original);
+    if (kind === 'bundle') readFiles(original, readManifest(original));
+    if (kind === 'archive') membersOf(original);
+  } catch (error) {
+    const isUnpacking = kind === 'archive' && !(error instanceof Error && 'syscall' in error);
+    refuse('resource', `Cannot add ${text}: ${isUnpacking ? 'it is not a whole zip or tar archive' : reasonOf(error)}`, span);
+  }
+  if (task.scope.isRehearsal) return original;
+  const copy = task.transaction.newFile(label, '');
+  task.session.warehouse.guarded(() => writeDurably(copy, bytes));
+  return path.basename(copy);
+}
+
+export function createFunction(statement: CreateFunction, task: Task): Result {
+  const { name, target, temporary, orReplace, ifNotExists } = statement;
+  const { scope, session, transaction } = task;
+  const existing = temporary ? scope.temporaryFunctions : transaction.state.functions;
+  if (ifNotExists && named(existing, name.text)) return done(`The function ${name.text} is there already`);
+  const using = resourceNames(statement.using, task);
+  const stored = { name: name.text, target: target.text, using, kinds: kindsOf(target, using, task) };
+  const added = (functions: readonly StoredFunction[]): readonly StoredFunction[] => {
+    if (orReplace || !named(functions, name.text)) return [...without(functions, name.text), stored];
+    if (ifNotExists) return functions;
+    const hint = 'Write CREATE OR REPLACE FUNCTION to replace it.';
+    return refuse('duplicate-function', `There is a function "${name.text}" already`, name.span, hint);
+  };
+  if (temporary) scope.temporaryFunctions = added(existing);
+  else transaction.commit((state) => ({ ...state, functions: added(state.functions) }));
+
+  const [hidden] = matchName(name.text, session.catalog.names(CALLABLE), String);
+  if (hidden !== undefined && !session.given.definesItself(hidden))
+    session.logger.warn(`The function ${name.text} hides the built-in one`);
+  return done(`Created the function ${name.text}`);
+}
+
+function kindsOf(target: Name, using: readonly string[], task: Task): StoredFunction['kinds'] {
+  try {
+    return [...new Set(task.functions.resolve(CALLABLE, target.text, using).map(({ definition }) => definition.kind))];
+  } catch (error) {
+    if (!(error instanceof DefinitionError)) throw error;
+    return refuse('unknown-function', error.message, target.span);
+  }
+}
+
+export function dropFunction({ text, span }: Name, ifExists: boolean, { scope, transaction }: Task): Result {
+  if (named(scope.temporaryFunctions, text)) scope.temporaryFunctions = without(scope.temporaryFunctions, text);
+  else if (named(transaction.state.functions, text))
+    transaction.commit((state) => ({ ...state, functions: without(state.functions, text) }));
+  else if (ifExists) return done(`There is no function ${text} to drop`);
+  else {
+    const known = [...scope.temporaryFunctions, ...transaction.state.functions].map(({ name }) => name);
+    refuse('unknown-function', `No function "${text}" was made with CREATE FUNCTION`, span, guessOrList(text, known, 'There are'));
+  }
+  return done(`Dropped the function ${text}`);
+}
