@@ -21,12 +21,29 @@ export interface Project {
   readonly notices: readonly string[];
 }
 
+/** What `loadProject` was given, with absolute paths, so that a worker can load the same project. */
+export interface ProjectSource extends ProjectOptions {
+  readonly folder: string;
+}
+
+const projectSources = new WeakMap<Catalog, ProjectSource>();
+
+export function projectSourceOf(catalog: Catalog): ProjectSource | undefined {
+  return projectSources.get(catalog);
+}
+
 /**
  * Loads a folder's `functions/`, `plugins/` and `millrace.yaml`; all are optional. It writes nothing, and each call
  * reads the sources afresh. What is wrong in them is thrown as a `DefinitionError` whose message is ready to print.
  */
 export async function loadProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
-  const parts = await readProjectParts(folder, options);
+  const project = await loadParts(await readProjectParts(folder, options));
+  const functions = options.functions?.map((each) => path.resolve(each)) ?? [];
+  projectSources.set(project.catalog, { folder: path.resolve(folder), functions });
+  return project;
+}
+
+async function loadParts(parts: ProjectParts): Promise<Project> {
   // Each part of the loader is imported only by a project that needs it: start-up is paid for on every command.
   const has = (name: string) => existsSync(path.join(parts.folder, name));
   const plugins = has('plugins') ? (await import('./bundle/plugins.js')).readPlugins(parts.folder) : [];

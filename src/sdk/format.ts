@@ -2,7 +2,16 @@ import { type Defined, define, type Named, requireCallbacks } from './definition
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
 import type { Columns } from './params.js';
 import {
- type Cuts, type FileIndex, type Inference, rowsOfIndex, type Sample, type SeekableFile, type SplitContext, seekableBytes, type TableField } from './table-file.js';
+  type Cuts,
+  type FileIndex,
+  type Inference,
+  rowsOfIndex,
+  type Sample,
+  type SeekableFile,
+  type SplitContext,
+  seekableBytes,
+  type TableField,
+} from './table-file.js';
 
 /** An event or a row, by attribute name. */
 export type NamedRow = Readonly<Record<string, unknown>>;
@@ -75,7 +84,8 @@ export interface ExtractorOptions<O extends OptionSpecs, Binary extends boolean>
 }
 
 export interface Extractor
-  extends DefinedFormat<'extractor'>, Pick<ExtractorOptions<OptionSpecs, boolean>, 'index' | 'infer' | 'split'> {
+  extends DefinedFormat<'extractor'>,
+    Pick<ExtractorOptions<OptionSpecs, boolean>, 'index' | 'infer' | 'split'> {
   readonly binary: boolean;
   readonly open: (ctx: ExtractorContext) => Awaitable<Reader<string | Uint8Array>>;
 }
@@ -112,8 +122,21 @@ export function extractor<const O extends OptionSpecs = Record<never, never>, Bi
   options: ExtractorOptions<O, Binary>,
 ): Extractor {
   return define('extractor', options, () => {
-    const { binary = false, index, infer, split, open = index && wholeFileReader(index) } = options as Partial<Extractor>;
-    return { ...formatOf({ ...options, open }), binary: binary || !!index, open: open as Extractor['open'], index, infer, split };
+    const {
+      binary = false,
+      index,
+      infer,
+      split,
+      open = index && wholeFileReader(index),
+    } = options as Partial<Extractor>;
+    return {
+      ...formatOf({ ...options, open }),
+      binary: binary || !!index,
+      open: open as Extractor['open'],
+      index,
+      infer,
+      split,
+    };
   });
 }
 
@@ -125,7 +148,8 @@ function wholeFileReader(index: NonNullable<Extractor['index']>): Extractor['ope
       read: (chunk: Uint8Array) => chunks.push(chunk),
       end() {
         let row = 0;
-        for (const values of rowsOfIndex(index(seekableBytes(Buffer.concat(chunks)), options), fields)) emit(values, ++row);
+        for (const values of rowsOfIndex(index(seekableBytes(Buffer.concat(chunks)), options), fields))
+          emit(values, ++row);
       },
     };
   };
@@ -148,7 +172,9 @@ export function outputer<const O extends OptionSpecs = Record<never, never>>(opt
   return define('outputer', options, () => ({ ...formatOf(options), open: options.open as Outputer['open'] }));
 }
 
-function formatOf(format: FormatOptions<OptionSpecs> & { readonly open?: unknown }): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
+function formatOf(
+  format: FormatOptions<OptionSpecs> & { readonly open?: unknown },
+): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
   requireCallbacks(format, ['open']);
   return {
     extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),

@@ -179,7 +179,7 @@ describe('an error', () => {
   test('comes of a second row in a scalar subquery, but not of a constant that no row needs', async () => {
     const db = await open({ t });
     await expect(db.query('select (select id from t u where u.k = t.k) from t')).rejects.toThrow('more than one row');
-    expect(await valuesOf(db, "select case when id > 9 then 9223372036854775807 + 1 end from t limit 1")).toEqual([
+    expect(await valuesOf(db, 'select case when id > 9 then 9223372036854775807 + 1 end from t limit 1')).toEqual([
       [null],
     ]);
   });

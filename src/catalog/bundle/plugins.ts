@@ -29,7 +29,9 @@ const NOT_BUNDLES = /^\.|^(README|LICENSE)$|\.(md|txt)$/i;
 
 /** The bundles in a project's `plugins/`. Only their manifests are read. */
 export function readPlugins(folder: string): Plugin[] {
-  const plugins = filesUnder(path.join(folder, 'plugins'), NOT_BUNDLES).map((file) => openPlugin(folder, file));
+  const plugins = filesUnder(path.join(folder, 'plugins'), NOT_BUNDLES).map((file) =>
+    openBundle(file, relativePath(folder, file)),
+  );
   const owners = new Map<string, string>();
   for (const { file, functions } of plugins) {
     for (const { name } of functions) {
@@ -41,8 +43,8 @@ export function readPlugins(folder: string): Plugin[] {
   return plugins;
 }
 
-function openPlugin(folder: string, absolute: string): Plugin {
-  const file = relativePath(folder, absolute);
+/** `file` is what messages call it. */
+export function openBundle(absolute: string, file: string): Plugin {
   const manifest = readManifest(absolute);
   let contents: LibraryContents | undefined;
   const load = () => (contents ??= loadBundle(absolute, file, manifest));

@@ -1,4 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import type { FormatKind } from '../../catalog/formats.js';
 import {
   ArgumentError,
   type DefinitionOf,
@@ -10,37 +11,11 @@ import {
 import { CommandError } from '../exit.js';
 import { keyValues } from '../flags.js';
 
-type FormatKind = 'extractor' | 'outputer';
-
-export function isGzipName(path: string): boolean {
-  return /\.gz$/i.test(path);
-}
-
 export function formatNamed<K extends FormatKind>(catalog: Catalog, kind: K, name: string): DefinitionOf<K> {
   const [entry] = catalog.find([kind], name);
   if (entry) return entry.definition;
   const known = [...catalog.names([kind]), ...(kind === 'outputer' ? ['table'] : [])];
   throw new CommandError(`there is no format "${name}". The formats are ${known.join(', ')}`);
-}
-
-/** The format that a file's name asks for. The catalog lists a project's own before the built-in ones. */
-export function formatOfFile<K extends FormatKind>(
-  catalog: Catalog,
-  kind: K,
-  path: string,
-): DefinitionOf<K> | undefined {
-  const name = path.toLowerCase().replace(/\.gz$/, '');
-  return catalog
-    .names([kind])
-    .map((each) => formatNamed(catalog, kind, each))
-    .find((format: Extractor | Outputer) => format.extensions.some((extension) => name.endsWith(extension)));
-}
-
-/** The name of the built-in format that starts with this text. */
-export function formatOfContent(start: string): string {
-  const [firstLine = ''] = start.trimStart().split(/[\r\n]/, 1);
-  if (/^\[\s*($|[[\]{"])/.test(firstLine) || /^\{(.*[,:[{])?\s*$/.test(firstLine)) return 'json';
-  return firstLine.startsWith('{') ? 'jsonl' : 'csv';
 }
 
 /** The values of `--input-option` or `--output-option`. Each goes to the formats that have it, and one must. */

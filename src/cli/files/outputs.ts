@@ -1,10 +1,11 @@
 import { isatty } from 'node:tty';
 import type { Catalog } from '../../catalog/catalog.js';
+import { formatOfFile } from '../../catalog/formats.js';
 import type { Field, NamedRow, Outputer, Writer } from '../../sdk/index.js';
 import { CommandError, EXIT, hasCode } from '../exit.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { tableFormat } from '../terminal/table.js';
-import { FormatOptions, formatNamed, formatOfFile } from './formats.js';
+import { FormatOptions, formatNamed } from './formats.js';
 import { STANDARD } from './input-file.js';
 import { OutputFile } from './output-file.js';
 

@@ -1,7 +1,8 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { type Extractor, type Field, FormatError, messageOf, type Reader } from '../../sdk/index.js';
+import { formatOfContent, formatOfFile } from '../../catalog/formats.js';
+import { decoding, type Extractor, type Field, FormatError, messageOf, type Reader } from '../../sdk/index.js';
 import { CommandError, EXIT, hasCode } from '../exit.js';
-import { FormatOptions, formatNamed, formatOfContent, formatOfFile } from './formats.js';
+import { FormatOptions, formatNamed } from './formats.js';
 import type { InputFile } from './input-file.js';
 
 export interface ReadFlags {
@@ -65,17 +66,6 @@ export class Readers {
       formatNamed(catalog, 'extractor', formatOfContent(await file.start(this.encoding)))
     );
   }
-}
-
-function decoding(reader: Reader, encoding: string): Reader<Uint8Array> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  return {
-    read: (bytes) => reader.read(decoder.decode(bytes, { stream: true })),
-    end() {
-      reader.read(decoder.decode());
-      reader.end?.();
-    },
-  };
 }
 
 async function* batches(file: InputFile, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {

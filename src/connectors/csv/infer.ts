@@ -42,7 +42,8 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const typed = fields.filter(({ type }) => type !== 'string' && type !== 'any');
   if (header && typed.length > 0 && typed.every(({ name }) => typeOf([name]) !== 'string')) {
     sample.warn(`line ${first.number} is taken for the header. If there is none, add --input-option header=false`);
-  } else if (start > 0) sample.warn(`line ${first.number} is taken for the header, and what stands above it is skipped`);
+  } else if (start > 0)
+    sample.warn(`line ${first.number} is taken for the header, and what stands above it is skipped`);
   return { fields, options: { delimiter, decimal, 'date-order': dateOrderOf(dates.flat()) } };
 }
 

@@ -172,7 +172,8 @@ function cellParser({ type, inferred }: TableField, values: ValueReader, options
   const parse = isText(type) && options.spreadsheet ? unguarded(plain) : plain;
   const word = options.null;
   if (word === undefined) return parse;
-  return (text, start, end) => (end - start === word.length && text.startsWith(word, start) ? null : parse(text, start, end));
+  return (text, start, end) =>
+    end - start === word.length && text.startsWith(word, start) ? null : parse(text, start, end);
 }
 
 function isNullCell(text: string, start: number): boolean {

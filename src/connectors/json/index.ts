@@ -1,8 +1,6 @@
 import {
-  type Definition,
   type Cuts,
-  type SplitContext,
-  splitAtLines,
+  type Definition,
   type ExtractorContext,
   extractor,
   lineReader,
@@ -11,6 +9,8 @@ import {
   parseJson,
   type Reader,
   recordTaker,
+  type SplitContext,
+  splitAtLines,
 } from '../../sdk/index.js';
 import { VALUE_OPTIONS, ValueReader } from '../values/read.js';
 import { rowToJson } from '../values/write.js';
@@ -21,7 +21,9 @@ type Context = ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>;
 
 function recordParser({ fields, needed, options }: Context): (text: string) => unknown[] {
   const isNeeded = (_: unknown, index: number): boolean => needed?.[index] !== false;
-  const valuesOf = new ValueReader(options).members(fields.map((field, at) => (isNeeded(field, at) ? field : { ...field, type: 'any' })));
+  const valuesOf = new ValueReader(options).members(
+    fields.map((field, at) => (isNeeded(field, at) ? field : { ...field, type: 'any' })),
+  );
   const hasDecimals = fields.some(({ type }) => type.includes('decimal'));
   const inferred = fields.filter(isNeeded).filter((field) => field.inferred);
   const guard = inferred.length > 0 ? recordGuard(inferred, inferred.length === fields.length) : undefined;
@@ -55,7 +57,12 @@ const json = { name: 'json', description: 'A JSON array of objects, or one objec
 const jsonLines = { name: 'jsonl', description: 'A JSON object on each line.', extensions: ['jsonl', 'ndjson'] };
 
 export const jsonFormats: Definition[] = [
-  extractor({ ...json, options: VALUE_OPTIONS, infer: inferMembers, open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))) }),
+  extractor({
+    ...json,
+    options: VALUE_OPTIONS,
+    infer: inferMembers,
+    open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))),
+  }),
   extractor({ ...jsonLines, options: VALUE_OPTIONS, open: linesOrArray, infer: inferMembers, split: splitUnlessArray }),
   outputer({
     ...json,

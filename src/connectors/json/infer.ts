@@ -43,7 +43,8 @@ export function objectOf(record: unknown): Record<string, unknown> {
 }
 
 function holdsDoubles(records: readonly Record<string, unknown>[], { name, type }: Field): boolean {
-  const isDouble = (value: unknown) => typeof value === 'number' || (typeof value === 'string' && NON_FINITE.test(value));
+  const isDouble = (value: unknown) =>
+    typeof value === 'number' || (typeof value === 'string' && NON_FINITE.test(value));
   return type === 'object' && records.every((record) => isDouble(record[name] ?? 0));
 }
 

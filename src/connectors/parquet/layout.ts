@@ -44,7 +44,8 @@ function singleLayout(node: SchemaTree, decimalTexts: readonly string[]): Layout
   return {
     node: over(members.map((member) => member.node)),
     type: structOf(members) ?? 'object',
-    convert: (group: Group) => Object.fromEntries(members.map(({ name, convert }) => [name, apply(convert, group[name])])),
+    convert: (group: Group) =>
+      Object.fromEntries(members.map(({ name, convert }) => [name, apply(convert, group[name])])),
   };
 }
 

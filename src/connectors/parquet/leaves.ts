@@ -52,7 +52,10 @@ export function leafOf(element: SchemaElement, isDecimalText: boolean): Leaf {
     case 'UINT':
       if (bits < 32) return { type: 'int' };
       if (bits === 32) return { type: 'long', convert: (value: number) => value >>> 0 };
-      return { ...decimalLeaf({ precision: 20 }), convert: (value: bigint) => new Decimal(`${BigInt.asUintN(64, value)}`) };
+      return {
+        ...decimalLeaf({ precision: 20 }),
+        convert: (value: bigint) => new Decimal(`${BigInt.asUintN(64, value)}`),
+      };
   }
   if (type === 'INT32') return { type: bits === 8 ? 'byte' : bits === 16 ? 'short' : 'int' };
   if (type === 'INT64') return { type: 'long', convert: longOf };

@@ -12,7 +12,9 @@ export function joinPages(stored: readonly Page[], convert: Convert | undefined,
   const isRight = !convert || (isLong && pages.every((page, at) => page !== stored[at]));
   if (isRight && pages.length === 1) return pages[0] as Page;
   if (isRight && pages.every(ArrayBuffer.isView)) {
-    const numbers = pages.every((page) => page instanceof Int32Array) ? new Int32Array(length) : new Float64Array(length);
+    const numbers = pages.every((page) => page instanceof Int32Array)
+      ? new Int32Array(length)
+      : new Float64Array(length);
     let offset = 0;
     for (const page of pages as readonly ArrayLike<number>[]) {
       numbers.set(page, offset);

@@ -75,7 +75,8 @@ class Group implements FilePart {
       return layout.type === field.type ? values : Array.from(values, new ValueReader({}).json(field.type));
     } catch (error) {
       if (error instanceof FormatError) throw error;
-      const problem = error instanceof ValueError ? '' : 'the column is damaged, or stored in a way that is not known: ';
+      const problem =
+        error instanceof ValueError ? '' : 'the column is damaged, or stored in a way that is not known: ';
       throw new FormatError(`${field.name}: ${problem}${messageOf(error)}`);
     }
   }
@@ -83,7 +84,8 @@ class Group implements FilePart {
   range(field: TableField): readonly [unknown, unknown] | undefined {
     const { node, type, convert } = this.find(field);
     const { min_value: least, max_value: greatest } = this.chunksOf(node)[0]?.statistics ?? {};
-    if (type !== field.type || node.children.length > 0 || least === undefined || greatest === undefined) return undefined;
+    if (type !== field.type || node.children.length > 0 || least === undefined || greatest === undefined)
+      return undefined;
     // Statistics leave out NaN, which is the greatest number here.
     if (type === 'double' || type === 'float') return Number.isNaN(least) ? undefined : [least, Number.NaN];
     if (isIntegral(type)) return [apply(convert, least), apply(convert, greatest)];
@@ -95,7 +97,9 @@ class Group implements FilePart {
   }
 
   private chunksOf({ element }: SchemaTree) {
-    return this.group.columns.flatMap(({ meta_data: chunk }) => (chunk?.path_in_schema[0] === element.name ? chunk : []));
+    return this.group.columns.flatMap(({ meta_data: chunk }) =>
+      chunk?.path_in_schema[0] === element.name ? chunk : [],
+    );
   }
 
   private read({ node, type, convert }: Layout): ArrayLike<unknown> {

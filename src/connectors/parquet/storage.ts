@@ -42,7 +42,11 @@ export function storageOf(field: TableField, parent = '', isRequired = false): S
     decimalTexts: children.flatMap(({ decimalTexts }) => decimalTexts),
   });
   const repeated = (name: string, ...children: Storage[]): Storage[] => [
-    { elements: [{ name, repetition_type: 'REPEATED', num_children: children.length }], store: () => {}, decimalTexts: [] },
+    {
+      elements: [{ name, repetition_type: 'REPEATED', num_children: children.length }],
+      store: () => {},
+      decimalTexts: [],
+    },
     ...children,
   ];
 
@@ -59,8 +63,10 @@ export function storageOf(field: TableField, parent = '', isRequired = false): S
     case 'decimal': {
       const { precision = MOST_DIGITS, scale } = field;
       // Parquet's decimals have one scale, and any that was chosen here could lose digits.
-      if (scale === undefined || precision > MOST_DIGITS) return { ...node(TEXT, String), decimalTexts: [path] };
-      const physical: Annotation = precision <= 18 ? { type: 'INT64' } : { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16 };
+      if (scale === undefined || precision > MOST_DIGITS || scale > precision)
+        return { ...node(TEXT, String), decimalTexts: [path] };
+      const physical: Annotation =
+        precision <= 18 ? { type: 'INT64' } : { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16 };
       return node({ ...physical, converted_type: 'DECIMAL', precision, scale }, unscaler(precision, scale));
     }
     case 'object':

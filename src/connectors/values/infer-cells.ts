@@ -9,7 +9,8 @@ type Options = OptionsOf<typeof VALUE_OPTIONS>;
 const PLACEHOLDER = /^(?:#?n\/?a|null|none|nil|missing|unknown|[-–—?.]+|#[a-z/0]+[!?])$/i;
 const WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
 /** A number by its characters. Spaces count only before a fraction, and an exponent only with a point or a sign. */
-const NUMBER = /^[-+−]?(?:[\d.,'’\u00a0\u202f]+|[\d ]+[.,]\d+)(?:(?<=[.,]\d*)e\d+|e[-+]\d+)?$|^[-+]?(?:nan|inf|infinity)$/i;
+const NUMBER =
+  /^[-+−]?(?:[\d.,'’\u00a0\u202f]+|[\d ]+[.,]\d+)(?:(?<=[.,]\d*)e\d+|e[-+]\d+)?$|^[-+]?(?:nan|inf|infinity)$/i;
 /** Codes and telephone numbers. */
 const CODE = /^[-−]?0\d|^\+\d+$/;
 /** More digits than a double keeps, or than any program prints for one. */

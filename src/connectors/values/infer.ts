@@ -1,12 +1,4 @@
-import {
-  Decimal,
-  type Field,
-  isNumeric,
-  isPlainObject,
-  structureOf,
-  type Type,
-  widerOf,
-} from '../../sdk/index.js';
+import { Decimal, type Field, isNumeric, isPlainObject, structureOf, type Type, widerOf } from '../../sdk/index.js';
 
 /** Objects with more keys than this between them are maps, not structs. */
 const MOST_MEMBERS = 200;

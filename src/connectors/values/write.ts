@@ -1,4 +1,13 @@
-import { type Decimal, type TableField, type NamedRow, plainText, structureOf, type Type, toJson, toText } from '../../sdk/index.js';
+import {
+  type Decimal,
+  type NamedRow,
+  plainText,
+  structureOf,
+  type TableField,
+  type Type,
+  toJson,
+  toText,
+} from '../../sdk/index.js';
 
 /** Spells a value that is not null. */
 export type Speller = (value: unknown) => string;

@@ -41,7 +41,8 @@ export class OpenDatabase implements Database {
 
   async register(name: string, source: Rows | string | URL, schema?: Schema, options?: FileOptions): Promise<void> {
     this.requireOpen();
-    if (typeof name !== 'string' || name === '') throw new TypeError(`A table needs a name, not ${describeValue(name)}`);
+    if (typeof name !== 'string' || name === '')
+      throw new TypeError(`A table needs a name, not ${describeValue(name)}`);
     const columns = schema && fieldsOf(schema);
     const table: Registered =
       typeof source === 'string' || source instanceof URL
@@ -94,7 +95,12 @@ export class OpenDatabase implements Database {
   }
 
   /** Carries out one statement of a source. */
-  async start(source: Source, statement: Statement, options: QueryOptions, scope: Scope = this.session): Promise<Running> {
+  async start(
+    source: Source,
+    statement: Statement,
+    options: QueryOptions,
+    scope: Scope = this.session,
+  ): Promise<Running> {
     const { parameters = [], signal } = options;
     this.requireOpen();
     signal?.throwIfAborted();
@@ -153,7 +159,8 @@ export class OpenDatabase implements Database {
     try {
       const set = await task.tables.registeredFiles(files);
       if (options) checkProperties(set.format);
-      const lacking = options && files.types?.find((field) => !named([...set.columns, ...set.partitionedBy], field.name));
+      const lacking =
+        options && files.types?.find((field) => !named([...set.columns, ...set.partitionedBy], field.name));
       if (lacking) throw new TableError(`${path} has no column ${lacking.name}`);
       return { name, files };
     } finally {

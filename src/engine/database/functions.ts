@@ -151,7 +151,9 @@ export function functionsInWorker(registry: Registry): Promise<Functions> {
   const load = async (): Promise<Functions> => {
     const { project } = registry;
     const base = project ? (await loadProject(project.folder, project)).catalog : builtIns;
-    return new Functions(sqlCatalog(base), registry, new Map(), () => Promise.reject(new Error('A worker has no tables')));
+    return new Functions(sqlCatalog(base), registry, new Map(), () =>
+      Promise.reject(new Error('A worker has no tables')),
+    );
   };
   inWorker ??= load();
   return inWorker;

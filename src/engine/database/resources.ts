@@ -49,7 +49,8 @@ export function membersOf(file: string): Map<string, Uint8Array> {
   const members = new Map<string, Uint8Array>();
   if (bytes.toString('latin1', 0, 2) === 'PK') {
     const { unzipSync } = require('fflate') as typeof import('fflate');
-    for (const [name, contents] of Object.entries(unzipSync(bytes))) if (!name.endsWith('/')) members.set(name, contents);
+    for (const [name, contents] of Object.entries(unzipSync(bytes)))
+      if (!name.endsWith('/')) members.set(name, contents);
     return members;
   }
   (require('tar') as typeof import('tar')).list({

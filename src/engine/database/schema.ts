@@ -33,7 +33,8 @@ export function columnChecker(field: TableField): Checker {
   if (scale === undefined) return check;
   return (value) => {
     const exact = (value instanceof Decimal ? value : check(value)) as Decimal | null;
-    const rounded = exact && exact.decimalPlaces() > scale ? exact.toDecimalPlaces(scale, Decimal.ROUND_HALF_UP) : exact;
+    const rounded =
+      exact && exact.decimalPlaces() > scale ? exact.toDecimalPlaces(scale, Decimal.ROUND_HALF_UP) : exact;
     if (!rounded || rounded.isZero() || rounded.e < precision - scale) return rounded;
     throw new ValueError(`${exact} does not fit ${spellType(field)}`);
   };

@@ -47,7 +47,11 @@ export class Tables {
       columns,
       partitionedBy,
       format: functions.format(format),
-      files: files.map(({ file, size, partition }) => ({ path: path.join(session.warehouse.dataFolder, file), size, partition })),
+      files: files.map(({ file, size, partition }) => ({
+        path: path.join(session.warehouse.dataFolder, file),
+        size,
+        partition,
+      })),
       estimatedRows: files.reduce((sum, { rows }) => sum + rows, 0),
     };
   }

@@ -24,7 +24,8 @@ const OWN_FILE = /^part-\d{17}-[\da-f]{8}\b/;
 export async function writeExternal(name: string, location: string, set: FileSet, write: Write): Promise<Written[]> {
   const { kind } = await listFiles(location);
   const outputer = outputerOf(set.format);
-  const isFile = kind === 'file' || (kind === 'missing' && (hasExtensionOf(outputer, location) || isGzipName(location)));
+  const isFile =
+    kind === 'file' || (kind === 'missing' && (hasExtensionOf(outputer, location) || isGzipName(location)));
   const refuse = (problem: string): never => {
     throw new TableError(`Cannot write ${name}: ${problem}`);
   };
@@ -44,11 +45,19 @@ export async function writeExternal(name: string, location: string, set: FileSet
   const stage = inFolder(root, () => new Stage(root));
   try {
     const pathFor = (partition: Partition): string => stage.pathFor(nameFor(partition));
-    const written = await writeFiles(write.batches, { ...set, name, pathFor, always: isFile, gzip: isFile && isGzipName(location) });
+    const written = await writeFiles(write.batches, {
+      ...set,
+      name,
+      pathFor,
+      always: isFile,
+      gzip: isFile && isGzipName(location),
+    });
     const isReplaced = write.replaces?.(written) ?? (() => false);
     const old = isFile ? [] : set.files.filter(({ partition }) => isReplaced(partition)).map((file) => file.path);
     const halves = [outputer, set.format.extractor ?? outputer];
-    const foreign = old.find((file) => !OWN_FILE.test(path.basename(file)) && !halves.some((half) => hasExtensionOf(half, file)));
+    const foreign = old.find(
+      (file) => !OWN_FILE.test(path.basename(file)) && !halves.some((half) => hasExtensionOf(half, file)),
+    );
     if (foreign) refuse(`that would delete ${displayPath(foreign)}, which is not named like a file of its format`);
     if (!old.every(existsSync) || (isFile && !write.replaces && existsSync(target))) refuse(CONFLICT);
     inFolder(root, () => {

@@ -33,7 +33,8 @@ export function fileTable(name: string, set: FileSet, workers = availableParalle
     if (!request.mayMatch(new Map(values.map((value, at) => [columns.length + at, value])))) return [];
     const piece = { file, partition, columns, partitionedBy, picks: request.columns };
     const index = indexOf(file, format);
-    if (index) return groupsOf(index, columns, request.bounds).map((parts) => splitOf({ ...piece, parts }, format, index));
+    if (index)
+      return groupsOf(index, columns, request.bounds).map((parts) => splitOf({ ...piece, parts }, format, index));
     const pieces = workers > 1 && format.home ? await cut(piece, format) : [piece];
     return pieces.map((each) => splitOf(each, format));
   }

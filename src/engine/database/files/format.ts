@@ -1,11 +1,5 @@
 import type { Recipe } from '../../../plan/relational/table-source.js';
-import {
-  ArgumentError,
-  type Extractor,
-  findOption,
-  type Outputer,
-  readOptions,
-} from '../../../sdk/index.js';
+import { ArgumentError, type Extractor, findOption, type Outputer, readOptions } from '../../../sdk/index.js';
 import type { Functions } from '../functions.js';
 
 /** A table's format as plain data, for the warehouse and for workers. */
@@ -58,7 +52,12 @@ export function checkProperties({ spec, extractor, outputer }: Format): void {
 /** Adds options that the user has not given. */
 export function withProperties(format: Format, added: Readonly<Record<string, unknown>>): Format {
   const given = Object.keys(format.spec.properties).map((key) => key.toLowerCase());
-  const fresh = Object.entries(added).filter(([key, value]) => value !== undefined && !given.includes(key.toLowerCase()));
-  const properties = { ...format.spec.properties, ...Object.fromEntries(fresh.map(([key, value]) => [key, `${value}`])) };
+  const fresh = Object.entries(added).filter(
+    ([key, value]) => value !== undefined && !given.includes(key.toLowerCase()),
+  );
+  const properties = {
+    ...format.spec.properties,
+    ...Object.fromEntries(fresh.map(([key, value]) => [key, `${value}`])),
+  };
   return { ...format, spec: { ...format.spec, properties } };
 }

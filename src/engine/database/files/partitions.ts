@@ -44,7 +44,10 @@ export function folderOf(fields: readonly TableField[], partition: Partition): s
 
 /** The keys and values in the folders of a relative path. */
 export function keysIn(path: string): Map<string, string | null> {
-  const pairs = path.split('/').slice(0, -1).map((folder) => /^([^=]+)=(.*)$/s.exec(folder) ?? []);
+  const pairs = path
+    .split('/')
+    .slice(0, -1)
+    .map((folder) => /^([^=]+)=(.*)$/s.exec(folder) ?? []);
   return new Map(
     pairs.flatMap(([, key, value = '']) =>
       key === undefined ? [] : [[decodePercents(key), value === NULL_FOLDER ? null : decodePercents(value)] as const],

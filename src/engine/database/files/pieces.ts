@@ -103,7 +103,9 @@ async function* recordsOf(piece: Piece, format: Format): AsyncGenerator<Rows> {
   const { file, columns: fields, picks, bytes } = piece;
   const extractor = extractorOf(format);
   const needed = fields.map((_, at) => picks.includes(at));
-  const wanted = fields.flatMap((field, at) => (needed[at] ? { at, name: field.name, check: checkerOf(field, format) } : []));
+  const wanted = fields.flatMap((field, at) =>
+    needed[at] ? { at, name: field.name, check: checkerOf(field, format) } : [],
+  );
   let rows: unknown[][] = [];
   let lines: number[] = [];
   let fault: FormatError | undefined;
@@ -132,7 +134,11 @@ async function* recordsOf(piece: Piece, format: Format): AsyncGenerator<Rows> {
     const [some, at] = [rows, lines];
     [rows, lines] = [[], []];
     const columns = needed.map((isNeeded, index) => (isNeeded ? columnOf(some, index) : undefined));
-    yield { length: some.length, columns, place: (row) => `${displayPath(file.path)}:${(at[row] ?? 0) + linesBefore(piece)}` };
+    yield {
+      length: some.length,
+      columns,
+      place: (row) => `${displayPath(file.path)}:${(at[row] ?? 0) + linesBefore(piece)}`,
+    };
     if (fault) throw fault;
   }
 

@@ -35,7 +35,12 @@ interface Sampled {
   readonly options: Readonly<Record<string, unknown>>;
 }
 
-export async function survey(listing: Listing, declared: Declared, functions: Functions, log: Logger): Promise<FileSet> {
+export async function survey(
+  listing: Listing,
+  declared: Declared,
+  functions: Functions,
+  log: Logger,
+): Promise<FileSet> {
   const files = dataFilesOf(listing);
   const name = declared.format ?? (await formatNameOf(files, declared, functions));
   let format = functions.format({ name, using: declared.using, properties: declared.properties });
@@ -43,7 +48,10 @@ export async function survey(listing: Listing, declared: Declared, functions: Fu
   const sample = files.filter((_, at) => at % Math.ceil(files.length / SAMPLED_FILES) === 0);
   const keys = [...new Set(folders.flatMap((folder) => [...folder.keys()]))];
   const isAmong = (fields: readonly TableField[], wanted: string) => matchName(wanted, fields, nameOf).length > 0;
-  const retyped = (field: TableField) => ({ ...(matchName(field.name, declared.types ?? [], nameOf)[0] ?? field), name: field.name });
+  const retyped = (field: TableField) => ({
+    ...(matchName(field.name, declared.types ?? [], nameOf)[0] ?? field),
+    name: field.name,
+  });
 
   let { columns } = declared;
   if (!columns) {
@@ -53,7 +61,8 @@ export async function survey(listing: Listing, declared: Declared, functions: Fu
     columns = mergeFields(found.map(({ fields }) => fields))
       .filter((field) => !isAmong(declared.partitionedBy ?? [], field.name))
       .map((field) => retyped({ ...settled(field), ...inferred }));
-    if (columns.length === 0) throw new TableError(`${displayPath(declared.location)} is empty, so its columns are not known`);
+    if (columns.length === 0)
+      throw new TableError(`${displayPath(declared.location)} is empty, so its columns are not known`);
     format = withProperties(format, agreed(found.map(({ options }) => options)));
   } else if (!declared.partitionedBy && keys.some((key) => isAmong(declared.columns ?? [], key))) {
     // A schema lists the partition columns with the others.
@@ -62,9 +71,13 @@ export async function survey(listing: Listing, declared: Declared, functions: Fu
     return survey(listing, { ...declared, columns: own, partitionedBy }, functions, log);
   }
 
-  const valuesOf = (key: string) => folders.map((folder) => folder.get(matchName(key, [...folder.keys()], String)[0] ?? '') ?? null);
+  const valuesOf = (key: string) =>
+    folders.map((folder) => folder.get(matchName(key, [...folder.keys()], String)[0] ?? '') ?? null);
   const inferKey = (key: string) => {
-    const type = typeOfCells(valuesOf(key).filter((text) => text !== null), { decimal: '.' });
+    const type = typeOfCells(
+      valuesOf(key).filter((text) => text !== null),
+      { decimal: '.' },
+    );
     const isPlain = valuesOf(key).every((text) => text === null || /^-?\d[\d.:TZ -]*$|^(true|false)$/.test(text));
     return retyped({ name: key, type: isPlain && type !== 'any' ? type : 'string' });
   };
@@ -111,7 +124,12 @@ async function sampleOf(file: ListedFile, format: Format, length: number, log: L
     const { bytes, isWhole } = await startOf(file, length);
     const text = new TextDecoder(encodingOf(format.spec), { fatal: true }).decode(bytes, { stream: !isWhole });
     const warn = (message: string): void => log.warn(`${displayPath(file.path)}: ${message}`);
-    const { fields, options = {} } = await extractor.infer({ text, isWhole, options: optionsFor(extractor, format.spec), warn });
+    const { fields, options = {} } = await extractor.infer({
+      text,
+      isWhole,
+      options: optionsFor(extractor, format.spec),
+      warn,
+    });
     const isCutShort = fields.length === 0 && !isWhole && length < 8 * SAMPLED_BYTES;
     return isCutShort ? await sampleOf(file, format, 8 * SAMPLED_BYTES, log) : { fields, options };
   } catch (error) {
@@ -122,7 +140,9 @@ async function sampleOf(file: ListedFile, format: Format, length: number, log: L
 /** The options on which no two files differ. */
 function agreed(found: readonly Sampled['options'][]): Sampled['options'] {
   const pairs = found.flatMap(Object.entries).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(pairs.filter(([key, value]) => pairs.every((pair) => pair[0] !== key || pair[1] === value)));
+  return Object.fromEntries(
+    pairs.filter(([key, value]) => pairs.every((pair) => pair[0] !== key || pair[1] === value)),
+  );
 }
 
 /** Goes by the start of the largest file. One that cannot be read is for a query to report, if it needs the file. */

@@ -34,11 +34,15 @@ export async function createTable(statement: CreateTable, task: Task): Promise<R
     refuse('duplicate-table', `There is a table "${name.text}" already`, name.span, hint);
   }
 
-  const { relation, ...shape } = query ? await shapeOfQuery(statement, query, task) : { ...shapeOf(statement), relation: undefined };
+  const { relation, ...shape } = query
+    ? await shapeOfQuery(statement, query, task)
+    : { ...shapeOf(statement), relation: undefined };
   const empty = await define(statement, shape, task);
   const sorted = relation && byPartition(relation, empty);
   const replaces = orReplace && old?.location === empty.location && old ? () => () => true : undefined;
-  const { files = [], written = [] } = sorted ? await writeRows(empty, { batches: task.execute(sorted), replaces }, task) : {};
+  const { files = [], written = [] } = sorted
+    ? await writeRows(empty, { batches: task.execute(sorted), replaces }, task)
+    : {};
 
   let result = done(`Created the table ${name.text}${sorted ? ` with ${rowCount(written)}` : ''}`);
   task.transaction.commit((state) => {
@@ -47,7 +51,8 @@ export async function createTable(statement: CreateTable, task: Task): Promise<R
       result = alreadyThere;
       return state;
     }
-    if (JSON.stringify(current) !== JSON.stringify(old)) throw new TableError(`Cannot create ${name.text}: ${CONFLICT}`);
+    if (JSON.stringify(current) !== JSON.stringify(old))
+      throw new TableError(`Cannot create ${name.text}: ${CONFLICT}`);
     return { ...state, tables: [...without(state.tables, name.text), { ...empty, files }] };
   });
   return { ...result, ...(sorted && { plan: () => explainRelation(sorted) }) };
@@ -70,7 +75,15 @@ async function shapeOfQuery(statement: CreateTable, query: NonNullable<CreateTab
   const into = (shape: Shape, names: readonly string[]): Shape & { relation: Relation } => {
     const table = { ...statement.name, isPath: false };
     const columns = names.map((text) => ({ text, span: query.span }));
-    const insert = { kind: 'insert', table, overwrite: false, partition: [], columns, query, span: query.span } as const;
+    const insert = {
+      kind: 'insert',
+      table,
+      overwrite: false,
+      partition: [],
+      columns,
+      query,
+      span: query.span,
+    } as const;
     return { ...shape, relation: planInsert(source, insert, shape, options).relation };
   };
   if (statement.columns.length > 0) {
@@ -82,11 +95,20 @@ async function shapeOfQuery(statement: CreateTable, query: NonNullable<CreateTab
   const names = plan.columns.map(({ name }) => name);
   const partitionedBy = statement.partitionedBy.map(({ name, ...type }) => {
     const found = named(plan.columns, name.text);
-    if (!found) refuse('unknown-column', `The query has no column "${name.text}"`, name.span, guessOrList(name.text, names, 'It has'));
+    if (!found)
+      refuse(
+        'unknown-column',
+        `The query has no column "${name.text}"`,
+        name.span,
+        guessOrList(name.text, names, 'It has'),
+      );
     return type.type === 'any' ? found : { ...type, name: found.name };
   });
   const columns = plan.columns.filter(({ name }) => !named(partitionedBy, name));
-  const shape = { columns: columns.map((field) => (field.type === 'any' ? { ...field, type: 'object' as const } : field)), partitionedBy };
+  const shape = {
+    columns: columns.map((field) => (field.type === 'any' ? { ...field, type: 'object' as const } : field)),
+    partitionedBy,
+  };
   return partitionedBy.length > 0 ? into(shape, names) : { ...shape, relation: plan.relation };
 }
 
@@ -100,11 +122,17 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
   for (const [at, { type }] of shape.partitionedBy.entries()) {
     const { span } = statement.partitionedBy[at]?.name ?? name;
     if (type === 'any') refuse('partition-type', 'A partition column needs a type', span);
-    if (UNPARTITIONABLE.includes(structureOf(type).kind)) refuse('partition-type', `A partition column cannot be of the type ${type}`, span);
+    if (UNPARTITIONABLE.includes(structureOf(type).kind))
+      refuse('partition-type', `A partition column cannot be of the type ${type}`, span);
   }
   if (external && !statement.location) refuse('missing-location', "An external table needs LOCATION 'path'", name.span);
   if (!hasColumns && (query || !statement.location)) {
-    refuse('missing-columns', 'A table needs a column that is no partition column', name.span, 'List the columns, or add AS SELECT.');
+    refuse(
+      'missing-columns',
+      'A table needs a column that is no partition column',
+      name.span,
+      'List the columns, or add AS SELECT.',
+    );
   }
 
   try {
@@ -118,16 +146,29 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
     const listing = await listFiles(location);
     const old = named(task.transaction.state.tables, name.text);
     const hasFiles = dataFilesOf(listing).length > 0;
-    if (!hasFiles && !hasColumns) refuse('unknown-table', 'There are no files to tell the columns by', statement.location.span);
+    if (!hasFiles && !hasColumns)
+      refuse('unknown-table', 'There are no files to tell the columns by', statement.location.span);
     if (hasFiles && query && (!old || task.tables.locationOf(old) !== location)) {
       const hint = 'Create the table without AS SELECT, and then INSERT INTO or OVERWRITE it.';
       refuse('location-in-use', 'There are files at this location already', statement.location.span, hint);
     }
     const partitionedBy = hasColumns || shape.partitionedBy.length > 0 ? shape.partitionedBy : undefined;
-    const declared = { ...spec, location, format: format?.text, columns: hasColumns ? shape.columns : undefined, partitionedBy };
+    const declared = {
+      ...spec,
+      location,
+      format: format?.text,
+      columns: hasColumns ? shape.columns : undefined,
+      partitionedBy,
+    };
     const set = await task.tables.surveyed(listing, declared);
     checkProperties(set.format);
-    return { ...table, columns: set.columns, partitionedBy: set.partitionedBy, format: set.format.spec, location: portable(location, task) };
+    return {
+      ...table,
+      columns: set.columns,
+      partitionedBy: set.partitionedBy,
+      format: set.format.spec,
+      location: portable(location, task),
+    };
   } catch (error) {
     if (error instanceof DefinitionError) refuse('unknown-format', error.message, (format ?? name).span);
     if (error instanceof ArgumentError) refuse('property', `The property ${error.message}`, (format ?? name).span);
@@ -144,7 +185,9 @@ function locate({ text, span }: Name): string {
 /** Files that lie in the project with the warehouse are found again when the project has been moved. */
 function portable(location: string, { session }: Task): string {
   const { folder } = session.warehouse;
-  return isInside(process.cwd(), folder) && isInside(process.cwd(), location) ? relativePath(folder, location) : location;
+  return isInside(process.cwd(), folder) && isInside(process.cwd(), location)
+    ? relativePath(folder, location)
+    : location;
 }
 
 /** An external table's files stay where they are. */
@@ -152,7 +195,10 @@ export function dropTable(name: Name, ifExists: boolean, task: Task): Result {
   const { scope, transaction } = task;
   const stored = named(transaction.state.tables, name.text);
   if (named(scope.registered, name.text)) scope.registered = without(scope.registered, name.text);
-  else if (stored) transaction.commit((state) => ({ ...state, tables: state.tables.filter(({ id }) => id !== stored.id) }));
+  else if (stored)
+    transaction.commit((state) => ({ ...state, tables: state.tables.filter(({ id }) => id !== stored.id) }));
   else return ifExists ? done(`There is no table ${name.text} to drop`) : unknownTable(name, task);
-  return done(`Dropped the table ${name.text}${stored?.location === undefined ? '' : '. Its files are left as they are'}`);
+  return done(
+    `Dropped the table ${name.text}${stored?.location === undefined ? '' : '. Its files are left as they are'}`,
+  );
 }

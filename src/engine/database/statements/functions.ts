@@ -21,7 +21,8 @@ export function resourceNames(using: readonly Name[], task: Task): string[] {
   return mapAll(using, ({ text, span }) => {
     const resource = named(resources, text);
     if (resource) return resource.name;
-    const hint = guessOrList(text, known, 'The resources are') ?? 'Add it first, with ADD BUNDLE, FILE, ARCHIVE or TABLE.';
+    const hint =
+      guessOrList(text, known, 'The resources are') ?? 'Add it first, with ADD BUNDLE, FILE, ARCHIVE or TABLE.';
     return refuse('unknown-resource', `There is no resource "${text}"`, span, hint);
   });
 }
@@ -30,7 +31,8 @@ export async function addResource(statement: AddResource, task: Task): Promise<R
   const { resource: kind, alias, comment, force } = statement;
   const name = alias?.text ?? (kind === 'table' ? statement.name.text : path.basename(statement.name.text));
   const { span } = alias ?? statement.name;
-  if (/[/,]|^$/.test(name)) refuse('resource-name', "A resource's name cannot be empty, or hold a slash or a comma", span);
+  if (/[/,]|^$/.test(name))
+    refuse('resource-name', "A resource's name cannot be empty, or hold a slash or a comma", span);
   const requireFree = ({ resources }: State): void => {
     if (!force && named(resources, name))
       refuse('duplicate-resource', `There is a resource "${name}" already`, span, 'Add -f to replace it.');
@@ -71,7 +73,11 @@ function keepFile({ resource: kind, name: { text, span } }: AddResource, label: 
     if (kind === 'archive') membersOf(original);
   } catch (error) {
     const isUnpacking = kind === 'archive' && !(error instanceof Error && 'syscall' in error);
-    refuse('resource', `Cannot add ${text}: ${isUnpacking ? 'it is not a whole zip or tar archive' : reasonOf(error)}`, span);
+    refuse(
+      'resource',
+      `Cannot add ${text}: ${isUnpacking ? 'it is not a whole zip or tar archive' : reasonOf(error)}`,
+      span,
+    );
   }
   if (task.scope.isRehearsal) return original;
   const copy = task.transaction.newFile(label, '');
@@ -117,7 +123,12 @@ export function dropFunction({ text, span }: Name, ifExists: boolean, { scope, t
   else if (ifExists) return done(`There is no function ${text} to drop`);
   else {
     const known = [...scope.temporaryFunctions, ...transaction.state.functions].map(({ name }) => name);
-    refuse('unknown-function', `No function "${text}" was made with CREATE FUNCTION`, span, guessOrList(text, known, 'There are'));
+    refuse(
+      'unknown-function',
+      `No function "${text}" was made with CREATE FUNCTION`,
+      span,
+      guessOrList(text, known, 'There are'),
+    );
   }
   return done(`Dropped the function ${text}`);
 }

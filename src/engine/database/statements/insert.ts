@@ -14,7 +14,12 @@ import { done, type Result, type Task } from '../task.js';
 import { named, type StoredFile, type StoredTable } from '../warehouse/state.js';
 
 export function unknownTable({ text, span }: Omit<TableName, 'isPath'>, task: Task): never {
-  refuse('unknown-table', `There is no table "${text}"`, span, guessOrList(text, task.tables.names(), 'The tables are'));
+  refuse(
+    'unknown-table',
+    `There is no table "${text}"`,
+    span,
+    guessOrList(text, task.tables.names(), 'The tables are'),
+  );
 }
 
 export function rowCount(written: readonly { readonly rows: number }[]): string {
@@ -43,7 +48,11 @@ export async function insert(statement: Insert, task: Task): Promise<Result> {
   const { files, written } = await writeRows(table, { batches: task.execute(relation), replaces }, task);
   if (table.location === undefined && !task.scope.isRehearsal) {
     const isReplaced = replaces?.(written) ?? (() => false);
-    const doomed = ({ files }: StoredTable) => files.filter((file) => isReplaced(file.partition)).map(({ file }) => file).join();
+    const doomed = ({ files }: StoredTable) =>
+      files
+        .filter((file) => isReplaced(file.partition))
+        .map(({ file }) => file)
+        .join();
     task.transaction.commit((state) => {
       const current = named(state.tables, table.name);
       // To overwrite rows that came after this statement began would lose them unseen.
@@ -84,7 +93,11 @@ export async function writeRows(table: StoredTable, write: Write, task: Task) {
   let written: Written[] = [];
   if (task.scope.isRehearsal) await write.batches[Symbol.asyncIterator]().next();
   else if (location === undefined)
-    written = await writeFiles(write.batches, { ...set, name, pathFor: () => task.transaction.newFile(name, extension) });
+    written = await writeFiles(write.batches, {
+      ...set,
+      name,
+      pathFor: () => task.transaction.newFile(name, extension),
+    });
   else {
     const { dataFolder } = task.session.warehouse;
     if (isInside(location, dataFolder) || isInside(dataFolder, location))

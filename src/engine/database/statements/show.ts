@@ -46,7 +46,10 @@ export function showTables(pattern: string | undefined, { scope, transaction, ta
   });
   const matches = matcher(pattern);
   const rows = [...registered, ...stored].filter(([name]) => matches(name)).sort((a, b) => byName(a[0], b[0]));
-  return listing({ name: 'string', kind: 'string', format: 'string', rows: 'long', location: 'string', comment: 'string' }, rows);
+  return listing(
+    { name: 'string', kind: 'string', format: 'string', rows: 'long', location: 'string', comment: 'string' },
+    rows,
+  );
 }
 
 export async function showPartitions(name: TableName, task: Task): Promise<Result> {
@@ -54,11 +57,17 @@ export async function showPartitions(name: TableName, task: Task): Promise<Resul
   if (table.partitionedBy.length === 0) refuse('not-partitioned', `${table.name} has no partition columns`, name.span);
   const { files } = await task.tables.filesOf(table);
   const folders = new Set(files.map(({ partition }) => folderOf(table.partitionedBy, partition)));
-  return listing({ partition: 'string' }, [...folders].sort().map((folder) => [folder]));
+  return listing(
+    { partition: 'string' },
+    [...folders].sort().map((folder) => [folder]),
+  );
 }
 
 export async function describe(subject: TableName | Query, task: Task): Promise<Result> {
-  const stored = 'text' in subject && !subject.isPath && !named(task.scope.registered, subject.text) ? named(task.transaction.state.tables, subject.text) : undefined;
+  const stored =
+    'text' in subject && !subject.isPath && !named(task.scope.registered, subject.text)
+      ? named(task.transaction.state.tables, subject.text)
+      : undefined;
   const partitions = stored?.partitionedBy ?? [];
   const fields = stored ? [...stored.columns, ...partitions] : await fieldsOf(subject, task);
   return listing(
@@ -79,7 +88,10 @@ export function showFunctions(pattern: string | undefined, task: Task): Result {
   const created = [...task.scope.temporaryFunctions, ...task.transaction.state.functions];
   const isOwn = (name: string) => named(created, name) !== undefined || task.session.given.definesItself(name);
   const names = task.functions.catalog.names(CALLABLE).filter(pattern === undefined ? isOwn : matcher(pattern));
-  return listing(FUNCTION_COLUMNS, names.sort(byName).flatMap((name) => overloadsOf(name, task)));
+  return listing(
+    FUNCTION_COLUMNS,
+    names.sort(byName).flatMap((name) => overloadsOf(name, task)),
+  );
 }
 
 export function describeFunction({ text, span }: Name, task: Task): Result {

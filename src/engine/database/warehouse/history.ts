@@ -66,7 +66,9 @@ export class History {
     const { format, version } = this.parse(FORMAT_FILE) as { format?: unknown; version?: unknown };
     if (format !== FORMAT) throw this.fault('is not a Millrace warehouse');
     if (version !== VERSION)
-      throw this.fault(`is a warehouse of version ${version}, and this Millrace reads version ${VERSION}. Upgrade Millrace`);
+      throw this.fault(
+        `is a warehouse of version ${version}, and this Millrace reads version ${VERSION}. Upgrade Millrace`,
+      );
   }
 
   read(): Revision {

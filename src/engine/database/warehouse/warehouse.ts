@@ -101,7 +101,8 @@ class LeasedTransaction implements Transaction {
   commit(change: (state: State) => State): void {
     this.warehouse.guarded(() => {
       this.prepare();
-      if (!this.made.every(existsSync)) throw new TableError('Files were removed from the warehouse while they were written');
+      if (!this.made.every(existsSync))
+        throw new TableError('Files were removed from the warehouse while they were written');
       if (this.made.length > 0) syncFolder(this.warehouse.dataFolder);
       // If the commit fails it may still have counted, so from here on only a sweep may remove the files.
       this.made = [];

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { givesRows } from '../../engine/database/statements/index.js';
+import { parseScript, type Statement, tablesIn } from '../../languages/sql/index.js';
+import type { Source } from '../../plan/diagnostic.js';
+import { CommandError } from '../exit.js';
+import { STANDARD } from '../files/input-file.js';
+import { refuseOverlap } from '../files/overlap.js';
+import { isSqlFile, readText } from '../load-app.js';
+import { Stopper } from '../run/stopper.js';
+import { type DatabaseFlags, openDatabase, tablesOf } from '../sql/open.js';
+import { type OutputFlags, Runner } from '../sql/runner.js';
+import { STDIN } from '../terminal/descriptors.js';
+
+type SqlFlags = DatabaseFlags & OutputFlags;
+
+export async function sql(given: string | undefined, flags: SqlFlags): Promise<void> {
+  if (given === undefined && isatty(STDIN)) {
+    if (flags.output !== undefined) throw new CommandError('--output needs a query or a script');
+    const { prompt } = await import('../sql/prompt.js');
+    return prompt(new Runner(await openDatabase(flags), flags));
+  }
+  const file = given === undefined ? STANDARD : given === STANDARD || isPath(given) ? given : undefined;
+  const tables = tablesOf(flags).map(({ path }) => path);
+  if ([file, ...tables].filter((path) => path === STANDARD).length > 1)
+    throw new CommandError('standard input can hold the SQL or one table, not more');
+  const source: Source =
+    file === undefined
+      ? { name: 'query', text: given ?? '' }
+      : { name: file === STANDARD ? 'standard input' : file, text: readText(file) };
+  const statements = parseScript(source);
+  const results = statements.filter(givesRows).length;
+  if (flags.output !== undefined && flags.output !== STANDARD && results !== 1)
+    throw new CommandError(`--output takes the rows of one statement, but ${results || 'none'} of these give rows`);
+  refuseOverlap([...(file ? [file] : []), ...tables, ...statements.flatMap(pathsIn)], [flags.output ?? STANDARD]);
+
+  const runner = new Runner(await openDatabase(flags), flags);
+  const stopper = new Stopper();
+  stopper.catchSignals();
+  try {
+    for (const statement of statements) await runner.run(source, statement, stopper.signal);
+  } catch (error) {
+    if (!stopper.signal.aborted) throw error;
+  }
+  process.exitCode = stopper.signalExitCode;
+}
+
+/** A query has white space in it, which a script's path has only if there is such a file. */
+function isPath(text: string): boolean {
+  return existsSync(text) || (isSqlFile(text) && !/\s/.test(text));
+}
+
+function pathsIn(statement: Statement): string[] {
+  const tables = statement.kind === 'query' ? tablesIn(statement) : [];
+  return tables.filter((table) => table.isPath).map(({ text }) => text);
+}

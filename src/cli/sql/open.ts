@@ -1,0 +1,84 @@
+import { createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Catalog } from '../../catalog/catalog.js';
+import { loadProject } from '../../catalog/project.js';
+import { OpenDatabase } from '../../engine/database/database.js';
+import { TableError } from '../../engine/database/table-error.js';
+import { findOption } from '../../sdk/index.js';
+import { CommandError, EXIT } from '../exit.js';
+import { formatNamed } from '../files/formats.js';
+import { InputFile, STANDARD } from '../files/input-file.js';
+import { encodingOf, type ReadFlags } from '../files/rows.js';
+import { keyValues, labelled, size } from '../flags.js';
+import { logger, printMessage } from '../terminal/messages.js';
+
+const DEFAULT_WAREHOUSE = 'warehouse';
+
+/** The flags of every command that takes SQL. */
+export interface DatabaseFlags extends ReadFlags {
+  readonly functions?: readonly string[];
+  readonly table?: readonly string[];
+  readonly type?: readonly string[];
+  readonly warehouse?: string;
+  readonly memory?: string;
+  readonly workers?: string;
+}
+
+/** A table's name defaults to that of its file. */
+export function tablesOf(flags: DatabaseFlags): { name: string; path: string }[] {
+  return (flags.table ?? []).map(labelled).map(({ name, value }) => {
+    const [stem = ''] = path.basename(value).split('.');
+    if (name === undefined && !/^[\p{L}\d_]+$/u.test(stem)) throw new CommandError(`name the table: --table t=${value}`);
+    return { name: name ?? stem, path: value };
+  });
+}
+
+/** The project's functions and warehouse, with the tables of the command line. */
+export async function openDatabase(flags: DatabaseFlags): Promise<OpenDatabase> {
+  const { catalog, notices } = await loadProject(process.cwd(), { functions: flags.functions ?? [] });
+  for (const notice of notices) printMessage(notice);
+  if (flags.workers !== undefined && !/^[1-9]\d{0,2}$/.test(flags.workers))
+    throw new CommandError(`--workers takes a number from 1 to 999, not "${flags.workers}"`);
+  if (flags.inputFormat !== undefined) formatNamed(catalog, 'extractor', flags.inputFormat);
+  const database = new OpenDatabase({
+    catalog,
+    logger,
+    warehouse: flags.warehouse ?? DEFAULT_WAREHOUSE,
+    memory: flags.memory === undefined ? undefined : size('--memory', flags.memory),
+    workers: flags.workers === undefined ? undefined : Number(flags.workers),
+    files: {
+      format: flags.inputFormat,
+      options: { ...inputOptions(catalog, flags), ...(flags.encoding !== undefined && { encoding: encodingOf(flags) }) },
+      types: Object.fromEntries(keyValues('--type', flags.type)),
+    },
+  });
+  for (const table of tablesOf(flags)) {
+    await database.register(table.name, await rereadable(table.path)).catch((error) => {
+      throw error instanceof TableError ? new CommandError(error.message, EXIT.wrongCall, { cause: error }) : error;
+    });
+  }
+  return database;
+}
+
+function inputOptions(catalog: Catalog, flags: ReadFlags): Record<string, string> {
+  const written = keyValues('--input-option', flags.inputOption);
+  for (const [key] of written) {
+    const options = catalog.names(['extractor']).flatMap((name) => formatNamed(catalog, 'extractor', name).options);
+    if (findOption(options, key)) continue;
+    const known = [...new Set(options.map(({ name }) => name))].join(', ');
+    throw new CommandError(`--input-option ${key} is not an option of any format. They have: ${known}`);
+  }
+  return Object.fromEntries(written);
+}
+
+/** A query may read a table more than once, so a pipe is kept in a file until the command ends. */
+async function rereadable(file: string): Promise<string> {
+  if (file !== STANDARD && !statSync(file, { throwIfNoEntry: false })?.isFIFO()) return file;
+  const folder = mkdtempSync(path.join(tmpdir(), 'millrace-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const copy = path.join(folder, file === STANDARD ? 'standard input' : path.basename(file));
+  await pipeline(new InputFile(file, new AbortController().signal).read(), createWriteStream(copy));
+  return copy;
+}

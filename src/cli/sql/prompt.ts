@@ -1,0 +1,121 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { createInterface, type Interface } from 'node:readline';
+import { isComplete, parseScript } from '../../languages/sql/index.js';
+import { reportFailure } from '../failure.js';
+import { printMessage } from '../terminal/messages.js';
+import { counted } from '../terminal/text.js';
+import type { Runner } from './runner.js';
+
+const PROMPT = 'sql> ';
+const CONTINUATION = '...> ';
+const HISTORY_SIZE = 1000;
+const WELCOME = 'End each statement with a semicolon. Ctrl-C cancels one, and Ctrl-D leaves.';
+const HELP = `${WELCOME}
+  SELECT * FROM 'sales.csv' LIMIT 5;      read a file, a folder or a glob
+  DESCRIBE 'sales.csv';                   its columns and their types
+  CREATE TABLE t AS SELECT …;             keep a result in the warehouse
+  SHOW TABLES;   SHOW FUNCTIONS;   SHOW FUNCTIONS LIKE '%date%';   EXPLAIN SELECT …;`;
+
+/** Reads statements from the terminal until Ctrl-D. An error ends only its own statement, and those typed with it. */
+export async function prompt(runner: Runner): Promise<void> {
+  const history = new History(process.env.MILLRACE_HISTORY ?? path.join(homedir(), '.millrace_history'));
+  const reader = createInterface({ input: process.stdin, output: process.stderr, prompt: PROMPT, history: history.recall(), historySize: HISTORY_SIZE });
+  let lines: string[] = [];
+  let running: AbortController | undefined;
+  const interrupt = (): void => {
+    if (running) return running.abort();
+    lines = [];
+    process.stderr.write('^C\n');
+    reader.setPrompt(PROMPT);
+    reader.write(null, { ctrl: true, name: 'e' });
+    reader.write(null, { ctrl: true, name: 'u' });
+    reader.prompt();
+  };
+  reader.on('SIGINT', interrupt);
+  process.on('SIGINT', interrupt);
+  // The up arrow brings back whole statements, not their lines.
+  reader.on('history', () => history.recall());
+
+  printMessage(`${WELCOME} Type help for more.`);
+  reader.prompt();
+  for await (const line of reader) {
+    const word = lines.length === 0 ? /^\s*[.\\]?(q|quit|exit|help)\s*;?\s*$/i.exec(line)?.[1]?.toLowerCase() : undefined;
+    if (word === 'help') printMessage(HELP);
+    else if (word) break;
+    else lines.push(line);
+    const text = lines.join('\n');
+    if (isComplete(text)) {
+      history.add(lines);
+      lines = [];
+      running = new AbortController();
+      await withKeysFree(reader, runAll(runner, text, running.signal));
+      running = undefined;
+    }
+    reader.setPrompt(lines.length > 0 ? CONTINUATION : PROMPT);
+    reader.prompt();
+  }
+  reader.close();
+  process.stderr.write('\n');
+}
+
+/** While a statement runs, the terminal turns keys into signals, so Ctrl-\ can end even a function that never returns. */
+async function withKeysFree(reader: Interface, work: Promise<void>): Promise<void> {
+  reader.pause();
+  process.stdin.setRawMode(false);
+  await work;
+  process.stdin.setRawMode(reader.terminal);
+}
+
+async function runAll(runner: Runner, text: string, signal: AbortSignal): Promise<void> {
+  try {
+    const source = { name: 'query', text };
+    for (const statement of parseScript(source)) {
+      const start = performance.now();
+      const rows = await runner.run(source, statement, signal);
+      if (rows !== undefined) printMessage(`${counted(rows, 'row')} in ${((performance.now() - start) / 1000).toFixed(2)} s`);
+    }
+  } catch (error) {
+    if (signal.aborted) printMessage('\nCancelled');
+    else reportFailure(error);
+  }
+}
+
+/** Statements, one to a line. A prompt works as well without its file, so that failing is no error. */
+class History {
+  /** The newest first. */
+  private readonly entries: string[];
+  /** Readline's own list, which it changes as lines are typed. */
+  private readonly shown: string[] = [];
+
+  constructor(private readonly file: string) {
+    try {
+      this.entries = readFileSync(file, 'utf8').split('\n').filter(Boolean).slice(-HISTORY_SIZE).reverse();
+    } catch {
+      this.entries = [];
+    }
+  }
+
+  recall(): string[] {
+    this.shown.splice(0, this.shown.length, ...this.entries);
+    return this.shown;
+  }
+
+  add(lines: readonly string[]): void {
+    const entry = lines.map(onOneLine).join(' ').trim();
+    if (entry === '' || entry === this.entries[0]) return;
+    this.entries.unshift(entry);
+    this.recall();
+    try {
+      appendFileSync(this.file, `${entry}\n`, { mode: 0o600 });
+    } catch {
+      // It is still there for this session.
+    }
+  }
+}
+
+/** A comment to the end of its line would swallow the lines that are joined to it. */
+function onOneLine(line: string): string {
+  return line.replace(/('[^']*'|"[^"]*"|`[^`]*`)|--.*/g, '$1').trim();
+}
