@@ -4,9 +4,9 @@ export type { App, CompileOptions, Event, Input, Listener } from './engine/api.j
 export { compile } from './engine/compile.js';
 export type { Database, DatabaseOptions, FileOptions, QueryOptions, Row, Schema } from './engine/database/api.js';
 export { database } from './engine/database/index.js';
+export { TableError } from './engine/database/table-error.js';
 export type { Expression, ExpressionOptions, RecordHeader } from './engine/expression/api.js';
 export { expression } from './engine/expression/index.js';
-export { TableError } from './engine/database/table-error.js';
 export { CompileError } from './plan/compile-error.js';
 export type { Diagnostic } from './plan/diagnostic.js';
 export { QueryError } from './runtime/batch/query-error.js';

@@ -1,4 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
+export { hasCode, reasonOf } from '../catalog/file-errors.js';
 
 export const EXIT = { ok: 0, errors: 1, wrongCall: 2 } as const;
 
@@ -13,15 +13,4 @@ export class CommandError extends Error {
   ) {
     super(message, options);
   }
-}
-
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Error && 'code' in error && error.code === code;
-}
-
-/** "no such file or directory", without the name of the system call. */
-export function reasonOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const errno = 'syscall' in error && 'errno' in error ? Number(error.errno) : 0;
-  return getSystemErrorMap().get(errno)?.[1] ?? error.message;
 }

@@ -36,3 +36,11 @@ export function duration(flag: string, text: string): number {
   if (!unit) throw new CommandError(`${flag} takes a duration such as 500ms, 30s, 5m, 2h or 1d, not "${text}"`);
   return Math.round(Number(amount) * unit[1]);
 }
+
+/** In bytes. A kilobyte is 1,024. */
+export function size(flag: string, text: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) *([kmgt])(?:i?b)?$/i.exec(text) ?? [];
+  const bytes = Math.round(Number(amount) * 1024 ** ('kmgt'.indexOf(unit.toLowerCase()) + 1));
+  if (!(bytes > 0)) throw new CommandError(`${flag} takes a size such as 64MB or 2GB, not "${text}"`);
+  return bytes;
+}

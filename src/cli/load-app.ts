@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import type { Catalog } from '../catalog/catalog.js';
 import { loadProject } from '../catalog/project.js';
 import type { App, CompileOptions } from '../engine/api.js';
 import { compile } from '../index.js';
 import type { Source } from '../plan/diagnostic.js';
-import { CommandError, hasCode, reasonOf } from './exit.js';
+import { readText } from './files/source-text.js';
 import { keyValues } from './flags.js';
 import { logger, printMessage } from './terminal/messages.js';
 
@@ -31,15 +30,4 @@ export async function loadApp(file: string, flags: AppFlags): Promise<AppFile> {
     catalog,
     compile: (options) => compile(text, { ...options, catalog, file, variables, logger }),
   };
-}
-
-function readText(file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    const reason = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      ? 'an app must be saved as UTF-8'
-      : reasonOf(error);
-    throw new CommandError(`cannot read ${file}: ${reason}`);
-  }
 }

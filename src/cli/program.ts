@@ -27,7 +27,7 @@ appCommand('run', 'run an app on files, standard input or its own sources')
   .optionsGroup('Input:')
   .option('-i, --input <[stream=]file>', 'read a stream from a file, or from standard input with -', repeated)
   .option('--table <table=file>', 'fill a table before the first event', repeated)
-  .option('--input-format <name>', "csv, tsv, json, jsonl or an extractor's name (default: by the file)")
+  .option('--input-format <name>', "csv, tsv, json, jsonl, parquet or an extractor's name (default: by the file)")
   .option('--input-option <key=value>', 'such as delimiter=; header=false decimal=, date-order=dmy', repeated)
   .option('--encoding <name>', 'the encoding of input files, such as windows-1252 or utf-16le (default: utf-8)')
   .optionsGroup('Time:')
@@ -39,7 +39,7 @@ appCommand('run', 'run an app on files, standard input or its own sources')
   .option('--lateness <duration>', 'put rows in order that are up to this late, such as 30s or 5m')
   .optionsGroup('Output:')
   .option('-o, --output <[stream=]file>', 'write a stream to a file, or to standard output with -', repeated)
-  .option('-f, --format <name>', "table, jsonl, csv, tsv, json or an outputer's name (default: by the file)")
+  .option('-f, --format <name>', "table, jsonl, csv, tsv, json, parquet or an outputer's name (default: by the file)")
   .option('--output-option <key=value>', 'such as delimiter=; header=false spreadsheet=true', repeated)
   .option('--errors <file>', 'write every error record to a file, as JSON lines')
   .addHelpText(
@@ -54,13 +54,66 @@ The exit code is 1 if there were error records, and 2 for a wrong call or a comp
   )
   .action(async (file, flags) => (await import('./commands/run.js')).run(file, flags));
 
-appCommand('check', 'report the errors in an app and its functions, without running it').action(async (file, flags) =>
-  (await import('./commands/check.js')).check(file, flags),
+/** What SQL needs to find its tables. */
+function withTables(command: Command, heading: string): Command {
+  return command
+    .optionsGroup(heading)
+    .option(
+      '--table <[name=]path>',
+      'make a table of a file, a folder or a glob, or of standard input with -',
+      repeated,
+    )
+    .option('--type <column=type>', "a column's type, in place of the inferred one, such as zip=string", repeated)
+    .option('--input-format <name>', "csv, tsv, json, jsonl, parquet or an extractor's name (default: by the file)")
+    .option(
+      '--input-option <key=value>',
+      'such as delimiter=; header=false null=n/a decimal=, date-order=dmy',
+      repeated,
+    )
+    .option('--encoding <name>', 'the encoding of input files, such as windows-1252 or utf-16le (default: utf-8)')
+    .option('--warehouse <folder>', 'where tables, functions and resources are kept (default: ./warehouse)');
+}
+
+withTables(
+  program
+    .command('sql')
+    .description('run SQL on files and tables: a query, a script, standard input or a prompt')
+    .argument('[query]', 'SQL, or the path of a script')
+    .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated),
+  'Tables:',
+)
+  .optionsGroup('Output:')
+  .option('-o, --output <file>', 'write the rows to a file')
+  .option('-f, --format <name>', "table, jsonl, csv, tsv, json, parquet or an outputer's name (default: by the file)")
+  .option('--output-option <key=value>', 'such as delimiter=; header=false compression=gzip', repeated)
+  .optionsGroup('Large inputs:')
+  .option('--memory <size>', 'what sorts, groups and joins may hold before they spill to disk, such as 256MB')
+  .option('--workers <count>', 'the most threads that read a large table (default: one for each core)')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  millrace sql "SELECT region, sum(amount) FROM 'sales/*.csv' GROUP BY region"
+  millrace sql 'SELECT * FROM t WHERE amount > 100' --table t=sales.csv --output large.parquet
+  millrace sql nightly.sql --warehouse /srv/warehouse
+
+The exit code is 1 if a statement failed as it ran, and 2 for a wrong call or a compile error.`,
+  )
+  .action(async (query, flags) => (await import('./commands/sql.js')).sql(query, flags));
+
+const FOR_SQL = 'For a .sql script:';
+
+withTables(appCommand('check', 'report the errors in an app or a SQL script, without running it'), FOR_SQL).action(
+  async (file, flags) => (await import('./commands/check.js')).check(file, flags),
 );
 
-appCommand('explain', 'show how an app will be run')
-  .option('--code', 'show the generated JavaScript in place of the plan')
-  .action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
+withTables(
+  appCommand('explain', 'show how an app or a SQL script will be run').option(
+    '--code',
+    'show the generated JavaScript in place of the plan',
+  ),
+  FOR_SQL,
+).action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
 
 program
   .command('functions')

@@ -1,8 +1,15 @@
 import { explainPlan } from '../../plan/explain.js';
+import { CommandError } from '../exit.js';
+import { isSqlFile } from '../files/source-text.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 
 export async function explain(file: string, flags: AppFlags & { readonly code?: boolean }): Promise<void> {
+  if (isSqlFile(file)) {
+    if (flags.code) throw new CommandError("--code is for apps: a query's code is generated as it runs");
+    const plans = await (await import('../sql/rehearse.js')).rehearse(file, flags);
+    return writeFully(STDOUT, plans.map((plan) => `${plan}\n`).join('\n'));
+  }
   const app = await (await loadApp(file, flags)).compile();
   const text = flags.code ? app.code : explainPlan(app.plan);
   await app.stop();

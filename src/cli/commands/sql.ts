@@ -6,7 +6,7 @@ import type { Source } from '../../plan/diagnostic.js';
 import { CommandError } from '../exit.js';
 import { STANDARD } from '../files/input-file.js';
 import { refuseOverlap } from '../files/overlap.js';
-import { isSqlFile, readText } from '../load-app.js';
+import { isSqlFile, readText } from '../files/source-text.js';
 import { Stopper } from '../run/stopper.js';
 import { type DatabaseFlags, openDatabase, tablesOf } from '../sql/open.js';
 import { type OutputFlags, Runner } from '../sql/runner.js';

@@ -1,9 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Catalog } from '../../catalog/catalog.js';
+import { describeFault } from '../../catalog/file-errors.js';
 import { formatOfContent, formatOfFile } from '../../catalog/formats.js';
-import { decoding, type Extractor, type Field, FormatError, messageOf, type Reader } from '../../sdk/index.js';
-import { CommandError, EXIT, hasCode } from '../exit.js';
+import { seekable } from '../../engine/database/files/bytes.js';
+import { decoding, type Extractor, type Field, type FileIndex, type Reader, rowsOfIndex } from '../../sdk/index.js';
+import { CommandError, EXIT } from '../exit.js';
 import { FormatOptions, formatNamed } from './formats.js';
-import type { InputFile } from './input-file.js';
+import { type InputFile, STANDARD } from './input-file.js';
 
 export interface ReadFlags {
   readonly inputFormat?: string;
@@ -27,6 +30,16 @@ export interface Rejection {
 /** Rows and rejections in the order of the file. Where one batch ends and the next begins has no meaning. */
 export type Batches = AsyncIterable<readonly (Row | Rejection)[]>;
 
+const INDEXED_BATCH = 4096;
+
+export function encodingOf({ encoding }: ReadFlags): string {
+  try {
+    return new TextDecoder(encoding).encoding;
+  } catch {
+    throw new CommandError(`--encoding ${encoding} is not known. Try utf-8, utf-16le or windows-1252`);
+  }
+}
+
 /** Reads input files as the flags say. */
 export class Readers {
   readonly options: FormatOptions;
@@ -37,15 +50,17 @@ export class Readers {
     private readonly flags: ReadFlags,
   ) {
     this.options = new FormatOptions('--input-option', flags.inputOption);
-    try {
-      this.encoding = new TextDecoder(flags.encoding).encoding;
-    } catch {
-      throw new CommandError(`--encoding ${flags.encoding} is not known. Try utf-8, utf-16le or windows-1252`);
-    }
+    this.encoding = encodingOf(flags);
   }
 
   async open(file: InputFile, fields: readonly Field[]): Promise<Batches> {
     const format = await this.formatOf(file);
+    const { index } = format;
+    const { path, size } = file;
+    if (index && size !== undefined && path !== STANDARD)
+      return this.options.open(format, (options) =>
+        indexed(file, () => index(seekable({ path, size }), options), fields),
+      );
     const pending: (Row | Rejection)[] = [];
     const reader = await this.options.open(format, (options) =>
       format.open({
@@ -68,6 +83,27 @@ export class Readers {
   }
 }
 
+/** Holds one part of the file at a time. A row's number stands in for its line. */
+async function* indexed(file: InputFile, open: () => FileIndex, fields: readonly Field[]): Batches {
+  const pending: Row[] = [];
+  try {
+    const index = open();
+    const total = index.parts.reduce((sum, { rows }) => sum + rows, 0);
+    let line = 0;
+    for (const values of rowsOfIndex(index, fields)) {
+      if (pending.push({ line: ++line, time: undefined, values }) < INDEXED_BATCH) continue;
+      file.bytesRead = ((file.size ?? 0) * line) / total;
+      yield pending.splice(0);
+      // Signals and timers get their turn, as they do between reads of other files.
+      await setImmediate();
+    }
+    yield pending;
+  } catch (error) {
+    yield pending;
+    throw inFile(file.name, error);
+  }
+}
+
 async function* batches(file: InputFile, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {
   try {
     for await (const chunk of file.read()) {
@@ -86,9 +122,5 @@ async function* batches(file: InputFile, reader: Reader<Uint8Array>, pending: (R
 /** A fault of a whole file, as the command reports it. */
 export function inFile(name: string, error: unknown): CommandError {
   if (error instanceof CommandError) return error;
-  const message = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')
-    ? `${messageOf(error)}. Name its encoding with --encoding, such as windows-1252 or utf-16le`
-    : messageOf(error);
-  const line = error instanceof FormatError && error.line !== undefined ? `:${error.line}` : '';
-  return new CommandError(`${name}${line}: ${message}`, EXIT.wrongCall, { cause: error });
+  return new CommandError(describeFault(name, error), EXIT.wrongCall, { cause: error });
 }

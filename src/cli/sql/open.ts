@@ -30,7 +30,8 @@ export interface DatabaseFlags extends ReadFlags {
 export function tablesOf(flags: DatabaseFlags): { name: string; path: string }[] {
   return (flags.table ?? []).map(labelled).map(({ name, value }) => {
     const [stem = ''] = path.basename(value).split('.');
-    if (name === undefined && !/^[\p{L}\d_]+$/u.test(stem)) throw new CommandError(`name the table: --table t=${value}`);
+    if (name === undefined && !/^[\p{L}\d_]+$/u.test(stem))
+      throw new CommandError(`name the table: --table t=${value}`);
     return { name: name ?? stem, path: value };
   });
 }
@@ -50,7 +51,10 @@ export async function openDatabase(flags: DatabaseFlags): Promise<OpenDatabase> 
     workers: flags.workers === undefined ? undefined : Number(flags.workers),
     files: {
       format: flags.inputFormat,
-      options: { ...inputOptions(catalog, flags), ...(flags.encoding !== undefined && { encoding: encodingOf(flags) }) },
+      options: {
+        ...inputOptions(catalog, flags),
+        ...(flags.encoding !== undefined && { encoding: encodingOf(flags) }),
+      },
       types: Object.fromEntries(keyValues('--type', flags.type)),
     },
   });

@@ -21,11 +21,18 @@ const HELP = `${WELCOME}
 /** Reads statements from the terminal until Ctrl-D. An error ends only its own statement, and those typed with it. */
 export async function prompt(runner: Runner): Promise<void> {
   const history = new History(process.env.MILLRACE_HISTORY ?? path.join(homedir(), '.millrace_history'));
-  const reader = createInterface({ input: process.stdin, output: process.stderr, prompt: PROMPT, history: history.recall(), historySize: HISTORY_SIZE });
+  const reader = createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    prompt: PROMPT,
+    history: history.recall(),
+    historySize: HISTORY_SIZE,
+  });
   let lines: string[] = [];
   let running: AbortController | undefined;
   const interrupt = (): void => {
-    if (running) return running.abort();
+    running?.abort();
+    if (running) return;
     lines = [];
     process.stderr.write('^C\n');
     reader.setPrompt(PROMPT);
@@ -41,7 +48,8 @@ export async function prompt(runner: Runner): Promise<void> {
   printMessage(`${WELCOME} Type help for more.`);
   reader.prompt();
   for await (const line of reader) {
-    const word = lines.length === 0 ? /^\s*[.\\]?(q|quit|exit|help)\s*;?\s*$/i.exec(line)?.[1]?.toLowerCase() : undefined;
+    const word =
+      lines.length === 0 ? /^\s*[.\\]?(q|quit|exit|help)\s*;?\s*$/i.exec(line)?.[1]?.toLowerCase() : undefined;
     if (word === 'help') printMessage(HELP);
     else if (word) break;
     else lines.push(line);
@@ -74,7 +82,8 @@ async function runAll(runner: Runner, text: string, signal: AbortSignal): Promis
     for (const statement of parseScript(source)) {
       const start = performance.now();
       const rows = await runner.run(source, statement, signal);
-      if (rows !== undefined) printMessage(`${counted(rows, 'row')} in ${((performance.now() - start) / 1000).toFixed(2)} s`);
+      if (rows !== undefined)
+        printMessage(`${counted(rows, 'row')} in ${((performance.now() - start) / 1000).toFixed(2)} s`);
     }
   } catch (error) {
     if (signal.aborted) printMessage('\nCancelled');

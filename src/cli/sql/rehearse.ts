@@ -2,7 +2,7 @@ import type { Result } from '../../engine/database/task.js';
 import { parseScript, type Statement } from '../../languages/sql/index.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic } from '../../plan/diagnostic.js';
-import { readText } from '../load-app.js';
+import { readText } from '../files/source-text.js';
 import { type DatabaseFlags, openDatabase } from './open.js';
 
 /**

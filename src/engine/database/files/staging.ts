@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { hasCode } from '../../../catalog/file-errors.js';
 import { isInside } from '../../../catalog/paths.js';
-import { hasCode, TableError } from '../table-error.js';
+import { TableError } from '../table-error.js';
 import { syncFolder, writeDurably } from '../warehouse/durable.js';
 import { isAbandoned, ownedName } from '../warehouse/owners.js';
 

@@ -1,9 +1,10 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { reasonOf } from '../../../catalog/file-errors.js';
 import type { Batch } from '../../../plan/relational/table-source.js';
 import { keyOf, type Outputer, type TableField, type Writer } from '../../../sdk/index.js';
 import { rowMaker } from '../rows.js';
-import { reasonOf, TableError } from '../table-error.js';
+import { TableError } from '../table-error.js';
 import type { FileSet } from './file-table.js';
 import { encodingOf, type Format, optionsFor } from './format.js';
 import { type Partition, spellPartition } from './partitions.js';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { readFiles, readManifest } from '../../../catalog/bundle/format.js';
+import { reasonOf } from '../../../catalog/file-errors.js';
 import type { Name } from '../../../languages/shared/token.js';
 import { type AddResource, type CreateFunction, matchName } from '../../../languages/sql/index.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
@@ -9,7 +10,6 @@ import { DefinitionError, messageOf } from '../../../sdk/index.js';
 import { parsePartition } from '../files/partitions.js';
 import { CALLABLE } from '../functions.js';
 import { membersOf } from '../resources.js';
-import { reasonOf } from '../table-error.js';
 import { done, type Result, type Task } from '../task.js';
 import { writeDurably } from '../warehouse/durable.js';
 import { named, type State, type StoredFunction, type StoredResource, without } from '../warehouse/state.js';

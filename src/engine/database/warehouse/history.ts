@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { hasCode } from '../../../catalog/file-errors.js';
 import { displayPath } from '../../../catalog/paths.js';
 import { messageOf } from '../../../sdk/index.js';
-import { hasCode, TableError } from '../table-error.js';
+import { TableError } from '../table-error.js';
 import { syncFolder, writeDurably } from './durable.js';
 import { EMPTY, filesOf, type State } from './state.js';
 

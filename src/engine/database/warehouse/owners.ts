@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { hasCode } from '../table-error.js';
+import { hasCode } from '../../../catalog/file-errors.js';
 
 /** Whether a process of another machine lives cannot be asked, so it is given this long, in milliseconds. */
 const WEEK = 7 * 86_400_000;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { hasCode, inFile, TableError } from '../table-error.js';
+import { hasCode } from '../../../catalog/file-errors.js';
+import { inFile, TableError } from '../table-error.js';
 import { syncFolder } from './durable.js';
 import { DATA_FILE, History } from './history.js';
 import { isAbandoned, ownedName } from './owners.js';

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { CommandError, hasCode, reasonOf } from '../exit.js';
+import { STDIN } from '../terminal/descriptors.js';
+
+export function isSqlFile(file: string): boolean {
+  return /\.sql$/i.test(file);
+}
+
+/** The text of an app or a script. `-` is standard input. */
+export function readText(file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? STDIN : file));
+  } catch (error) {
+    const reason = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      ? `${isSqlFile(file) ? 'a script' : 'an app'} must be saved as UTF-8`
+      : reasonOf(error);
+    throw new CommandError(`cannot read ${file === '-' ? 'standard input' : file}: ${reason}`);
+  }
+}
