@@ -8,10 +8,10 @@ const sandbox = createContext({ work: undefined });
 const runWork = new Script('work()');
 
 /** False if the work had to be stopped. Time spent at a breakpoint would count, so a debugger lifts the limit. */
-export function finishesInTime(work: () => void): boolean {
+export function finishesInTime(work: () => void, limit = TIME_LIMIT): boolean {
   sandbox.work = work;
   try {
-    runWork.runInContext(sandbox, { displayErrors: false, timeout: debuggerUrl() ? undefined : TIME_LIMIT });
+    runWork.runInContext(sandbox, { displayErrors: false, timeout: debuggerUrl() ? undefined : limit });
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;

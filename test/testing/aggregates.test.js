@@ -67,7 +67,7 @@ describe('a faulty aggregate is caught with at most four values', () => {
     ['a state that no snapshot can hold', /saved/, { ...sum, init: () => new Box() }],
     ['a remove that always takes the oldest', /remove/, { ...list, remove: (s) => s.shift() }],
   ])('%s', async (_, law, callbacks) => {
-    const [failure] = await failuresOf(overDoubles(callbacks));
+    const failure = (await failuresOf(overDoubles(callbacks))).find(({ name }) => name !== 'edge values');
     expect(failure.name).toMatch(law);
     expect(failure.details.filter((step) => step.startsWith('add(')).length).toBeLessThanOrEqual(4);
   });

@@ -1,11 +1,14 @@
 import type { Aggregate } from '../../sdk/index.js';
 import { describeThrow } from '../faults.js';
-import { type Check, NEEDS_EXAMPLE, note, verdict } from '../report.js';
+import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from '../report.js';
 import { randomInputs, rowPool, smallestFailure } from '../search.js';
 import type { Args, Site } from '../site.js';
+import { finishesInTime } from '../time-limit.js';
 import { ISOLATION, LAWS, type Law } from './laws.js';
 import { type AggregateCall, recount, Trial } from './trial.js';
 
+/** In milliseconds. Long enough that a busy machine is not taken for a fault. */
+const PATIENCE = 5000;
 const LENGTHS = [...[2, 3, 4, 5, 6].flatMap((length) => new Array<number>(8).fill(length)), 12, 12, 40];
 
 /** An aggregate as it is set up for one site and one kind of expiry. */
@@ -55,7 +58,9 @@ async function checkLaw(law: Law, cases: readonly Case[]): Promise<Check[]> {
     const few = pool.slice(0, 4);
     const pairs = few.flatMap((first) => few.map((second) => [first, second]));
     const inputs = [...pool.map((row) => [row]), ...pairs, ...randomInputs(pool, LENGTHS)];
-    const steps = await smallestFailure(inputs, pool, (rows) => firstFailure(law, call, rows));
+    const steps = await smallestFailure(inputs, pool, (rows) =>
+      law === ISOLATION && rows.length === 1 ? firstMeeting(call, rows) : firstFailure(law, call, rows),
+    );
     if (!steps) continue;
     // The first law is also the first to meet a crash that has nothing to do with it.
     const hasCrashed = law === ISOLATION && steps.at(-1)?.trimStart().startsWith('threw');
@@ -71,6 +76,16 @@ function isRepeat({ call, callbacks, context }: AggregateCall): boolean {
   const { setup, forever } = call.entry.definition as Aggregate;
   const seesContext = setup !== undefined || callbacks.init.length > 0 || (callbacks.load?.length ?? 0) > 1;
   return !seesContext && !forever && context.expiry !== 'oldest';
+}
+
+/** A row's first use has a time limit, so that an endless loop is named. A limit on every trial would cost too much. */
+function firstMeeting(call: AggregateCall, rows: readonly Args[]): string[] | undefined {
+  let steps: string[] | undefined;
+  const hasFinished = finishesInTime(() => {
+    steps = firstFailure(ISOLATION, call, rows);
+  }, PATIENCE);
+  if (hasFinished) return steps;
+  throw new Error(`it gave no result for (${describeRow(rows.flat())}) within ${PATIENCE} ms`);
 }
 
 function firstFailure(law: Law, call: AggregateCall, rows: readonly Args[]): string[] | undefined {

@@ -33,6 +33,6 @@ const TESTERS: { readonly [K in Kind]: Tester<DefinitionOf<K>> } = {
 export async function checkDefinition(subject: Subject<Definition>): Promise<Report> {
   const { kind, signature } = describeEntry(subject.entry);
   const tester = TESTERS[kind] as Tester<Definition>;
-  const checks = await tester(subject).catch((error) => [verdict('setup', [describeThrow(error)])]);
+  const checks = await tester(subject).catch((error) => [verdict('could not be tested', [describeThrow(error)])]);
   return { subject: `${kind} ${signature}`, checks };
 }
