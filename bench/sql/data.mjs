@@ -18,7 +18,7 @@ export const QUERIES = {
     sql: 'SELECT c.region, sum(t.price) AS checked FROM trades t JOIN customers c ON t.customer = c.id GROUP BY c.region',
     targets: { alasql: 3 },
   },
-  sort: { sql: 'SELECT symbol, price, volume AS checked FROM trades ORDER BY price', targets: { alasql: 3 } },
+  'sort 500,000': { sql: 'SELECT symbol, price, volume AS checked FROM trades WHERE id < 500000 ORDER BY price', targets: { alasql: 3 } },
 };
 
 /** The same trades each time. */

@@ -49,15 +49,15 @@ const ENGINES = {
   },
 };
 
-const { engine, rows, names, cpu } = JSON.parse(process.argv.at(-1));
+const { engine, rows, cpu } = JSON.parse(process.argv.at(-1));
 const now = () => (cpu ? (process.cpuUsage().user + process.cpuUsage().system) / 1000 : performance.now());
 const run = await ENGINES[engine](tables(rows));
 const results = {};
-for (const name of names) {
+for (const [name, { sql }] of Object.entries(QUERIES)) {
   const times = [];
   while (times.length < MOST_ROUNDS && times.reduce((sum, time) => sum + time, 0) < ENOUGH) {
     const start = now();
-    const result = await run(QUERIES[name].sql);
+    const result = await run(sql);
     times.push(now() - start);
     const checksum = result.reduce((sum, { checked }) => sum + Number(checked), 0).toPrecision(9);
     results[name] = { first: times[0], best: Math.min(...times), outcome: `${result.length} rows, ${checksum}` };

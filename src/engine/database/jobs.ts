@@ -1,0 +1,115 @@
+import type { Entry } from '../../catalog/catalog.js';
+import { parseScript, planQuery, type Query, type SqlTable, type Statement } from '../../languages/sql/index.js';
+import { guessOrList } from '../../plan/suggest.js';
+import { DefinitionError, describeValue, type JobRun, type MapReduce } from '../../sdk/index.js';
+import { parseColumns } from '../../sdk/params.js';
+import { planJob } from '../batch/job-plan.js';
+import type { QueryOptions, Row } from './api.js';
+import type { OpenDatabase, Running } from './database.js';
+import { rowMaker } from './rows.js';
+import type { Scope } from './session.js';
+import type { Result } from './task.js';
+import { named } from './warehouse/state.js';
+
+const quoted = (text: string, mark = '"'): string => mark + text.replaceAll(mark, mark + mark) + mark;
+
+/** A MapReduce job in one database. It reads its input and writes its output through SQL. */
+export class Job {
+  private readonly entry: Entry<MapReduce>;
+
+  constructor(
+    name: string,
+    private readonly database: OpenDatabase,
+    private readonly options: Pick<QueryOptions, 'signal'>,
+  ) {
+    const { given } = database.session;
+    const [entry] = given.find(['mapReduce'], name);
+    const names = given.names(['mapReduce']);
+    const hint = names.length > 0 ? guessOrList(String(name), names, 'The jobs are') : 'Define one with mapReduce({ … }).';
+    if (!entry) throw new DefinitionError(`There is no job ${describeValue(name)}. ${hint}`);
+    this.entry = entry;
+  }
+
+  /** Runs the job's driver, and gives what it returns. */
+  async drive(args: readonly string[]): Promise<Row[]> {
+    const { name, definition } = this.entry;
+    if (!definition.driver) throw new DefinitionError(`The job ${name} has no driver, so it needs an input`);
+    const query = (sql: string): Promise<Row[]> => this.database.query(sql, this.options);
+    const rows = (await definition.driver({ args, query, run: (run) => this.rows(run) })) ?? [];
+    if (Array.isArray(rows)) return rows;
+    throw new DefinitionError(`The driver of ${name} must return an array of records or nothing, not ${describeValue(rows)}`);
+  }
+
+  async rows(run: JobRun): Promise<Row[]> {
+    const running = await this.start(run);
+    const rows: Row[] = [];
+    try {
+      const makeRow = rowMaker(running.columns);
+      for await (const { length, columns } of running.batches) for (let row = 0; row < length; row++) rows.push(makeRow(columns, row));
+      return rows;
+    } finally {
+      running.end();
+    }
+  }
+
+  /** A run with an `output` has written it on return. */
+  async start({ input, output, parameters }: JobRun): Promise<Running> {
+    const { entry, database } = this;
+    const source = { name: `the input of ${entry.name}`, text: this.inputQuery(input) };
+    const records = await database.launch(source, this.options, async (task) => {
+      const query = parseScript(source)[0] as Query;
+      const { relation } = planQuery(source, query, await task.planOptions(query));
+      return { columns: parseColumns(entry.definition.output), batches: task.execute(planJob(entry, relation, parameters)) };
+    });
+    if (output === undefined) return records;
+    try {
+      return await this.write(records, output);
+    } finally {
+      records.end();
+    }
+  }
+
+  /** A SELECT of the job's input columns, in their types. */
+  private inputQuery(input: JobRun['input']): string {
+    const inputs = [input].flat();
+    if (inputs.length === 0 || inputs.some((each) => typeof each !== 'string'))
+      throw new TypeError(`The input of a job is a table's name, a path or a SELECT, not ${describeValue(input)}`);
+    const columns = parseColumns(this.entry.definition.input).map(({ name, type }) => `CAST(${quoted(name)} AS ${type}) AS ${quoted(name)}`);
+    const from = (text: string): string => {
+      if (/^\s*(?:select|with)\s/i.test(text)) return `(\n${text}\n) AS input`;
+      return quoted(text, /[./\\*]/.test(text) ? "'" : '"');
+    };
+    return inputs.map((each) => `SELECT ${columns.join(', ')} FROM ${from(each)}`).join('\nUNION ALL\n');
+  }
+
+  /** Replaces a table's rows, or makes the table. For that one statement, the records are a table too. */
+  private write({ columns, batches }: Result, output: string): Promise<Running> {
+    const { database } = this;
+    const { session } = database;
+    const name = `records of ${this.entry.name}`;
+    const table: SqlTable = {
+      name,
+      fields: columns,
+      estimatedRows: 0,
+      splits: (request) => [
+        {
+          async *read() {
+            for await (const batch of batches) yield { length: batch.length, columns: request.columns.map((at) => batch.columns[at] ?? []) };
+          },
+        },
+      ],
+    };
+    const scope: Scope = {
+      registered: [...session.registered, { name, table }],
+      temporaryFunctions: session.temporaryFunctions,
+      isRehearsal: false,
+      begin: () => session.begin(),
+    };
+    const look = session.begin();
+    const exists = named(look.state.tables, output) !== undefined;
+    look.end();
+    const head = exists ? `INSERT OVERWRITE TABLE ${quoted(output)}` : `CREATE TABLE ${quoted(output)} AS`;
+    const source = { name: `the output of ${this.entry.name}`, text: `${head} SELECT * FROM ${quoted(name)}` };
+    return database.start(source, parseScript(source)[0] as Statement, this.options, scope);
+  }
+}
