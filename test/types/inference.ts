@@ -191,3 +191,26 @@ sink({
   },
   close: (state) => typeOf(state).is<string[]>(true),
 });
+
+mapReduce({
+  name: 'lengths',
+  input: { line: 'string', note: 'string?' },
+  key: { length: 'int' },
+  value: { id: 'bigint' },
+  output: { total: 'long' },
+  // @ts-expect-error It is not a column of the key.
+  groupBy: ['id'],
+  mapper(ctx, record) {
+    typeOf(record.note).is<string | null>(true);
+    // @ts-expect-error A bigint is wanted.
+    ctx.write({ length: record.line.length }, { id: 1 });
+  },
+  reducer: {
+    init: () => ({ total: 0 }),
+    process(ctx, key, values) {
+      typeOf(values).is<{ id: bigint }[]>(true);
+      ctx.state.total += key.length;
+    },
+    close: (ctx) => ctx.emit(ctx.state),
+  },
+});
