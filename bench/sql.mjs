@@ -39,7 +39,10 @@ function check(holds, problem) {
 
 function installPeers() {
   if (!existsSync(here('sql/peers/node_modules')))
-    execSync('npm install --no-package-lock --omit=optional --ignore-scripts', { cwd: here('sql/peers'), stdio: ['ignore', 2, 2] });
+    execSync('npm install --no-package-lock --omit=optional --ignore-scripts', {
+      cwd: here('sql/peers'),
+      stdio: ['ignore', 2, 2],
+    });
 }
 
 function engines() {
@@ -47,7 +50,15 @@ function engines() {
   const [ours, alasql, duckdb] = ['millrace', 'alasql', 'duckdb'].map((engine) =>
     runProcess(process.execPath, [here('sql/engine.mjs')], { engine, rows: events, cpu }),
   );
-  printHeader(`${events} rows`, ['Millrace', 'first run', 'AlaSQL', 'first run', 'DuckDB', 'over AlaSQL', 'over DuckDB']);
+  printHeader(`${events} rows`, [
+    'Millrace',
+    'first run',
+    'AlaSQL',
+    'first run',
+    'DuckDB',
+    'over AlaSQL',
+    'over DuckDB',
+  ]);
   for (const [name, { targets }] of Object.entries(QUERIES)) {
     const { best, first, outcome } = ours[name];
     const peers = { alasql: alasql[name], duckdb: duckdb[name] };
@@ -62,7 +73,16 @@ function engines() {
 
 /** The best of some whole runs of `millrace sql`. */
 function runSql(sql, ...flags) {
-  const args = ['--require', here('cli/peak-memory.cjs'), here('../dist/cli/main.js'), 'sql', sql, '--format', 'csv', ...flags];
+  const args = [
+    '--require',
+    here('cli/peak-memory.cjs'),
+    here('../dist/cli/main.js'),
+    'sql',
+    sql,
+    '--format',
+    'csv',
+    ...flags,
+  ];
   const runs = Array.from({ length: rounds }, () => {
     const start = performance.now();
     const env = { ...process.env, TMPDIR: spillFolder, TEMP: spillFolder };
@@ -115,7 +135,13 @@ async function spill() {
   for (const [name, sql] of Object.entries(queries)) {
     const { time, peak } = runSql(sql, ...flags, '--output', 'result.csv');
     const left = readdirSync(spillFolder).length;
-    printRow(name, [megabytes(statSync(path).size), ms(time), megabytes(peak), megabytes(peak - budget * MB), String(left)]);
+    printRow(name, [
+      megabytes(statSync(path).size),
+      ms(time),
+      megabytes(peak),
+      megabytes(peak - budget * MB),
+      String(left),
+    ]);
     check(left === 0, `${name} left temporary files`);
   }
 }

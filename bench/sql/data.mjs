@@ -18,7 +18,10 @@ export const QUERIES = {
     sql: 'SELECT c.region, sum(t.price) AS checked FROM trades t JOIN customers c ON t.customer = c.id GROUP BY c.region',
     targets: { alasql: 3 },
   },
-  'sort 500,000': { sql: 'SELECT symbol, price, volume AS checked FROM trades WHERE id < 500000 ORDER BY price', targets: { alasql: 3 } },
+  'sort 500,000': {
+    sql: 'SELECT symbol, price, volume AS checked FROM trades WHERE id < 500000 ORDER BY price',
+    targets: { alasql: 3 },
+  },
 };
 
 /** The same trades each time. */
@@ -30,7 +33,13 @@ export function* trades(count) {
     return (state % limit) | 0;
   };
   for (let id = 0; id < count; id++) {
-    yield { id, symbol: symbols[below(1000)], price: (1 + below(100_000)) / 100, volume: 1 + below(500), customer: below(CUSTOMERS) };
+    yield {
+      id,
+      symbol: symbols[below(1000)],
+      price: (1 + below(100_000)) / 100,
+      volume: 1 + below(500),
+      customer: below(CUSTOMERS),
+    };
   }
 }
 

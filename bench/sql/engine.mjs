@@ -9,7 +9,9 @@ const ENOUGH = 2000;
 const ENGINES = {
   async millrace(data) {
     const [{ database }, { scalar }] = await Promise.all([import('millrace'), import('millrace/sdk')]);
-    const functions = [scalar({ name: 'fee', params: { price: 'double', volume: 'int' }, returns: 'double', call: fee })];
+    const functions = [
+      scalar({ name: 'fee', params: { price: 'double', volume: 'int' }, returns: 'double', call: fee }),
+    ];
     const db = await database({ functions, workers: 1 });
     for (const [name, { rows, types }] of Object.entries(data)) await db.register(name, rows, types);
     return (sql) => db.query(sql);
@@ -44,7 +46,9 @@ const ENGINES = {
       for (let row = 0; row < count; row++) output.setItem(row, fee(prices.getItem(row), volumes.getItem(row)));
       output.flush();
     }
-    connection.registerScalarFunction(DuckDBScalarFunction.create({ name: 'fee', mainFunction, parameterTypes: [DOUBLE, INTEGER], returnType: DOUBLE }));
+    connection.registerScalarFunction(
+      DuckDBScalarFunction.create({ name: 'fee', mainFunction, parameterTypes: [DOUBLE, INTEGER], returnType: DOUBLE }),
+    );
     return async (sql) => (await connection.runAndReadAll(sql)).getRowObjects();
   },
 };

@@ -74,21 +74,24 @@ function withTables(command: Command, heading: string): Command {
     .option('--warehouse <folder>', 'where tables, functions and resources are kept (default: ./warehouse)');
 }
 
-withTables(
-  program
-    .command('sql')
-    .description('run SQL on files and tables: a query, a script, standard input or a prompt')
-    .argument('[query]', 'SQL, or the path of a script')
-    .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated),
-  'Tables:',
-)
-  .optionsGroup('Output:')
-  .option('-o, --output <file>', 'write the rows to a file')
-  .option('-f, --format <name>', "table, jsonl, csv, tsv, json, parquet or an outputer's name (default: by the file)")
-  .option('--output-option <key=value>', 'such as delimiter=; header=false compression=gzip', repeated)
-  .optionsGroup('Large inputs:')
-  .option('--memory <size>', 'what sorts, groups and joins may hold before they spill to disk, such as 256MB')
-  .option('--workers <count>', 'the most threads that read a large table (default: one for each core)')
+/** A command that reads tables and gives rows. */
+function batchCommand(name: string, summary: string): Command {
+  const command = program
+    .command(name)
+    .description(summary)
+    .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated);
+  return withTables(command, 'Tables:')
+    .optionsGroup('Output:')
+    .option('-o, --output <file>', 'write the rows to a file')
+    .option('-f, --format <name>', "table, jsonl, csv, tsv, json, parquet or an outputer's name (default: by the file)")
+    .option('--output-option <key=value>', 'such as delimiter=; header=false compression=gzip', repeated)
+    .optionsGroup('Large inputs:')
+    .option('--memory <size>', 'what sorts, groups and joins may hold before they spill to disk, such as 256MB')
+    .option('--workers <count>', 'the most threads that read a large table (default: one for each core)');
+}
+
+batchCommand('sql', 'run SQL on files and tables: a query, a script, standard input or a prompt')
+  .argument('[query]', 'SQL, or the path of a script')
   .addHelpText(
     'after',
     `
@@ -100,6 +103,15 @@ Examples:
 The exit code is 1 if a statement failed as it ran, and 2 for a wrong call or a compile error.`,
   )
   .action(async (query, flags) => (await import('./commands/sql.js')).sql(query, flags));
+
+batchCommand('job', 'run a MapReduce job')
+  .argument('<name>', 'the name that mapReduce() gave it')
+  .argument('[argument...]', "for the job's driver, which runs if there is no --input")
+  .optionsGroup('One run:')
+  .option('-i, --input <source>', 'a table, a path or a SELECT for the mapper to read', repeated)
+  .option('--into <table>', "replace this table's rows with the result, or make the table")
+  .option('--set <name=value>', 'a parameter of the mapper and the reducer', repeated)
+  .action(async (name, args, flags) => (await import('./commands/job.js')).job(name, args, flags));
 
 const FOR_SQL = 'For a .sql script:';
 

@@ -20,9 +20,11 @@ const PATHS = {
   sortBy: ['time desc'],
   groupBy: [],
   mapper: (ctx, { user, time, page }) => ctx.write({ user, time }, { page }),
-  reducer: (ctx, { user }, values) => ctx.emit({ user, path: values.map(({ page }) => page).join(ctx.parameters.glue) }),
+  reducer: (ctx, { user }, values) =>
+    ctx.emit({ user, path: values.map(({ page }) => page).join(ctx.parameters.glue) }),
 };
-const withJob = (changes, tables = { events }, options = {}) => open(tables, { functions: [mapReduce({ ...PATHS, ...changes })], ...options });
+const withJob = (changes, tables = { events }, options = {}) =>
+  open(tables, { functions: [mapReduce({ ...PATHS, ...changes })], ...options });
 
 test('partition, sort and grouping columns are set apart', async () => {
   const db = await withJob({});
@@ -56,7 +58,10 @@ test('a combiner gets values in order, also past the memory budget', async () =>
   const many = rowsOf(9000, (time) => ({ user: `u${time % 3 === 0 ? 0 : time}`, time, page: `${time % 7}` }));
   const changes = { key: { user: 'string' }, partitionBy: undefined, sortBy: undefined, groupBy: undefined };
   const combiner = (_key, values) => ({ page: values.map(({ page }) => page).join() });
-  const [plain, combined] = [await withJob(changes, { many }), await withJob({ ...changes, combiner }, { many }, { memory: 100_000 })];
+  const [plain, combined] = [
+    await withJob(changes, { many }),
+    await withJob({ ...changes, combiner }, { many }, { memory: 100_000 }),
+  ];
   expect(await combined.runJob('paths', { input: 'many' })).toEqual(await plain.runJob('paths', { input: 'many' }));
 });
 
@@ -65,7 +70,10 @@ test.each([
   [{ mapper: (ctx) => ctx.write({ user: 'a' }, {}) }, /the key .* has no time\n.*user = "b"/],
   [{ mapper: (ctx) => ctx.write({ user: null, time: 1 }, {}) }, 'end its type in ? to allow null'],
   [{ mapper: async () => {} }, 'it returned a promise'],
-  [{ reducer: (ctx) => ctx.emit({ user: 1, path: '' }) }, /paths's reducer: wrong value for user.*\n.*user = "a", time = 4$/],
+  [
+    { reducer: (ctx) => ctx.emit({ user: 1, path: '' }) },
+    /paths's reducer: wrong value for user.*\n.*user = "a", time = 4$/,
+  ],
   [{ input: { usr: 'string' } }, /Did you mean "user"/],
 ])('a mistake is named: %#', async (changes, message) => {
   await expect((await withJob(changes)).runJob('paths', { input: 'events' })).rejects.toThrow(message);
@@ -82,9 +90,15 @@ test('a wrong definition or call is refused', async () => {
 test('the word count example runs as its README says', async () => {
   const read = (name) => readFileSync(new URL(`../../examples/word-count/${name}`, import.meta.url), 'utf8');
   const { run } = project(Object.fromEntries(['mill.csv', 'functions/wordCount.ts'].map((name) => [name, read(name)])));
-  const [once, driven] = await Promise.all([...read('README.md').matchAll(/^npx millrace (.*)$/gm)].map(([, line]) => run(line)));
+  const [once, driven] = await Promise.all(
+    [...read('README.md').matchAll(/^npx millrace (.*)$/gm)].map(([, line]) => run(line)),
+  );
   expect(jsonLines(once.stdout)).toHaveLength(12);
   expect(jsonLines(once.stdout)[0]).toEqual({ word: 'and', count: 1 });
-  expect(jsonLines(driven.stdout).map(Object.values)).toEqual([['the', 6], ['no', 2], ['race', 2]]);
+  expect(jsonLines(driven.stdout).map(Object.values)).toEqual([
+    ['the', 6],
+    ['no', 2],
+    ['race', 2],
+  ]);
   expect([once.code, driven.code]).toEqual([0, 0]);
 });

@@ -46,15 +46,27 @@ beforeAll(async () => {
   folder = mkdtempSync(join(tmpdir(), 'millrace-workers-'));
   writeFileSync(join(folder, 'functions.js'), FUNCTIONS);
   PARTS.forEach((values, part) => {
-    const lines = ['id,v', ...values.map((v) => `${-v},${v}`), ...rowsOf(PADDING, (id) => `${(id % 25_000) + 10_000},0`)];
+    const lines = [
+      'id,v',
+      ...values.map((v) => `${-v},${v}`),
+      ...rowsOf(PADDING, (id) => `${(id % 25_000) + 10_000},0`),
+    ];
     writeFileSync(join(folder, `part${part}.csv`), lines.join('\n'));
   });
   const { catalog } = await loadProject(folder, { functions: [join(folder, 'functions.js')] });
   const log = (message) => logged.push(message);
   const local = scalar({ name: 'local', params: { v: 'long' }, returns: 'long', call: (v) => v });
-  db = await database({ catalog, functions: [local], workers: 2, logger: { debug: log, info: log, warn: log, error: log } });
+  db = await database({
+    catalog,
+    functions: [local],
+    workers: 2,
+    logger: { debug: log, info: log, warn: log, error: log },
+  });
   await db.register('t', join(folder, '*.csv'));
-  await db.register('names', [{ v: 3, name: 'three' }, { v: 10, name: 'ten' }]);
+  await db.register('names', [
+    { v: 3, name: 'three' },
+    { v: 10, name: 'ten' },
+  ]);
 });
 
 afterAll(async () => {
@@ -65,8 +77,17 @@ afterAll(async () => {
 test.each([
   ['select mean(v), joined(v), count(distinct onMain(v)), max(v) from t where v > 0', [[4, '1|2|3|10', 2, 10]]],
   ['select unmerged(v), bool_and(m) from (select v, onMain(v) m from t where v > 0) s', [['1|2|3|10', false]]],
-  ['select name, onMain(t.v) from t join names on t.v = names.v', [['three', false], ['ten', false]]],
-  ['select count(*), sum(n), sum(s) from (select count(*) n, sum(v) s from t group by id) g', [[25_004, 4 * PADDING + 4, 16]]],
+  [
+    'select name, onMain(t.v) from t join names on t.v = names.v',
+    [
+      ['three', false],
+      ['ten', false],
+    ],
+  ],
+  [
+    'select count(*), sum(n), sum(s) from (select count(*) n, sum(v) s from t group by id) g',
+    [[25_004, 4 * PADDING + 4, 16]],
+  ],
   ['select sum(local(v)) from t where v > 0', [[16]]],
 ])('workers give the rows of one thread, in order (P9): %s', async (sql, expected) => {
   expect(await valuesOf(db, sql)).toEqual(expected);
@@ -79,9 +100,14 @@ test('a state that cannot be sent is kept on the main thread', async () => {
 });
 
 test('an error in a worker is reported as on one thread', async () => {
-  await expect(db.query('select sum(picky(v)) from t')).rejects.toThrow(/picky: not ten\n {2}in the row at .*part3\.csv:2 with v = 10/);
+  await expect(db.query('select sum(picky(v)) from t')).rejects.toThrow(
+    /picky: not ten\n {2}in the row at .*part3\.csv:2 with v = 10/,
+  );
 });
 
 test('a mapper and a combiner run in workers', async () => {
-  expect(await db.runJob('threads', { input: 't' })).toEqual([{ main: false, n: 13 }, { main: true, n: 3 }]);
+  expect(await db.runJob('threads', { input: 't' })).toEqual([
+    { main: false, n: 13 },
+    { main: true, n: 3 },
+  ]);
 });

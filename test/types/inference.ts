@@ -5,6 +5,7 @@ import {
   extractor,
   type Long,
   Multiset,
+  mapReduce,
   outputer,
   type Row,
   scalar,

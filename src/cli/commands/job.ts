@@ -29,7 +29,11 @@ export async function job(name: string, args: readonly string[], flags: JobFlags
   stopper.catchSignals();
 
   async function runOnce(input: readonly string[]): Promise<void> {
-    const running = await chosen.start({ input, output: into, parameters: Object.fromEntries(keyValues('--set', set)) });
+    const running = await chosen.start({
+      input,
+      output: into,
+      parameters: Object.fromEntries(keyValues('--set', set)),
+    });
     try {
       if (running.message === undefined) await runner.write(running);
       else printMessage(running.message);

@@ -42,7 +42,7 @@ export class Runner {
     }
   }
 
-  private async write({ columns, batches }: Result): Promise<number> {
+  async write({ columns, batches }: Result): Promise<number> {
     const { outputs } = this;
     const path = this.flags.output ?? STANDARD;
     const makeRow = rowMaker(columns);

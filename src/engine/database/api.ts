@@ -1,6 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { SqlField } from '../../languages/sql/index.js';
-import type { Definition, Logger } from '../../sdk/index.js';
+import type { Definition, JobRun, Logger } from '../../sdk/index.js';
 
 export type Row = Record<string, unknown>;
 
@@ -56,6 +56,8 @@ export interface Database {
   stream(sql: string, options?: QueryOptions | readonly unknown[]): AsyncGenerator<Row, void>;
   /** The columns that `query` would give. It runs and changes nothing. */
   columns(sql: string, options?: QueryOptions | readonly unknown[]): Promise<SqlField[]>;
+  /** Runs a `mapReduce` job once, and gives its records unless they go to a table. An array is for its driver. */
+  runJob(name: string, run?: JobRun | readonly string[], options?: Pick<QueryOptions, 'signal'>): Promise<Row[]>;
   /** Cancels what is running, and lets go of the tables. */
   close(): Promise<void>;
 }

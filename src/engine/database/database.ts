@@ -2,9 +2,10 @@ import { fileURLToPath } from 'node:url';
 import { parseScript, type SqlField, type Statement } from '../../languages/sql/index.js';
 import type { Source } from '../../plan/diagnostic.js';
 import type { Batch } from '../../plan/relational/table-source.js';
-import { describeValue } from '../../sdk/index.js';
+import { describeValue, type JobRun } from '../../sdk/index.js';
 import type { Database, DatabaseOptions, FileOptions, QueryOptions, Row, Schema } from './api.js';
 import { checkProperties } from './files/format.js';
+import { Job } from './jobs.js';
 import { memoryTable } from './memory-table.js';
 import { type RowMaker, rowMaker } from './rows.js';
 import { fieldsOf } from './schema.js';
@@ -87,6 +88,15 @@ export class OpenDatabase implements Database {
     return [...columns];
   }
 
+  async runJob(
+    name: string,
+    run: JobRun | readonly string[] = [],
+    options: Pick<QueryOptions, 'signal'> = {},
+  ): Promise<Row[]> {
+    const job = new Job(name, this, options);
+    return Array.isArray(run) ? job.drive(run) : job.rows(run as JobRun);
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     for (const controller of this.running.values()) controller.abort(closedError());
@@ -101,10 +111,21 @@ export class OpenDatabase implements Database {
     options: QueryOptions,
     scope: Scope = this.session,
   ): Promise<Running> {
+    this.requireOpen();
+    if (!givesRows(statement) && !scope.isRehearsal) this.session.prepareToWrite();
+    return this.launch(source, options, (task) => perform(statement, task), scope);
+  }
+
+  /** Gives some work a task that the caller's signal and `close` can cancel. */
+  async launch(
+    source: Source,
+    options: QueryOptions,
+    work: (task: Task) => Promise<Result>,
+    scope: Scope = this.session,
+  ): Promise<Running> {
     const { parameters = [], signal } = options;
     this.requireOpen();
     signal?.throwIfAborted();
-    if (!givesRows(statement) && !scope.isRehearsal) this.session.prepareToWrite();
     const controller = new AbortController();
     const task = new Task(this.session, scope, { source, parameters, signal: controller.signal });
     const abort = (): void => controller.abort(signal?.reason);
@@ -116,7 +137,7 @@ export class OpenDatabase implements Database {
     signal?.addEventListener('abort', abort);
     this.running.set(task, controller);
     try {
-      return { ...(await perform(statement, task)), end };
+      return { ...(await work(task)), end };
     } catch (error) {
       end();
       throw error;

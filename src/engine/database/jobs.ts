@@ -25,7 +25,8 @@ export class Job {
     const { given } = database.session;
     const [entry] = given.find(['mapReduce'], name);
     const names = given.names(['mapReduce']);
-    const hint = names.length > 0 ? guessOrList(String(name), names, 'The jobs are') : 'Define one with mapReduce({ … }).';
+    const hint =
+      names.length > 0 ? guessOrList(String(name), names, 'The jobs are') : 'Define one with mapReduce({ … }).';
     if (!entry) throw new DefinitionError(`There is no job ${describeValue(name)}. ${hint}`);
     this.entry = entry;
   }
@@ -37,7 +38,9 @@ export class Job {
     const query = (sql: string): Promise<Row[]> => this.database.query(sql, this.options);
     const rows = (await definition.driver({ args, query, run: (run) => this.rows(run) })) ?? [];
     if (Array.isArray(rows)) return rows;
-    throw new DefinitionError(`The driver of ${name} must return an array of records or nothing, not ${describeValue(rows)}`);
+    throw new DefinitionError(
+      `The driver of ${name} must return an array of records or nothing, not ${describeValue(rows)}`,
+    );
   }
 
   async rows(run: JobRun): Promise<Row[]> {
@@ -45,7 +48,8 @@ export class Job {
     const rows: Row[] = [];
     try {
       const makeRow = rowMaker(running.columns);
-      for await (const { length, columns } of running.batches) for (let row = 0; row < length; row++) rows.push(makeRow(columns, row));
+      for await (const { length, columns } of running.batches)
+        for (let row = 0; row < length; row++) rows.push(makeRow(columns, row));
       return rows;
     } finally {
       running.end();
@@ -59,7 +63,10 @@ export class Job {
     const records = await database.launch(source, this.options, async (task) => {
       const query = parseScript(source)[0] as Query;
       const { relation } = planQuery(source, query, await task.planOptions(query));
-      return { columns: parseColumns(entry.definition.output), batches: task.execute(planJob(entry, relation, parameters)) };
+      return {
+        columns: parseColumns(entry.definition.output),
+        batches: task.execute(planJob(entry, relation, parameters)),
+      };
     });
     if (output === undefined) return records;
     try {
@@ -74,7 +81,9 @@ export class Job {
     const inputs = [input].flat();
     if (inputs.length === 0 || inputs.some((each) => typeof each !== 'string'))
       throw new TypeError(`The input of a job is a table's name, a path or a SELECT, not ${describeValue(input)}`);
-    const columns = parseColumns(this.entry.definition.input).map(({ name, type }) => `CAST(${quoted(name)} AS ${type}) AS ${quoted(name)}`);
+    const columns = parseColumns(this.entry.definition.input).map(
+      ({ name, type }) => `CAST(${quoted(name)} AS ${type}) AS ${quoted(name)}`,
+    );
     const from = (text: string): string => {
       if (/^\s*(?:select|with)\s/i.test(text)) return `(\n${text}\n) AS input`;
       return quoted(text, /[./\\*]/.test(text) ? "'" : '"');
@@ -94,7 +103,8 @@ export class Job {
       splits: (request) => [
         {
           async *read() {
-            for await (const batch of batches) yield { length: batch.length, columns: request.columns.map((at) => batch.columns[at] ?? []) };
+            for await (const batch of batches)
+              yield { length: batch.length, columns: request.columns.map((at) => batch.columns[at] ?? []) };
           },
         },
       ],
