@@ -40,7 +40,8 @@ export function compareValues(a: unknown, b: unknown): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
   if (typeof a === 'object') {
     if (a instanceof Date) return Math.sign(a.getTime() - (b instanceof Date ? b.getTime() : Number(b)));
-    if (Decimal.isDecimal(a)) return Decimal.isDecimal(b) ? compareDecimals(a, b) : a.comparedTo(b as string);
+    if (Decimal.isDecimal(a))
+      return Decimal.isDecimal(b) && a.isFinite() && b.isFinite() ? compareDecimals(a, b) : a.comparedTo(b as string);
     if (a instanceof Uint8Array) return Buffer.compare(a, b as Uint8Array);
     throw new ValueError(`${describeValue(a)} has no order`);
   }

@@ -100,6 +100,7 @@ test('parameters are values, and count through a whole script', async () => {
   const db = await sampleDatabase();
   const values = ["'; DROP TABLE t; --", 2n ** 60n, 0.5, null, new Date(5), new Decimal('1.25'), [1, 2]];
   expect(await valuesOf(db, `SELECT ${values.map(() => '?')}`, values)).toEqual([values]);
+  expect(await valuesOf(db, 'SELECT ?; SELECT a FROM t WHERE b = ? LIMIT ?', ['x', 'y', 1])).toEqual([[2]]);
 });
 
 test('objects of no declared type have members, and are read as what they meet', async () => {

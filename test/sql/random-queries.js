@@ -104,7 +104,7 @@ class Writer {
       inexact = isTop && roll.chance(0.4) && this.measure(from.columns, true);
       scope = { columns: [...keys, ...measures] };
       const list = keys.map(({ sql }) => sql).join(', ');
-      // In a correlated subquery, DuckDB loses the row of the empty grouping set.
+      // In a correlated subquery, DuckDB can lose the row of the empty grouping set.
       isUnique = keys.length === 0 || outer.length > 0 || roll.chance(0.85);
       if (keys.length > 0) tail += ` GROUP BY ${isUnique ? list : `${roll.pick(['ROLLUP', 'CUBE'])} (${list})`}`;
       if (roll.chance(0.3)) tail += ` HAVING (${expression(roll, scope, 'bool')} OR count(*) > 2)`;

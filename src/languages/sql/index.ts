@@ -14,7 +14,7 @@ export type * from './planner/options.js';
 export { isComplete, parseScript } from './syntax/script.js';
 export type * from './syntax/statement-tree.js';
 export { tablesIn } from './syntax/tables.js';
-export type { Query, SqlType, TableName } from './syntax/tree.js';
+export type { Query, TableName } from './syntax/tree.js';
 
 /** Plans a query of this source, or throws a `CompileError`. */
 export function planQuery(source: Source, query: Query, options: PlanOptions): QueryPlan {
