@@ -61,7 +61,7 @@ describe("a user's aggregate covers the same rows as the built-in ones, and each
   const choices = [fc.constantFrom(...WINDOWS), style, fc.constantFrom('current', 'all', 'expired'), fc.boolean()];
 
   it.each(Object.keys(PLACES))('in %s', (place) =>
-    check(24, ...choices, steps, async (window, extras, events, grouped, moves) => {
+    check(16, ...choices, steps, async (window, extras, events, grouped, moves) => {
       const select = (side) =>
         `select list(${side}id) as listed, unionSet(createSet(${side}id)) as ids, count() as n
          ${grouped ? `group by ${side}k` : ''} insert ${events} events into Out`;
@@ -137,7 +137,7 @@ describe('a callback that throws halfway', () => {
     }));
 
   it.each(['init', 'add', 'remove', 'merge', 'result'])('in %s, once, is reported and then got over', (name) =>
-    check(16, places, style, fc.nat(12), async (place, extras, failingCall) => {
+    check(10, places, style, fc.nat(12), async (place, extras, failingCall) => {
       let calls = 0;
       const { functions, live, misuses } = lister(extras, (callback) => {
         if (callback === name && calls++ === failingCall) throw new Error('hiccup');

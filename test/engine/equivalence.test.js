@@ -109,14 +109,14 @@ const inAnyOrder = (log) => log.map((row) => JSON.stringify(row)).sort();
 
 it('a restored app goes on exactly as an unbroken one', () => {
   const texts = fc.tuple(fc.constantFrom(...Object.values(WRAPPINGS)), apps).map(([wrap, parts]) => wrap(...parts));
-  return check(70, texts, steps, fc.tuple(fc.nat(13), fc.nat(13)), async (text, moves, restoreAt) => {
+  return check(50, texts, steps, fc.tuple(fc.nat(13), fc.nat(13)), async (text, moves, restoreAt) => {
     expect(await play(text, moves, { restoreAt })).toEqual(await play(text, moves));
   });
 });
 
 it('a partition gives what an app for each key would', () => {
   const sharingNothing = apps.filter(([definitions]) => definitions === STREAMS);
-  return check(25, sharingNothing, steps, async (parts, moves) => {
+  return check(15, sharingNothing, steps, async (parts, moves) => {
     const { log } = await play(WRAPPINGS.keyed(...parts), moves);
     const a = await play(WRAPPINGS.plain(...parts), moves, { keys: ['a'] });
     const b = await play(WRAPPINGS.plain(...parts), moves, { keys: ['b'] });

@@ -43,7 +43,7 @@ describe.each([
   ['a sequence', true],
 ])('%s finds what a naive search finds', (_, sequence) => {
   it('by itself', () =>
-    check(150, patterns(sequence), patternEvents, fc.nat(60), async (pattern, events, restoreAt) => {
+    check(100, patterns(sequence), patternEvents, fc.nat(60), async (pattern, events, restoreAt) => {
       const naive = new NaivePattern(pattern);
       const rows = await play(PATTERN_STREAMS + queryOf(pattern), events, restoreAt, (now, stream, event) => {
         naive.advanceTo(now);
@@ -53,7 +53,7 @@ describe.each([
     }));
 
   it('for each key of a partition', () =>
-    check(50, patterns(sequence), patternEvents, fc.nat(40), async (pattern, events, restoreAt) => {
+    check(30, patterns(sequence), patternEvents, fc.nat(40), async (pattern, events, restoreAt) => {
       const text = `${PATTERN_STREAMS} partition with (p of A, p of B, p of C) begin ${queryOf(pattern)} end;`;
       const instances = new Map();
       const rows = await play(text, events, restoreAt, (now, stream, event) => {

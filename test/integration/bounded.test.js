@@ -41,7 +41,7 @@ it.each([
   'from S#window.length(10) select count() as n group by k insert into Out;',
   'from S#window.lengthBatch(1) select count() as n group by k output first every 10 millisec insert into Out;',
   `from S#window.time(10) as a join S#window.length(10) as b on a.k == b.k ${COUNT}`,
-  `from S#window.delay(0) as a join S#window.length(10) as b on a.k == b.k ${COUNT}`,
+  `from S#window.delay(1) as a join S#window.length(10) as b on a.k == b.k ${COUNT}`,
   'from every a=S -> S[k == a.k] within 10 millisec select a.k insert into Never; from S insert into Out;',
   "@Index('k') define table T (k int); from S insert into T; from S delete T on T.k < k - 5; from S insert into Out;",
   keyed(`from S#window.time(10) ${COUNT}`),
