@@ -1,4 +1,5 @@
 export * from './aggregate.js';
+export * from './bridge.js';
 export * from './context.js';
 export * from './cron.js';
 export * from './decimal.js';
