@@ -98,9 +98,10 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
         pattern.contiguous && pattern.repeats.length > 0 && js`matcher.offerFreshStart();`,
         own.toSorted((a, b) => b.step - a.step).map((queue) => tryQueue(pattern, queue, event, site, scope)),
         when([!pattern.contiguous && js`${site}.hits.length > 0`], advance),
+        js`if (failure !== undefined) throw failure;`,
       ];
       const finish = [js`${site}.hits.clear();`, js`if (${site}.matches.length > 0) ${deliver}(s, ${time});`];
-      return finallyDo([js`const matcher = ${state};`, steps], finish);
+      return finallyDo([js`const matcher = ${state};`, js`let failure;`, steps], finish);
     };
     return { source, consumer: { ...currentOnly(new Set([TIME, ...range(width)])), row, end: () => NOTHING } };
   });
@@ -162,10 +163,16 @@ function tryQueue(
       const tests = search.rest.filter((condition) => !common.includes(condition));
       const inputs = boundInputs(pattern, js`${seat}.item.slots`, event);
       const bound: typeof inputs.bound = (node) => (node === compared ? js`${seat}.compared` : inputs.bound(node));
-      return when(
+      const tried = when(
         tests.map((condition) => emitTest(condition, { ...inputs, bound }, build)),
         js`${site}.hits.push(${seat});`,
       );
+      // The fault may lie in what this partial match has bound, and must not hold up the others.
+      return js`try {
+        ${tried}
+      } catch (error) {
+        failure ??= error;
+      }`;
     });
   const indexed = search.keys.length > 0;
   const anyoneWaits = common.some(mustWaitItsTurn) && js`${queue}.first !== null`;

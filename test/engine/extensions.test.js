@@ -241,3 +241,11 @@ describe('rows that a window only passes on', () => {
     expect(run.timedRows).toEqual([[10, 1]]);
   });
 });
+
+it('a partial match on which a filter fails does not hold up the others', async () => {
+  const run = await start(`define stream A (n int); define stream B (n int);
+    from every a=A -> b=B[n < a.n * a.n] select a.n as first, b.n as second insert into Out;`);
+  run.send('A', 100_000, 3).send('B', 1);
+  expect(run.rows).toEqual([[3, 1]]);
+  expect(run.messages).toEqual(['10000000000 does not fit an int']);
+});

@@ -6,7 +6,7 @@ import type { PatternSite } from './site.js';
 
 /**
  * One instance of a pattern or a sequence. For each event, generated code first tries every filter and lists the
- * seats that fit. Only then does anything move, so a filter that throws changes nothing, and a partial match never
+ * seats that fit. Only then does anything move, so a partial match never
  * meets the event that brought it to a step.
  */
 export class Matcher extends Queues implements Stateful {

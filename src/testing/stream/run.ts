@@ -30,7 +30,7 @@ export function quoteName(name: string): string {
 const SUFFIXES: Readonly<Record<string, string>> = { long: 'L', float: 'f', double: 'd' };
 
 /** Text goes in as a variable, which needs no quoting. */
-function spellConstant({ type, constant }: SiteArgument, name: string): string {
+export function spellConstant({ type, constant }: SiteArgument, name: string): string {
   if (constant === null) return 'null';
   return typeof constant === 'string' ? `'\${${name}}'` : `${constant}${SUFFIXES[type] ?? ''}`;
 }
