@@ -7,6 +7,8 @@ export { database } from './engine/database/index.js';
 export { TableError } from './engine/database/table-error.js';
 export type { Expression, ExpressionOptions, RecordHeader } from './engine/expression/api.js';
 export { expression } from './engine/expression/index.js';
+export type { Mediators, MediatorsOptions } from './pipeline/mediators/api.js';
+export { mediators } from './pipeline/mediators/index.js';
 export { CompileError } from './plan/compile-error.js';
 export type { Diagnostic } from './plan/diagnostic.js';
 export { QueryError } from './runtime/batch/query-error.js';

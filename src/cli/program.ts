@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { STDERR, STDOUT, writeFully } from './terminal/descriptors.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
@@ -128,9 +128,34 @@ withTables(
 ).action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
 
 program
+  .command('eval')
+  .description('evaluate a ${…} expression on one record, and print the result as JSON')
+  .argument('<expression>', 'a text with ${…} parts, in single quotes')
+  .option('-r, --record <json>', 'the record (default: {})')
+  .option('-a, --attribute <name=value>', "one of the record's header attributes", repeated)
+  .option('--field <path>', 'the field that the f: functions read')
+  .option('--set <name=value>', 'the value of the parameter ${name}', repeated)
+  .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
+  .addHelpText(
+    'after',
+    `
+Examples:
+  millrace eval '\${record:value("/price") * 2}' --record '{"price": 21}'
+  millrace eval '\${str:toUpper(REGION)}' --set REGION=north
+
+The exit code is 1 if the evaluation failed, and 2 for a wrong call or a compile error.`,
+  )
+  .action(async (text, flags) => (await import('./commands/eval.js')).evaluate(text, flags));
+
+program
   .command('functions')
   .description('list functions with their signatures, examples and origins')
   .argument('[word]', 'list only those whose name, description, kind or origin has this word')
+  .addOption(
+    new Option('-l, --language <name>', 'list what this language can call')
+      .choices(['siddhiql', 'sql', 'el'])
+      .default('siddhiql'),
+  )
   .option('--json', 'print a JSON array')
   .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
   .action(async (word, flags) => (await import('./commands/functions.js')).listFunctions(word, flags));

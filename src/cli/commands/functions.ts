@@ -1,19 +1,45 @@
+import type { Catalog } from '../../catalog/catalog.js';
 import { describeEntry, type FunctionInfo } from '../../catalog/describe.js';
 import { loadProject, type ProjectOptions } from '../../catalog/project.js';
 import { printable } from '../../plan/code-frame.js';
-import { didYouMean } from '../../plan/suggest.js';
+import { didYouMean, listed } from '../../plan/suggest.js';
 import { describeValue, toJson } from '../../sdk/index.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 import { styled } from '../terminal/text.js';
 
+/** Each language has functions of its own, which hide the shared ones of the same name. */
+const LANGUAGES = {
+  siddhiql: async (catalog: Catalog) => catalog,
+  sql: async (catalog: Catalog) => (await import('../../languages/sql/catalog.js')).sqlCatalog(catalog),
+  el: async (catalog: Catalog) => (await import('../../languages/el/index.js')).elCatalog(catalog),
+};
+type Language = keyof typeof LANGUAGES;
+
+async function callableIn(language: Language, catalog: Catalog): Promise<FunctionInfo[]> {
+  const entries = (await LANGUAGES[language](catalog)).entries();
+  // Those in `sql:` stand behind operators, and no query names them.
+  return entries
+    .map(describeEntry)
+    .filter(({ name, kind }) => (language === 'el' ? kind === 'scalar' : !name.startsWith('sql:')));
+}
+
+/** For a word that the chosen language lacks. */
+async function pointToOthers(word: string, catalog: Catalog): Promise<void> {
+  for (const language of Object.keys(LANGUAGES) as Language[]) {
+    const others = (await callableIn(language, catalog)).filter((info) => matches(info, word));
+    if (others.length > 0)
+      printMessage(`Add --language ${language} for ${listed([...new Set(others.map(({ name }) => name))])}.`);
+  }
+}
+
 export async function listFunctions(
   word: string | undefined,
-  flags: ProjectOptions & { readonly json?: boolean },
+  flags: ProjectOptions & { readonly json?: boolean; readonly language: Language },
 ): Promise<void> {
   const { catalog, notices } = await loadProject(process.cwd(), flags);
   for (const notice of notices) printMessage(notice);
-  const all = catalog.entries().map(describeEntry);
+  const all = await callableIn(flags.language, catalog);
   // The user's own come last, where a terminal leaves them in sight.
   const found = all.filter((info) => matches(info, word ?? '')).sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
 
@@ -22,6 +48,7 @@ export async function listFunctions(
   else {
     const hint = didYouMean(word ?? '', new Set(all.flatMap(({ name }) => [name, ...name.split(':')])));
     printMessage(`No function matches "${word}".${hint ? ` ${hint}` : ''}`);
+    await pointToOthers(word ?? '', catalog);
   }
 }
 

@@ -4,14 +4,12 @@ import { pathOf } from '../../library/el/reading.js';
 import { PipelineRecord, type Value } from '../../library/el/record/index.js';
 import type { Scope } from '../../library/el/scope.js';
 import { CompileError } from '../../plan/compile-error.js';
-import type { Source } from '../../plan/diagnostic.js';
 import { nodesOf } from '../../plan/expression.js';
 import { Refusal } from '../../plan/problems.js';
-import { ProcessingError } from '../../runtime/error-record.js';
 import { CallError } from '../../runtime/failure.js';
-import { placesIn } from '../../runtime/host.js';
-import { describeValue, messageOf, ValueError } from '../../sdk/index.js';
+import { describeValue, ValueError } from '../../sdk/index.js';
 import { catalogFor } from '../compile.js';
+import { failureAt } from '../failure.js';
 import type { Expression, ExpressionOptions, RecordHeader } from './api.js';
 import { Compiler, generate } from './compiler.js';
 
@@ -25,7 +23,13 @@ export async function compileExpression(text: string, options: ExpressionOptions
   const { module } = ready.build;
   // Most expressions read only fields, and need no record around them.
   const needsRecord = nodesOf(ready.plan.value).some((node) => node === COLUMNS.record || node === COLUMNS.scope);
-  const fail = (error: unknown, input: unknown) => failure(source, error, input);
+  const fail = (error: unknown, input: unknown) =>
+    failureAt(
+      source,
+      error,
+      input,
+      error instanceof CallError ? { ...error.call, name: error.call.site.name } : undefined,
+    );
   const evaluate = generate<Expression['evaluate']>(
     ready,
     [js`root = null`, js`header`],
@@ -54,20 +58,4 @@ function scopeOf(record: PipelineRecord, header: RecordHeader | undefined): Scop
   const value = path.get(record);
   if (value === undefined) throw new ValueError(`the record has no field ${describeValue(header.field)} to visit`);
   return { field: { path, value } };
-}
-
-function failure(source: Source, error: unknown, input: unknown): ProcessingError {
-  const call = error instanceof CallError ? error.call : undefined;
-  return new ProcessingError([
-    {
-      message: messageOf(error),
-      input,
-      stream: undefined,
-      query: undefined,
-      function: call?.site.name,
-      place: placesIn(source)(call?.span ?? { start: 0, end: source.text.length }),
-      time: undefined,
-      cause: error instanceof CallError ? error.cause : error,
-    },
-  ]);
 }

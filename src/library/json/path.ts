@@ -65,19 +65,22 @@ export class JsonPath {
 
   /** Replaces each value that the path leads to, in a document with no `Map`, and gives the document. */
   update(document: unknown, change: (value: unknown) => unknown): unknown {
-    if (this.path.measures) throw new ValueError('a length cannot be set');
     const holder = [document];
-    const places = this.query ? this.matches(document).map(({ location }) => location) : [this.path.steps];
-    for (const place of places) {
+    // The property is the parent's own, so even `__proto__` is assigned as data.
+    for (const { parent, step } of this.places(holder)) parent[step] = change(parent[step]);
+    return holder[0];
+  }
+
+  /** Where the values are that the path leads to, each found when it is asked for. The document is `holder[0]`. */
+  *places(holder: readonly unknown[]): Generator<{ readonly parent: Record<Step, unknown>; readonly step: Step }> {
+    if (this.path.measures) throw new ValueError('a length cannot be set');
+    for (const place of this.query ? this.matches(holder[0]).map(({ location }) => location) : [this.path.steps]) {
       const steps = [0, ...place];
       const last = steps.pop() as Step;
       const parent = follow(holder, steps) as Record<Step, unknown> & unknown[];
-      const value = follow(parent, [last]);
-      // The property is the parent's own, so even `__proto__` is assigned as data.
-      if (value !== undefined)
-        parent[typeof last === 'number' && last < 0 ? parent.length + last : last] = change(value);
+      if (follow(parent, [last]) !== undefined)
+        yield { parent, step: typeof last === 'number' && last < 0 ? parent.length + last : last };
     }
-    return holder[0];
   }
 
   private matches(document: unknown): { readonly value: unknown; readonly location: readonly Step[] }[] {
