@@ -15,8 +15,8 @@ export interface Sample<Options> {
   readonly text: string;
   readonly isWhole: boolean;
   readonly options: Options;
-  /** Tells the user of a guess that may be wrong. */
-  warn(message: string): void;
+  /** Tells the user of a guess that may be wrong, unless it is about a column whose type the user has given. */
+  warn(message: string, column?: string): void;
 }
 
 export interface Inference<Options> {

@@ -1,5 +1,5 @@
-import { FormatError, type Inference, type OptionsOf, type Sample } from '../../sdk/index.js';
-import { dateOrderOf, decimalMarkOf, typeOfCells } from '../values/infer-cells.js';
+import { describeValue, FormatError, type Inference, type OptionsOf, type Sample } from '../../sdk/index.js';
+import { dateOrderOf, decimalMarkOf, spoiler, typeOfCells } from '../values/infer-cells.js';
 import { DELIMITERS, delimiterOf, NULL_CELL } from './dialect.js';
 import { columnNames, MOST_TITLE_LINES, SEPARATOR_LINE } from './header.js';
 import type { READ_OPTIONS } from './reader.js';
@@ -39,6 +39,15 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const fields = names.map((name, index) => ({ name, type: typeOf(columns[index] ?? []) }));
   const dates = columns.filter((_, index) => /^(date|timestamp)$/.test(fields[index]?.type ?? ''));
 
+  for (const [index, { name, type }] of fields.entries()) {
+    const cell = type === 'string' ? spoiler(columns[index] ?? []) : undefined;
+    if (cell === undefined) continue;
+    const line = rows.find(({ cells }) => cells[index] === cell)?.number;
+    sample.warn(
+      `${name} is read as text, because line ${line} has ${describeValue(cell)}. Choose with --type ${name}=string or =double`,
+      name,
+    );
+  }
   const typed = fields.filter(({ type }) => type !== 'string' && type !== 'any');
   if (header && typed.length > 0 && typed.every(({ name }) => typeOf([name]) !== 'string')) {
     sample.warn(`line ${first.number} is taken for the header. If there is none, add --input-option header=false`);

@@ -11,6 +11,8 @@ const WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
 /** A number by its characters. Spaces count only before a fraction, and an exponent only with a point or a sign. */
 const NUMBER =
   /^[-+−]?(?:[\d.,'’\u00a0\u202f]+|[\d ]+[.,]\d+)(?:(?<=[.,]\d*)e\d+|e[-+]\d+)?$|^[-+]?(?:nan|inf|infinity)$/i;
+/** (1.50) and 1.50- */
+const ACCOUNTING_FRACTION = /^\((.*[.,]\d+)\)$|^(.*[.,]\d+)-$/;
 /** Codes and telephone numbers. */
 const CODE = /^[-−]?0\d|^\+\d+$/;
 /** More digits than a double keeps, or than any program prints for one. */
@@ -28,10 +30,27 @@ export function typeOfCells(all: readonly string[], options: Options, usualMark?
 function candidates(cells: readonly string[], { decimal }: Options): Type[] {
   if (cells.every((cell) => /^(?:true|false)$/i.test(cell))) return ['bool'];
   const dates: Type[] = cells.every(mayBeDate) ? [cells.some((cell) => cell.includes(':')) ? 'timestamp' : 'date'] : [];
-  if (!cells.every((cell) => NUMBER.test(cell) && !CODE.test(cell))) return dates;
+  if (!cells.every(isNumber)) return dates;
   const mayBeFraction = (cell: string): boolean => (decimal ? cell.includes(decimal) : /[.,]/.test(cell));
   const fraction = cells.some((cell) => LONG_NUMBER.test(cell)) ? 'decimal' : 'double';
   return [...(cells.some(mayBeFraction) ? [] : ['long' as const]), fraction, ...dates];
+}
+
+function isNumber(cell: string): boolean {
+  return NUMBER.test(cell.replace(ACCOUNTING_FRACTION, '$1$2')) && !CODE.test(cell);
+}
+
+/** The cell that keeps a column from being one of numbers, if the user is likely to take it for one. */
+export function spoiler(cells: readonly string[]): string | undefined {
+  const sample = cells.slice(0, 1000).map((cell) =>
+    cell
+      .normalize('NFKC')
+      .replace(/\p{Sc}|%/gu, '')
+      .trim(),
+  );
+  if (2 * sample.filter(isNumber).length <= sample.length || cells.some((cell) => /^0\d+$|^\+\d+$/.test(cell)))
+    return undefined;
+  return cells.find((cell) => !isNumber(cell.trim()) && !PLACEHOLDER.test(cell) && cell.trim() !== '');
 }
 
 function mayBeDate(cell: string): boolean {

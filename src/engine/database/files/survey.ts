@@ -3,7 +3,7 @@ import { displayPath } from '../../../catalog/paths.js';
 import { mergeFields, settled } from '../../../connectors/values/infer.js';
 import { typeOfCells } from '../../../connectors/values/infer-cells.js';
 import { matchName } from '../../../languages/sql/index.js';
-import type { Logger, TableField } from '../../../sdk/index.js';
+import type { Logger, Sample, TableField } from '../../../sdk/index.js';
 import type { Functions } from '../functions.js';
 import { inFile, TableError } from '../table-error.js';
 import { startOf } from './bytes.js';
@@ -56,7 +56,12 @@ export async function survey(
   let { columns } = declared;
   if (!columns) {
     const found: Sampled[] = [];
-    for (const file of sample) found.push(await sampleOf(file, format, SAMPLED_BYTES / sample.length, log));
+    for (const file of sample) {
+      const warn = (message: string, column?: string): void => {
+        if (!isAmong(declared.types ?? [], column ?? '')) log.warn(`${displayPath(file.path)}: ${message}`);
+      };
+      found.push(await sampleOf(file, format, SAMPLED_BYTES / sample.length, warn));
+    }
     const inferred = format.extractor?.index ? {} : { inferred: true };
     columns = mergeFields(found.map(({ fields }) => fields))
       .filter((field) => !isAmong(declared.partitionedBy ?? [], field.name))
@@ -113,7 +118,12 @@ async function formatNameOf(files: readonly ListedFile[], declared: Declared, { 
   return formatOfContent(new TextDecoder(encodingOf({ ...declared, name: '' })).decode(bytes));
 }
 
-async function sampleOf(file: ListedFile, format: Format, length: number, log: Logger): Promise<Sampled> {
+async function sampleOf(
+  file: ListedFile,
+  format: Format,
+  length: number,
+  warn: Sample<unknown>['warn'],
+): Promise<Sampled> {
   const extractor = extractorOf(format);
   try {
     const index = indexOf(file, format);
@@ -123,7 +133,6 @@ async function sampleOf(file: ListedFile, format: Format, length: number, log: L
     }
     const { bytes, isWhole } = await startOf(file, length);
     const text = new TextDecoder(encodingOf(format.spec), { fatal: true }).decode(bytes, { stream: !isWhole });
-    const warn = (message: string): void => log.warn(`${displayPath(file.path)}: ${message}`);
     const { fields, options = {} } = await extractor.infer({
       text,
       isWhole,
@@ -131,7 +140,7 @@ async function sampleOf(file: ListedFile, format: Format, length: number, log: L
       warn,
     });
     const isCutShort = fields.length === 0 && !isWhole && length < 8 * SAMPLED_BYTES;
-    return isCutShort ? await sampleOf(file, format, 8 * SAMPLED_BYTES, log) : { fields, options };
+    return isCutShort ? await sampleOf(file, format, 8 * SAMPLED_BYTES, warn) : { fields, options };
   } catch (error) {
     throw inFile(file.path, error);
   }
