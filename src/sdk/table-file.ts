@@ -59,7 +59,7 @@ export interface FilePart {
   readonly rows: number;
   /** One value for each row, of the type of `field`. */
   column(field: TableField): ArrayLike<unknown>;
-  /** No value of the column lies outside these, so a query that wants none between them skips the part. */
+  /** No value of the column, NaN aside, lies outside these, so a query that wants none between them skips the part. */
   range?(field: TableField): readonly [least: unknown, greatest: unknown] | undefined;
 }
 

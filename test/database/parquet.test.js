@@ -124,7 +124,7 @@ test('columns and row groups that a query does not need are not read', async () 
   expect(await count('4096 <= i')).toBe(2048);
   expect(await count("s = 's15000'")).toBe(1);
   expect(await count("d < DATE '2000-01-03'")).toBe(2);
-  expect(await count('x > 9999 AND i < 100')).toBe(1);
+  expect(await count('x >= 6000')).toBe(144);
   await expect(count('i <= 2048')).rejects.toThrow('t.parquet: i: the column is damaged');
   writeFileSync(path('t.parquet'), bytes.subarray(0, 500));
   await expect(count('true')).rejects.toThrow('cut short');

@@ -86,8 +86,8 @@ class Group implements FilePart {
     const { min_value: least, max_value: greatest } = this.chunksOf(node)[0]?.statistics ?? {};
     if (type !== field.type || node.children.length > 0 || least === undefined || greatest === undefined)
       return undefined;
-    // Statistics leave out NaN, which is the greatest number here.
-    if (type === 'double' || type === 'float') return Number.isNaN(least) ? undefined : [least, Number.NaN];
+    if (type === 'double' || type === 'float')
+      return [least, greatest].some(Number.isNaN) ? undefined : [least, greatest];
     if (isIntegral(type)) return [apply(convert, least), apply(convert, greatest)];
     // The file orders text by its UTF-8, which differs from JavaScript's order only among these characters.
     const isText = node.element.converted_type === 'UTF8' && type === 'string';

@@ -11,7 +11,13 @@ const GROUP_BYTES = 2 ** 25;
 const CODECS = { snappy: 'SNAPPY', gzip: 'GZIP', none: 'UNCOMPRESSED' } as const;
 
 export function openWriter(ctx: OutputerContext<unknown>, compression: keyof typeof CODECS): Writer {
-  const columns = ctx.fields.map((field) => ({ name: field.name, data: [] as unknown[], ...storageOf(field) }));
+  const columns = ctx.fields.map((field) => ({
+    name: field.name,
+    data: [] as unknown[],
+    // The library's dictionaries do not tell 0 from -0.
+    encoding: /\b(?:double|float)\b/.test(field.type) ? ('PLAIN' as const) : undefined,
+    ...storageOf(field),
+  }));
   const decimalTexts = columns.flatMap((column) => column.decimalTexts);
   const bytes = new ByteWriter();
   const file = new ParquetWriter({
@@ -30,7 +36,7 @@ export function openWriter(ctx: OutputerContext<unknown>, compression: keyof typ
   }
 
   function writeGroup(): void {
-    const columnData = columns.map(({ name, data }) => ({ name, data: data.splice(0) }));
+    const columnData = columns.map(({ name, data, encoding }) => ({ name, data: data.splice(0), encoding }));
     file.write({ columnData, rowGroupSize: GROUP_ROWS });
     handOver();
     rows = 0;

@@ -90,7 +90,7 @@ function mayHold(part: FilePart, field: TableField | undefined, { operator, valu
   const [least, greatest] = [compareValues(range[0], value), compareValues(range[1], value)];
   const verdicts = {
     '==': least <= 0 && greatest >= 0,
-    '!=': least !== 0 || greatest !== 0,
+    '!=': least !== 0 || greatest !== 0 || field?.type === 'double' || field?.type === 'float',
     '<': least < 0,
     '<=': least <= 0,
     '>': greatest > 0,
