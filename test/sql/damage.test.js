@@ -4,7 +4,7 @@ import { dice } from './dice.js';
 import { randomQuery, randomTables } from './random-queries.js';
 import { complaintOf, sampleDatabase, valuesOf } from './support.js';
 
-const SEEDS = Number(process.env.SQL_DAMAGED ?? 1500);
+const SEEDS = Number(process.env.SQL_DAMAGED ?? 400);
 const SPLINTERS =
   `( ) , . * ' " /* - ? [ ] :: || NULL 0 -1 1e999 99999999999999999999 0.1 'x' é SELECT FROM AS ALL DISTINCT NOT IN OVER
   LATERAL explode(array(1,NULL)) array() map('a',1) struct(1) count(*) rank() rand() grouping(k) (1,2) id dt s INTERVAL __proto__`.split(

@@ -9,6 +9,7 @@ import type { Insert } from './syntax/statement-tree.js';
 import type { Query } from './syntax/tree.js';
 
 export { sqlCatalog } from './catalog.js';
+export { isPartOfLanguage } from './expressions/functions.js';
 export { matchName } from './names.js';
 export type * from './planner/options.js';
 export { isComplete, parseScript } from './syntax/script.js';

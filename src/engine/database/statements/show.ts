@@ -1,7 +1,7 @@
 import { describeEntry } from '../../../catalog/describe.js';
 import { displayPath } from '../../../catalog/paths.js';
 import type { Name } from '../../../languages/shared/token.js';
-import { matchName, planQuery, type Query, type TableName } from '../../../languages/sql/index.js';
+import { isPartOfLanguage, matchName, planQuery, type Query, type TableName } from '../../../languages/sql/index.js';
 import { refuse } from '../../../plan/problems.js';
 import { batchOf } from '../../../plan/relational/table-source.js';
 import { didYouMean } from '../../../plan/suggest.js';
@@ -97,6 +97,9 @@ export function showFunctions(pattern: string | undefined, task: Task): Result {
 export function describeFunction({ text, span }: Name, task: Task): Result {
   const known = task.functions.catalog.names(CALLABLE);
   const [name] = matchName(text, known, String);
+  if (name === undefined && isPartOfLanguage(text.toLowerCase())) {
+    return listing(FUNCTION_COLUMNS, [[text.toLowerCase(), null, null, 'A part of the language. See docs/sql.md.']]);
+  }
   if (name === undefined) refuse('unknown-function', `There is no function "${text}"`, span, didYouMean(text, known));
   return listing(FUNCTION_COLUMNS, overloadsOf(name, task));
 }

@@ -46,10 +46,11 @@ function entriesNamed(catalog: Catalog, text: string): Entry<Called>[] {
     if (entries.length > 0) return entries;
   }
   // Listing the names loads every library, so it comes last.
-  return isSpecial(lower) ? [] : named(matchName(text, catalog.names(KINDS), (name) => name)[0]);
+  return isPartOfLanguage(lower) ? [] : named(matchName(text, catalog.names(KINDS), (name) => name)[0]);
 }
 
-function isSpecial(name: string): boolean {
+/** True for the lower-case names that the planner answers itself, and that no catalog lists. */
+export function isPartOfLanguage(name: string): boolean {
   return ['grouping', 'mod', 'decode'].includes(name) || WINDOW_FUNCTIONS.some((each) => each === name);
 }
 
