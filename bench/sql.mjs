@@ -75,7 +75,7 @@ function engines() {
 function runSql(sql, ...flags) {
   const args = [
     '--require',
-    here('cli/peak-memory.cjs'),
+    here('cli/usage.cjs'),
     here('../dist/cli/main.js'),
     'sql',
     sql,
@@ -88,7 +88,7 @@ function runSql(sql, ...flags) {
     const env = { ...process.env, TMPDIR: spillFolder, TEMP: spillFolder };
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
     if (status !== 0) throw new Error(`${sql} failed: ${stderr}`);
-    return { time: performance.now() - start, peak: Number(stderr), stdout };
+    return { time: performance.now() - start, peak: JSON.parse(stderr).maxRSS * 1024, stdout };
   });
   return runs.reduce((best, next) => (next.time < best.time ? next : best));
 }
