@@ -11,7 +11,7 @@ import { isMainThread } from 'node:worker_threads';
 import { aggregate, mapReduce, scalar } from 'millrace/sdk';
 
 export const onMain = scalar({ name: 'onMain', params: { v: 'long' }, returns: 'bool', call: () => isMainThread });
-export const picky = scalar({ name: 'picky', params: { v: 'long' }, returns: 'long', call(v) { if (v === 10) throw new Error('not ten'); return v; } });
+export const picky = scalar({ name: 'picky', params: { v: 'long' }, returns: 'long', call(v) { if (v === 3) throw new Error('not three'); return v; } });
 
 const joining = { params: { v: 'long' }, returns: 'string', init: () => [], add: (all, v) => { all.push(v); }, result: (all) => all.join('|') };
 export const joined = aggregate({ ...joining, name: 'joined', merge: (all, later) => { all.push(...later); } });
@@ -34,8 +34,8 @@ export const threads = mapReduce({
 });
 `;
 
-/** Each part is a file. Rows of zeros make the table large enough for workers. */
-const PARTS = [[1, 2], [3], [], [10]];
+/** Each part is a file, and a worker always reads the second and third. Rows of zeros make the table large enough for workers. */
+const PARTS = [[1], [2, 3], [], [10]];
 const PADDING = 150_000;
 
 let folder;
@@ -65,7 +65,7 @@ beforeAll(async () => {
   await db.register('t', join(folder, '*.csv'));
   await db.register('names', [
     { v: 3, name: 'three' },
-    { v: 10, name: 'ten' },
+    { v: 1, name: 'one' },
   ]);
 });
 
@@ -80,8 +80,8 @@ test.each([
   [
     'select name, onMain(t.v) from t join names on t.v = names.v',
     [
+      ['one', true],
       ['three', false],
-      ['ten', false],
     ],
   ],
   [
@@ -101,13 +101,13 @@ test('a state that cannot be sent is kept on the main thread', async () => {
 
 test('an error in a worker is reported as on one thread', async () => {
   await expect(db.query('select sum(picky(v)) from t')).rejects.toThrow(
-    /picky: not ten\n {2}in the row at .*part3\.csv:2 with v = 10/,
+    /picky: not three\n {2}in the row at .*part1\.csv:3 with v = 3/,
   );
 });
 
 test('a mapper and a combiner run in workers', async () => {
-  expect(await db.runJob('threads', { input: 't' })).toEqual([
-    { main: false, n: 13 },
-    { main: true, n: 3 },
+  expect(await db.runJob('threads', { input: 'select * from t where v < 10' })).toEqual([
+    { main: false, n: 5 },
+    { main: true, n: 1 },
   ]);
 });

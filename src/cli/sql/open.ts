@@ -2,6 +2,7 @@ import { createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Catalog } from '../../catalog/catalog.js';
 import { loadProject } from '../../catalog/project.js';
 import { OpenDatabase } from '../../engine/database/database.js';
@@ -43,6 +44,8 @@ export async function openDatabase(flags: DatabaseFlags): Promise<OpenDatabase> 
   if (flags.workers !== undefined && !/^[1-9]\d{0,2}$/.test(flags.workers))
     throw new CommandError(`--workers takes a number from 1 to 999, not "${flags.workers}"`);
   if (flags.inputFormat !== undefined) formatNamed(catalog, 'extractor', flags.inputFormat);
+  // Left to itself, V8 lets garbage grow to several times what is in use, which would defeat the budget.
+  if (flags.memory !== undefined) setFlagsFromString('--heap-growing-percent=30');
   const database = new OpenDatabase({
     catalog,
     logger,

@@ -10,6 +10,7 @@ import { pack, unpack } from '../../runtime/packing.js';
 import { DefinitionError, type LogLevel, type MapReduce } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
 import { stagesOf } from './job-stages.js';
+import type { Answer } from './share.js';
 
 /** What a worker is started with. */
 export interface Assignment {
@@ -20,15 +21,10 @@ export interface Assignment {
   readonly tempFolder: string;
 }
 
-/** `grouped` asks for the groups of the plan's aggregate, and otherwise the rows that would go into it are wanted. */
 export type Order = { readonly split: Recipe<Split>; readonly grouped: boolean } | 'stop';
 
-/** A worker answers each order in turn with one of the first three. */
-export type Report =
-  | { readonly kind: 'groups'; readonly packed: unknown }
-  | { readonly kind: 'rows'; readonly blocks: Uint8Array[] }
-  | { readonly kind: 'failed'; readonly message: string }
-  | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string };
+/** A worker answers its orders in turn. */
+export type Report = Answer | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string };
 
 export async function follow<T>({ module, export: name, data }: Recipe<T>): Promise<T> {
   return (await import(module))[name](data);

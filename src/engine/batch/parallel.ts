@@ -5,6 +5,7 @@ import type { Batch, Split } from '../../plan/relational/table-source.js';
 import { callsOf, noticesRows } from '../../plan/relational/traverse.js';
 import { decodeBatch } from '../../runtime/batch/encoding.js';
 import type { PartialGroups } from '../../runtime/batch/group-table.js';
+import { unpack } from '../../runtime/packing.js';
 import type { Accumulator } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
 import { type Execution, over, type Pipeline } from './execution.js';
@@ -54,24 +55,31 @@ export async function planShares(
   const { Crew } = await import('./crew.js');
   const types = typesOf(relation);
 
-  const readHere = (split: Split): Promise<Pipeline> => {
-    execution.splits.set(table, [split]);
-    return execution.pipeline(relation, true);
-  };
+  const turnTo = (split: Split): void => void execution.splits.set(table, [split]);
   function* decoded(blocks: Uint8Array[]): Generator<Batch> {
     for (let block = blocks.shift(); block; block = blocks.shift()) yield decodeBatch(block, types);
   }
 
   return async function* shares(takesGroups) {
-    const crew = new Crew(Math.min(workers, splits.length - 1), grouped ?? relation, copies, execution);
     let groupsPay = grouped !== undefined;
+    const work = {
+      plan: grouped ?? relation,
+      copies,
+      splits: splits.slice(1),
+      turnTo,
+      grouped: () => groupsPay && takesGroups(),
+    };
+    const crew = new Crew(Math.min(workers, splits.length) - 1, work, execution);
     try {
-      const outcomes = crew.run(splits.slice(1), () => groupsPay && takesGroups());
       for (const [at, split] of splits.entries()) {
-        const outcome = at > 0 ? await outcomes.next() : undefined;
-        if (outcome?.kind !== 'groups' && at > 0) groupsPay = false;
-        if (outcome?.kind === 'groups' && takesGroups()) yield outcome.groups;
-        else yield outcome?.kind === 'rows' ? over(relation, decoded(outcome.blocks)) : await readHere(split);
+        const answer = at > 0 ? await crew.next() : undefined;
+        if (answer?.kind === 'rows') groupsPay = false;
+        turnTo(split);
+        if (answer?.kind === 'groups' && takesGroups()) yield unpack(answer.packed) as PartialGroups;
+        else
+          yield answer?.kind === 'rows'
+            ? over(relation, decoded(answer.blocks))
+            : await execution.pipeline(relation, true);
       }
     } finally {
       execution.splits.set(table, splits);
