@@ -66,6 +66,14 @@ describe('past the memory budget', () => {
     expect(ids).toHaveLength(250_000);
   });
 
+  test('one call of a table function may emit more than fits', async () => {
+    const db = await open({ n: [3, 140_000, 0, 65_536, 2].map((size) => ({ size })) }, { memory: TINY });
+    const sql = 'select size, count(i), max(i) from n lateral view outer range(size) r as i group by size';
+    expect(await valuesOf(db, sql)).toEqual(
+      [3, 140_000, 0, 65_536, 2].map((size) => [size, size, size > 0 ? size - 1 : null]),
+    );
+  });
+
   test('no file has a name, even while the query runs', async () => {
     const tempFolder = scratchFolder();
     const db = await open({ t }, { memory: TINY, tempFolder });

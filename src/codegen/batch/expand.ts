@@ -1,6 +1,6 @@
 import { type Column, columnsOf, type RelationOf, read } from '../../plan/relational/relation.js';
 import type { BatchBuilder } from '../../runtime/batch/batches.js';
-import type { Emitter } from '../../runtime/batch/emitter.js';
+import { type Emitter, MOST_EMITTED } from '../../runtime/batch/emitter.js';
 import { resultChecker } from '../../runtime/failure.js';
 import { type TableCallbacks, type TableContext, ValueError } from '../../sdk/index.js';
 import { evaluateArguments, invoke, onBehalfOf, quickTypeTest } from '../calls.js';
@@ -11,7 +11,7 @@ import { type QueryContext, Unit } from './unit.js';
 
 export interface CompiledExpand {
   readonly loop: Loop<Emitter>;
-  readonly emitInto: (output: BatchBuilder) => TableContext['emit'];
+  readonly emitInto: (emitter: Emitter, output: BatchBuilder) => TableContext['emit'];
 }
 
 export function compileExpand(expand: RelationOf<'expand'>, route: Route, query: QueryContext): CompiledExpand {
@@ -34,7 +34,12 @@ function expanding({ input, call, outer, columns }: RelationOf<'expand'>, unit: 
       return js`${evaluate}
       let filled = output.length;
       ${onBehalfOf(call, invoke(call, process, [js`context`, ...values], present, unit), unit)}
-      ${outer && when([js`filled === output.length`], [nulls, js`output.length++;`])}
+      if (state.aside !== undefined) {
+        state.carried = [${commaList(carried.map((column) => emit(read(column), row, unit)))}];
+        filled = 0;
+        work += ${MOST_EMITTED};
+      }
+      ${outer && when([js`filled === output.length`, js`state.aside === undefined`], [nulls, js`output.length++;`])}
       for (; filled < output.length; filled++, work++) {
         ${carried.map((column, at) => js`output.columns[${at}].push(${emit(read(column), row, unit)});`)}
       }`;
@@ -56,12 +61,12 @@ function declareEmit(columns: readonly Column[], offset: number, { module }: Uni
   });
   return module.function(
     'emitInto',
-    [js`output`],
+    [js`emitter`, js`output`],
     () => js`return function emit(${commaList(values)}) {
     if (arguments.length !== ${columns.length}) ${module.bind(refuse)}(arguments.length);
     ${checks}
     ${values.map((value, at) => js`output.columns[${offset + at}].push(${value});`)}
-    output.length++;
+    if (++output.length >= ${MOST_EMITTED}) emitter.setAside();
   };`,
   );
 }

@@ -69,10 +69,19 @@ async function* expanded(node: RelationOf<'expand'>, alone: boolean, execution: 
     compileExpand(node, route, execution.query),
   );
   const prepared = execution.query.calls.get(node.call.site) as Prepared<TableCallbacks>;
-  const emitter = new Emitter(prepared, columnsOf(node.input).length, columnsOf(node).length, emitInto);
+  const emitter = new Emitter(
+    prepared,
+    columnsOf(node.input).length,
+    node.columns.map(({ type }) => type),
+    emitInto,
+    execution.workspace,
+  );
   try {
-    yield* execution.drive(input, loop, emitter);
-    yield emitter.finish();
+    for await (const output of execution.drive(input, loop, emitter)) {
+      yield* emitter.takeAside();
+      yield output;
+    }
+    yield* emitter.finish();
   } finally {
     emitter.close();
   }
