@@ -1,26 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { project } from '../cli/millrace.js';
-import { CHECKOUT } from './npm.js';
+import { openTerminal } from './terminal.js';
 
-/** Starts `millrace new` in a terminal of its own, which stays open to show the exit code and the terminal's modes. */
-function openWizard({ path }) {
-  const tmux = (...args) =>
-    execFileSync('tmux', ['-S', path('.tmux'), '-f', '/dev/null', ...args], { encoding: 'utf8' });
-  const script = '"$0" "$1" new; echo "exit code $?"; stty -a | grep -o ".icanon"; cat';
-  const command = ['sh', '-c', script, process.execPath, join(CHECKOUT, 'dist', 'cli', 'main.js')];
-  tmux('new-session', '-d', '-x', '100', '-y', '50', '-c', path(''), ...command);
-  onTestFinished(() => tmux('kill-server'));
-  const see = (text) => vi.waitFor(() => expect(tmux('capture-pane', '-p')).toContain(text), { timeout: 30_000 });
-  return {
-    see,
-    async answer(prompt, ...keys) {
-      await see(prompt);
-      tmux('send-keys', ...keys);
-    },
-  };
-}
+const openWizard = (folder) => openTerminal(folder, 'new');
 
 test('the wizard asks again after a wrong answer, and writes code that passes', async () => {
   const folder = project({});
@@ -48,5 +30,5 @@ test('Ctrl-C writes nothing, and leaves the terminal as it was', async () => {
   await answer('Parameters', 'C-c');
   await see('Nothing was written.');
   await see('exit code 130\n icanon');
-  expect(folder.list()).toEqual(['.tmux']);
+  expect(folder.list()).toEqual([]);
 });

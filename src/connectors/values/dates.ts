@@ -14,6 +14,10 @@ const DATE =
 const TIME =
   /^(?:t|,?\s+(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?(?:([-+])(\d\d):?([0-5]\d)?)?$/i;
 
+/** What programs write: it follows a day such as 2026-01-31, and is read by position. */
+const ISO_TIME = /[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3,9})?Z?$/y;
+const ISO_DAY = 10;
+
 /** Reads the dates of one file. Text without an offset is in UTC, so that a result never depends on the machine. */
 export class DateReader {
   /** What dates such as 31/12/2026 have shown so far. */
@@ -41,6 +45,11 @@ export class DateReader {
 
   /** NaN for what is no date. */
   private spelt(cell: string): number {
+    const { text: day, time: midnight } = this.lastDay;
+    if (day.length === ISO_DAY && cell.startsWith(day)) {
+      ISO_TIME.lastIndex = ISO_DAY;
+      if (ISO_TIME.test(cell)) return midnight + isoTimeOfDay(cell);
+    }
     const text = cell.replace(WEEKDAY, '');
     const date = DATE.exec(text);
     if (!date) return Number.NaN;
@@ -82,6 +91,12 @@ function utc(year: string, month: number, day: string | undefined): number {
   const date = new Date(0);
   date.setUTCFullYear(century + Number(year), month - 1, Number(day));
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === Number(day) ? date.getTime() : Number.NaN;
+}
+
+function isoTimeOfDay(cell: string): number {
+  const digit = (at: number): number => cell.charCodeAt(at) - 48;
+  const pair = (at: number): number => 10 * digit(at) + digit(at + 1);
+  return ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + (cell[19] === '.' ? 10 * pair(20) + digit(22) : 0);
 }
 
 function timeOfDay(text: string): number {

@@ -12,6 +12,8 @@ import {
 /** Spells a value that is not null. */
 export type Speller = (value: unknown) => string;
 
+const MINUTE = 60_000;
+
 /** Values as a cell holds them. Collections are JSON. */
 export function textSpeller(type: Type, scale?: number): Speller {
   if (type === 'decimal' && scale !== undefined) return (value) => (value as Decimal).toFixed(scale);
@@ -27,17 +29,33 @@ export function textSpeller(type: Type, scale?: number): Speller {
     case 'object':
     case 'any':
     case 'bytes':
-    case 'timestamp':
       return plainText;
+    case 'timestamp':
+      return timestampSpeller();
     default:
       return (value) => `${value}`;
   }
 }
 
+/** As `toISOString`, which is slow, and so is asked only when the minute changes. */
+function timestampSpeller(): Speller {
+  let minute = Number.NaN;
+  let prefix = '';
+  return (value) => {
+    const time = (value as Date).getTime();
+    if (!(time >= minute && time < minute + MINUTE)) {
+      minute = Math.floor(time / MINUTE) * MINUTE;
+      prefix = (value as Date).toISOString().slice(0, -'00.000Z'.length);
+    }
+    const digits = String(100_000 + time - minute);
+    return `${prefix}${digits.slice(1, 3)}.${digits.slice(3)}Z`;
+  };
+}
+
 function jsonSpeller(type: Type, scale: number | undefined): Speller {
   const text = textSpeller(type, scale);
   if (type === 'decimal') return text;
-  if (type === 'date') return (value) => `"${text(value)}"`;
+  if (type === 'date' || type === 'timestamp') return (value) => `"${text(value)}"`;
   if (type === 'float') return (value) => (Number.isFinite(value) ? text(value) : toJson(value));
   return toJson;
 }
