@@ -1,7 +1,8 @@
+import { once } from 'node:events';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { createInterface, type Interface } from 'node:readline';
+import { createInterface } from 'node:readline';
 import { isComplete, parseScript } from '../../languages/sql/index.js';
 import { reportFailure } from '../failure.js';
 import { printMessage } from '../terminal/messages.js';
@@ -10,6 +11,7 @@ import type { Runner } from './runner.js';
 
 const PROMPT = 'sql> ';
 const CONTINUATION = '...> ';
+const COMMAND = /^\s*[.\\]?(q|quit|exit|help)\s*;?\s*$/i;
 const HISTORY_SIZE = 1000;
 const WELCOME = 'End each statement with a semicolon. Ctrl-C cancels one, and Ctrl-D leaves.';
 const HELP = `${WELCOME}
@@ -29,51 +31,65 @@ export async function prompt(runner: Runner): Promise<void> {
     historySize: HISTORY_SIZE,
   });
   let lines: string[] = [];
+  /** Several statements may be pasted at once. */
+  const waiting: string[] = [];
   let running: AbortController | undefined;
-  const interrupt = (): void => {
+  let idle = Promise.resolve();
+  let isOpen = true;
+
+  function ask(): void {
+    reader.setPrompt(lines.length > 0 ? CONTINUATION : PROMPT);
+    if (isOpen && !running) reader.prompt();
+  }
+
+  function take(line: string): void {
+    const word = lines.length === 0 ? COMMAND.exec(line)?.[1]?.toLowerCase() : undefined;
+    if (word === 'help') printMessage(HELP);
+    else if (word) reader.close();
+    else if (isOpen) lines.push(line);
+    if (lines.length > 0 && isComplete(lines.join('\n'))) {
+      history.add(lines);
+      waiting.push(lines.splice(0).join('\n'));
+      if (!running) idle = work();
+    }
+    ask();
+  }
+
+  /** Meanwhile the terminal turns keys into signals, so Ctrl-\ can end even a function that never returns. */
+  async function work(): Promise<void> {
+    running = new AbortController();
+    reader.pause();
+    process.stdin.setRawMode(false);
+    for (let text = waiting.shift(); text !== undefined; text = waiting.shift())
+      await runAll(runner, text, running.signal);
+    running = undefined;
+    process.stdin.setRawMode(isOpen && reader.terminal);
+    ask();
+  }
+
+  function interrupt(): void {
+    lines = [];
+    waiting.length = 0;
     running?.abort();
     if (running) return;
-    lines = [];
-    process.stderr.write('^C\n');
-    reader.setPrompt(PROMPT);
     reader.write(null, { ctrl: true, name: 'e' });
+    process.stderr.write('^C\n');
     reader.write(null, { ctrl: true, name: 'u' });
-    reader.prompt();
-  };
-  reader.on('SIGINT', interrupt);
+    ask();
+  }
+
   process.on('SIGINT', interrupt);
+  reader.on('SIGINT', interrupt).on('line', take);
   // The up arrow brings back whole statements, not their lines.
   reader.on('history', () => history.recall());
-
+  reader.on('close', () => {
+    isOpen = false;
+  });
   printMessage(`${WELCOME} Type help for more.`);
-  reader.prompt();
-  for await (const line of reader) {
-    const word =
-      lines.length === 0 ? /^\s*[.\\]?(q|quit|exit|help)\s*;?\s*$/i.exec(line)?.[1]?.toLowerCase() : undefined;
-    if (word === 'help') printMessage(HELP);
-    else if (word) break;
-    else lines.push(line);
-    const text = lines.join('\n');
-    if (isComplete(text)) {
-      history.add(lines);
-      lines = [];
-      running = new AbortController();
-      await withKeysFree(reader, runAll(runner, text, running.signal));
-      running = undefined;
-    }
-    reader.setPrompt(lines.length > 0 ? CONTINUATION : PROMPT);
-    reader.prompt();
-  }
-  reader.close();
+  ask();
+  await once(reader, 'close');
+  await idle;
   process.stderr.write('\n');
-}
-
-/** While a statement runs, the terminal turns keys into signals, so Ctrl-\ can end even a function that never returns. */
-async function withKeysFree(reader: Interface, work: Promise<void>): Promise<void> {
-  reader.pause();
-  process.stdin.setRawMode(false);
-  await work;
-  process.stdin.setRawMode(reader.terminal);
 }
 
 async function runAll(runner: Runner, text: string, signal: AbortSignal): Promise<void> {

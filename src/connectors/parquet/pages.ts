@@ -1,43 +1,50 @@
-import type { Convert } from './leaves.js';
+import { parquetHeader, readPage } from 'hyparquet/src/column.js';
+import { convert as annotate } from 'hyparquet/src/convert.js';
+import type { ColumnDecoder, DataReader, DecodedArray } from 'hyparquet/src/types.js';
+import type { Reading } from './leaves.js';
 
 type Page = ArrayLike<unknown>;
 
 /** The high half of a 64-bit number that a double holds exactly lies within this. */
 const SAFE_HIGH = 2 ** 21 - 1;
 
-/** The pages of a flat column as one list of the engine's values. Numbers with no null among them stay unboxed. */
-export function joinPages(stored: readonly Page[], convert: Convert | undefined, isLong: boolean): ArrayLike<unknown> {
-  const pages = stored.map((page) => (page instanceof BigInt64Array ? (safeNumbers(page) ?? page) : page));
-  const length = pages.reduce((sum, page) => sum + page.length, 0);
-  const isRight = !convert || (isLong && pages.every((page, at) => page !== stored[at]));
-  if (isRight && pages.length === 1) return pages[0] as Page;
-  if (isRight && pages.every(ArrayBuffer.isView)) {
-    const numbers = pages.every((page) => page instanceof Int32Array)
-      ? new Int32Array(length)
-      : new Float64Array(length);
-    let offset = 0;
-    for (const page of pages as readonly ArrayLike<number>[]) {
-      numbers.set(page, offset);
-      offset += page.length;
+/** The engine's values of a column with no nesting. A dictionary's entries are converted once, not once for each row. */
+export function readFlat(reader: DataReader, decoder: ColumnDecoder, reading: Reading, rows: number): Page {
+  const pages: Page[] = [];
+  let dictionary: Page | undefined;
+  for (let count = 0; count < rows; ) {
+    const header = parquetHeader(reader);
+    const { data = [] } = readPage(reader, header, decoder, dictionary as DecodedArray | undefined, 0);
+    const { encoding } = header.data_page_header ?? header.data_page_header_v2 ?? {};
+    if (encoding === undefined) dictionary = converted(annotate(data, decoder), reading);
+    else {
+      pages.push(dictionary && encoding.endsWith('_DICTIONARY') ? data : converted(data, reading));
+      count += data.length;
     }
-    return numbers;
   }
+  return pages.length === 1 ? (pages[0] as Page) : joined(pages);
+}
 
-  const values = new Array<unknown>(length);
-  let count = 0;
-  // Sorted columns repeat their values, and a date or a decimal costs more to make than to compare.
-  let previous: unknown = null;
-  let converted: unknown = null;
-  for (const page of pages) {
-    for (let at = 0; at < page.length; at++) {
-      const value = page[at];
-      if (!convert) converted = value;
-      else if (value !== previous) converted = value === null ? null : convert(value as never);
-      previous = value;
-      values[count++] = converted;
-    }
-  }
+/** Numbers with no null among them stay unboxed. */
+function converted(stored: Page, { type, convert }: Reading): Page {
+  const page = (stored instanceof BigInt64Array && safeNumbers(stored)) || stored;
+  if (!convert || (type === 'long' && page !== stored)) return page;
+  const values = new Array<unknown>(page.length);
+  for (let at = 0; at < page.length; at++) values[at] = page[at] === null ? null : convert(page[at] as never);
   return values;
+}
+
+function joined(pages: readonly Page[]): Page {
+  if (!pages.every(ArrayBuffer.isView))
+    return ([] as unknown[]).concat(...pages.map((page) => (Array.isArray(page) ? page : Array.from(page))));
+  const length = pages.reduce((sum, page) => sum + page.length, 0);
+  const numbers = pages.every((page) => page instanceof Int32Array) ? new Int32Array(length) : new Float64Array(length);
+  let offset = 0;
+  for (const page of pages as readonly ArrayLike<number>[]) {
+    numbers.set(page, offset);
+    offset += page.length;
+  }
+  return numbers;
 }
 
 /** Reads the halves of each value, which makes no bigint. Gives nothing if one is beyond 2^53. */

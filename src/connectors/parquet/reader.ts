@@ -18,7 +18,7 @@ import { matchName } from '../values/names.js';
 import { ValueReader } from '../values/read.js';
 import { apply, type Layout, layoutOf } from './layout.js';
 import { DECIMALS_KEY } from './leaves.js';
-import { joinPages } from './pages.js';
+import { readFlat } from './pages.js';
 
 const MAGIC = 'PAR1';
 /** The footer's length, and the magic word. */
@@ -102,18 +102,25 @@ class Group implements FilePart {
     );
   }
 
-  private read({ node, type, convert }: Layout): ArrayLike<unknown> {
-    const selection = { groupStart: 0, groupRows: this.rows, selectStart: 0, selectEnd: this.rows };
+  private read(layout: Layout): ArrayLike<unknown> {
+    const { node, convert } = layout;
+    const { rows } = this;
     const leaves = this.chunksOf(node).map(({ path_in_schema: pathInSchema, ...chunk }) => {
       const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
       const bytes = this.file.read(start, start + Number(chunk.total_compressed_size));
       const schemaPath = getTreePath(this.root, pathInSchema);
       const { element } = schemaPath.at(-1) as SchemaTree;
-      const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
-      const decoder = { ...chunk, pathInSchema, element, schemaPath, compressors, parsers: DEFAULT_PARSERS };
-      return [pathInSchema.join('.'), readColumn(reader, selection, { ...decoder, utf8: false })] as const;
+      return {
+        reader: { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 },
+        decoder: { ...chunk, pathInSchema, element, schemaPath, compressors, parsers: DEFAULT_PARSERS, utf8: false },
+      };
     });
-    if (isFlatColumn([this.root, node])) return joinPages(leaves[0]?.[1].data ?? [], convert, type === 'long');
-    return assembleColumn(node, new Map(leaves), DEFAULT_PARSERS, 0, this.rows).map((each) => apply(convert, each));
+    const [first] = leaves;
+    if (first && isFlatColumn([this.root, node])) return readFlat(first.reader, first.decoder, layout, rows);
+    const all = { groupStart: 0, groupRows: rows, selectStart: 0, selectEnd: rows };
+    const pages = leaves.map(
+      ({ reader, decoder }) => [decoder.pathInSchema.join('.'), readColumn(reader, all, decoder)] as const,
+    );
+    return assembleColumn(node, new Map(pages), DEFAULT_PARSERS, 0, rows).map((each) => apply(convert, each));
   }
 }
