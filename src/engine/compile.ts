@@ -1,5 +1,3 @@
-import { builtIns } from '../catalog/built-ins.js';
-import type { Catalog } from '../catalog/catalog.js';
 import { compileApp } from '../codegen/app.js';
 import type { Environment } from '../codegen/build.js';
 import { planApp } from '../languages/siddhiql/index.js';
@@ -12,9 +10,10 @@ import { restoreSnapshot } from '../runtime/snapshot.js';
 import { Stores } from '../runtime/stores.js';
 import { ClockTimeline, PlaybackTimeline } from '../runtime/timeline.js';
 import { Turns } from '../runtime/turns.js';
-import { DefinitionError, describeValue, isDefinition } from '../sdk/index.js';
+import { describeValue } from '../sdk/index.js';
 import type { App, CompileOptions, Input } from './api.js';
 import { RunningApp } from './app.js';
+import { catalogFor } from './catalog.js';
 import { ConnectorError } from './connections.js';
 import { defaultLogger } from './logger.js';
 import { Setups } from './setup.js';
@@ -51,15 +50,4 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
       ? new CompileError(source, [{ code: 'connector', message: error.message, span: error.span }])
       : error;
   }
-}
-
-export function catalogFor({ catalog = builtIns, functions = [] }: CompileOptions): Catalog {
-  return catalog.with(
-    functions.flat().map((definition) => {
-      if (isDefinition(definition)) return { name: definition.name, definition, origin: { kind: 'object' } };
-      throw new DefinitionError(
-        `"functions" takes what the builders of millrace/sdk return, such as scalar({ … }), not ${describeValue(definition)}`,
-      );
-    }),
-  );
 }

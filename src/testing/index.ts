@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { loadProject, type ProjectOptions } from '../catalog/project.js';
 import type { CompileOptions } from '../engine/api.js';
-import { catalogFor } from '../engine/compile.js';
+import { catalogFor } from '../engine/catalog.js';
 import type { Definition } from '../sdk/index.js';
 import { type AppUnderTest, runSteps, type Step } from './app/steps.js';
 import { checkDefinition } from './kinds/index.js';

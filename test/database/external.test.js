@@ -57,6 +57,16 @@ test.each([
   await expect(db.query('SELECT * FROM t')).rejects.toThrow(message);
 });
 
+test('rows are added in the dialect of the files that are there', async () => {
+  const { db, at } = await inFolder({ 'd/a.csv': 's;x\na;1,5\n' });
+  await db.query(`CREATE EXTERNAL TABLE t LOCATION ${at('d')}; INSERT INTO t VALUES ('b', 1.234);
+    CREATE TABLE u STORED AS csv TBLPROPERTIES ('delimiter' = ';') AS SELECT * FROM t ORDER BY x`);
+  expect(await db.values('SELECT * FROM u')).toEqual([
+    ['b', 1.234],
+    ['a', 1.5],
+  ]);
+});
+
 test('one file is made, and overwritten from itself', async () => {
   const { db, at, read, list } = await inFolder();
   await db.query(

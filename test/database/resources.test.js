@@ -34,6 +34,9 @@ test('files, archives and tables reach the function that declares them, in a lat
   await expect(later.query("SELECT look('b.zip/in/y.txt')")).rejects.toThrow('Did you mean "in/z.txt"?');
   await expect(later.query("SELECT peek('words')")).rejects.toThrow('no resource "words"');
   await expect(later.query("SELECT peek('rows')")).rejects.toThrow('no table resource "rows"');
+  expect(await later.values("DROP FUNCTION look; DROP RESOURCE b.zip; SHOW RESOURCES LIKE '*.*'")).toEqual([
+    ['c.tgz', 'archive', null],
+  ]);
 });
 
 test('functions are shown, replaced and dropped, and a temporary one is not kept', async () => {
@@ -63,6 +66,7 @@ test.each([
   ["CREATE FUNCTION f AS 'lower' USING 'none'", 'There is no resource "none"'],
   ["CREATE FUNCTION f AS 'node:fs.rmSync'", 'There is no function, module or ported class'],
   ["CREATE FUNCTION f AS 'lower'; CREATE FUNCTION F AS 'upper'", 'There is a function "F" already'],
+  ["ADD FILE '@/a.txt'; CREATE FUNCTION f AS 'lower' USING 'a.txt'; DROP RESOURCE a.txt", 'f uses the resource'],
   ['DROP FUNCTION lower', 'was made with CREATE FUNCTION'],
 ])('%s is refused', async (script, message) => {
   const { db, path } = await inFolder({ 'a.txt': 'plain' });

@@ -34,10 +34,10 @@ export async function sql(given: string | undefined, flags: SqlFlags): Promise<v
     throw new CommandError(`--output takes the rows of one statement, but ${results || 'none'} of these give rows`);
   refuseOverlap([...(file ? [file] : []), ...tables, ...statements.flatMap(pathsIn)], [flags.output ?? STANDARD]);
 
-  const runner = new Runner(await openDatabase(flags), flags);
   const stopper = new Stopper();
   stopper.catchSignals();
   try {
+    const runner = new Runner(await openDatabase(flags, stopper.signal), flags);
     for (const statement of statements) await runner.run(source, statement, stopper.signal);
   } catch (error) {
     if (!stopper.signal.aborted) throw error;

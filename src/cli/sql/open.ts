@@ -38,7 +38,10 @@ export function tablesOf(flags: DatabaseFlags): { name: string; path: string }[]
 }
 
 /** The project's functions and warehouse, with the tables of the command line. */
-export async function openDatabase(flags: DatabaseFlags): Promise<OpenDatabase> {
+export async function openDatabase(
+  flags: DatabaseFlags,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<OpenDatabase> {
   const { catalog, notices } = await loadProject(process.cwd(), { functions: flags.functions ?? [] });
   for (const notice of notices) printMessage(notice);
   if (flags.workers !== undefined && !/^[1-9]\d{0,2}$/.test(flags.workers))
@@ -62,7 +65,7 @@ export async function openDatabase(flags: DatabaseFlags): Promise<OpenDatabase> 
     },
   });
   for (const table of tablesOf(flags)) {
-    await database.register(table.name, await rereadable(table.path)).catch((error) => {
+    await database.register(table.name, await rereadable(table.path, signal)).catch((error) => {
       throw error instanceof TableError ? new CommandError(error.message, EXIT.wrongCall, { cause: error }) : error;
     });
   }
@@ -81,11 +84,11 @@ function inputOptions(catalog: Catalog, flags: ReadFlags): Record<string, string
 }
 
 /** A query may read a table more than once, so a pipe is kept in a file until the command ends. */
-async function rereadable(file: string): Promise<string> {
+async function rereadable(file: string, signal: AbortSignal): Promise<string> {
   if (file !== STANDARD && !statSync(file, { throwIfNoEntry: false })?.isFIFO()) return file;
   const folder = mkdtempSync(path.join(tmpdir(), 'millrace-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   const copy = path.join(folder, file === STANDARD ? 'standard input' : path.basename(file));
-  await pipeline(new InputFile(file, new AbortController().signal).read(), createWriteStream(copy));
+  await pipeline(new InputFile(file, signal).read(), createWriteStream(copy));
   return copy;
 }

@@ -27,6 +27,9 @@ export function cutBetweenRecords(ctx: SplitContext<OptionsOf<typeof READ_OPTION
     delimiter = search.layout.splitter.delimiter;
   }
 
+  // In such a file the first number that shows its decimal mark settles how later ones are read.
+  if (delimiter === ';' && options.decimal === undefined) return { starts: [] };
+
   const quotes = new QuoteTracker(delimiter);
   const starts: number[] = [];
   for (let position = head, last = 0; position < file.size; ) {

@@ -1,4 +1,5 @@
 import { ArgumentError, describeValue } from '../../sdk/index.js';
+import { DECIMAL_MARKS } from '../values/numbers.js';
 
 /** A bare cell that holds this is null. */
 export const NULL_CELL = '\\N';
@@ -10,7 +11,12 @@ export const DELIMITERS = [',', ';', '\t', '|'];
 export const FORMULA = /^'*[=+\-@\t\r]/;
 
 /** The options that reading and writing share. */
-export const DIALECT_OPTIONS = { 'delimiter?': 'string', 'header?': 'bool', 'spreadsheet?': 'bool' } as const;
+export const DIALECT_OPTIONS = {
+  'delimiter?': 'string',
+  'header?': 'bool',
+  'spreadsheet?': 'bool',
+  'decimal?': DECIMAL_MARKS,
+} as const;
 
 export function delimiterOf(option: string): string {
   const delimiter = /^(tab|\\t)$/i.test(option) ? '\t' : option;

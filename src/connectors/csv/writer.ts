@@ -17,6 +17,7 @@ export function openCsvWriter(ctx: OutputerContext<OptionsOf<typeof DIALECT_OPTI
 
   function cellSpeller({ type, scale }: TableField): Speller {
     const spell = textSpeller(type, scale);
+    if (isNumeric(type) && ctx.options.decimal === ',') return (value) => quote(spell(value).replace('.', ','));
     if (isNumeric(type) && !/[\w.+-]/.test(delimiter)) return spell;
     return isText(type) ? (value) => quote(guard(spell(value))) : (value) => quote(spell(value));
   }

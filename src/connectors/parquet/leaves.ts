@@ -54,7 +54,7 @@ export function leafOf(element: SchemaElement, isDecimalText: boolean): Leaf {
       if (bits === 32) return { type: 'long', convert: (value: number) => value >>> 0 };
       return {
         ...decimalLeaf({ precision: 20 }),
-        convert: (value: bigint) => new Decimal(`${BigInt.asUintN(64, value)}`),
+        convert: (value: number | bigint) => new Decimal(`${BigInt.asUintN(64, BigInt(value))}`),
       };
   }
   if (type === 'INT32') return { type: bits === 8 ? 'byte' : bits === 16 ? 'short' : 'int' };

@@ -69,14 +69,18 @@ export class Functions {
       extractor: ofKind(entries, ['extractor'])[0]?.definition,
       outputer: ofKind(entries, ['outputer'])[0]?.definition,
     };
-    const origins = entries.map(({ origin }) => origin.kind);
+    const { project, resources } = this.registry;
+    const canTravel = ({ origin }: Entry): boolean =>
+      origin.kind === 'module'
+        ? project !== undefined || !!named(resources, origin.bundle ?? '')
+        : origin.kind === 'built-in';
     const home = { module: import.meta.url, export: functionsInWorker.name, data: this.registry };
     return {
       spec,
       extractor: halves.extractor,
       outputer: halves.outputer,
-      isBuiltIn: origins.every((origin) => origin === 'built-in'),
-      home: origins.includes('object') ? undefined : home,
+      isBuiltIn: entries.every(({ origin }) => origin.kind === 'built-in'),
+      home: entries.every(canTravel) ? home : undefined,
     };
   }
 

@@ -6,7 +6,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { type ProjectSource, projectSourceOf } from '../../catalog/project.js';
 import { type SqlTable, sqlCatalog } from '../../languages/sql/index.js';
 import type { Logger } from '../../sdk/index.js';
-import { catalogFor } from '../compile.js';
+import { catalogFor } from '../catalog.js';
 import { defaultLogger } from '../logger.js';
 import type { DatabaseOptions } from './api.js';
 import type { FileSet } from './files/file-table.js';

@@ -8,7 +8,7 @@ import { nodesOf } from '../../plan/expression.js';
 import { Refusal } from '../../plan/problems.js';
 import { CallError } from '../../runtime/failure.js';
 import { describeValue, ValueError } from '../../sdk/index.js';
-import { catalogFor } from '../compile.js';
+import { catalogFor } from '../catalog.js';
 import { failureAt } from '../failure.js';
 import type { Expression, ExpressionOptions, RecordHeader } from './api.js';
 import { Compiler, generate } from './compiler.js';

@@ -8,9 +8,9 @@ import { refuse } from '../../../plan/problems.js';
 import { explainRelation } from '../../../plan/relational/explain.js';
 import type { Relation } from '../../../plan/relational/relation.js';
 import { guessOrList } from '../../../plan/suggest.js';
-import { ArgumentError, DefinitionError, structureOf } from '../../../sdk/index.js';
+import { ArgumentError, DefinitionError, findOption, structureOf } from '../../../sdk/index.js';
 import { CONFLICT, tidyLocation } from '../files/external-write.js';
-import { checkProperties } from '../files/format.js';
+import { checkProperties, type Format, type FormatSpec, withProperties } from '../files/format.js';
 import { listFiles } from '../files/listing.js';
 import { dataFilesOf } from '../files/survey.js';
 import { TableError } from '../table-error.js';
@@ -137,9 +137,9 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
 
   try {
     if (!statement.location) {
-      const stored = { ...spec, name: format?.text ?? 'parquet' };
-      checkProperties(task.functions.format(stored));
-      return { ...table, ...shape, format: stored };
+      const stored = task.functions.format({ ...spec, name: format?.text ?? 'parquet' });
+      checkProperties(stored);
+      return { ...table, ...shape, format: asWritten(stored) };
     }
     const location = locate(statement.location);
     if (query && !task.scope.isRehearsal) tidyLocation(location);
@@ -166,7 +166,7 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
       ...table,
       columns: set.columns,
       partitionedBy: set.partitionedBy,
-      format: set.format.spec,
+      format: query ? asWritten(set.format) : set.format.spec,
       location: portable(location, task),
     };
   } catch (error) {
@@ -174,6 +174,12 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
     if (error instanceof ArgumentError) refuse('property', `The property ${error.message}`, (format ?? name).span);
     throw error;
   }
+}
+
+/** Files that only Millrace has written leave no doubt about their decimal mark. */
+function asWritten(format: Format): FormatSpec {
+  const hasMark = format.isBuiltIn && findOption(format.outputer?.options ?? [], 'decimal');
+  return (hasMark ? withProperties(format, { decimal: '.' }) : format).spec;
 }
 
 function locate({ text, span }: Name): string {

@@ -85,6 +85,24 @@ function keepFile({ resource: kind, name: { text, span } }: AddResource, label: 
   return path.basename(copy);
 }
 
+export function dropResource(name: Name, ifExists: boolean, task: Task): Result {
+  if (ifExists && !named(task.transaction.state.resources, name.text))
+    return done(`There is no resource ${name.text} to drop`);
+  const [own = ''] = resourceNames([name], task);
+  task.transaction.commit((state) => {
+    const users = [
+      ...task.scope.temporaryFunctions,
+      ...state.functions,
+      ...state.tables.map((table) => ({ name: table.name, using: table.format.using })),
+    ];
+    const user = users.find(({ using }) => using.some((each) => each.toLowerCase() === own.toLowerCase()));
+    if (user)
+      refuse('resource-in-use', `${user.name} uses the resource "${own}"`, name.span, `Drop ${user.name} first.`);
+    return { ...state, resources: without(state.resources, own) };
+  });
+  return done(`Dropped the resource ${own}`);
+}
+
 export function createFunction(statement: CreateFunction, task: Task): Result {
   const { name, target, temporary, orReplace, ifNotExists } = statement;
   const { scope, session, transaction } = task;

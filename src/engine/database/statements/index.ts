@@ -5,9 +5,17 @@ import { explainRelation } from '../../../plan/relational/explain.js';
 import { unreachable } from '../../../sdk/index.js';
 import type { Result, Task } from '../task.js';
 import { createTable, dropTable } from './create-table.js';
-import { addResource, createFunction, dropFunction } from './functions.js';
+import { addResource, createFunction, dropFunction, dropResource } from './functions.js';
 import { insert, prepareInsert } from './insert.js';
-import { describe, describeFunction, listing, showFunctions, showPartitions, showTables } from './show.js';
+import {
+  describe,
+  describeFunction,
+  listing,
+  showFunctions,
+  showPartitions,
+  showResources,
+  showTables,
+} from './show.js';
 
 /** Whether a statement's result is rows. The others change something. */
 export function givesRows({ kind }: Statement): boolean {
@@ -41,6 +49,10 @@ function dispatch(statement: Statement, task: Task): Result | Promise<Result> {
       return createFunction(statement, task);
     case 'dropFunction':
       return dropFunction(statement.name, statement.ifExists, task);
+    case 'dropResource':
+      return dropResource(statement.name, statement.ifExists, task);
+    case 'showResources':
+      return showResources(statement.pattern, task);
     case 'showTables':
       return showTables(statement.pattern, task);
     case 'showFunctions':

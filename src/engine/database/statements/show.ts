@@ -52,6 +52,17 @@ export function showTables(pattern: string | undefined, { scope, transaction, ta
   );
 }
 
+export function showResources(pattern: string | undefined, { transaction }: Task): Result {
+  const matches = matcher(pattern);
+  const resources = transaction.state.resources
+    .filter(({ name }) => matches(name))
+    .sort((a, b) => byName(a.name, b.name));
+  return listing(
+    { name: 'string', kind: 'string', comment: 'string' },
+    resources.map(({ name, kind, comment }) => [name, kind, comment ?? null]),
+  );
+}
+
 export async function showPartitions(name: TableName, task: Task): Promise<Result> {
   const table = named(task.transaction.state.tables, name.text) ?? unknownTable(name, task);
   if (table.partitionedBy.length === 0) refuse('not-partitioned', `${table.name} has no partition columns`, name.span);

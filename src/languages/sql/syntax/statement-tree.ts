@@ -10,9 +10,13 @@ export type Statement =
   | CreateFunction
   | ({ readonly span: Span } & (
       | { readonly kind: 'explain'; readonly statement: Query | Insert }
-      | { readonly kind: 'dropTable' | 'dropFunction'; readonly name: Name; readonly ifExists: boolean }
+      | {
+          readonly kind: 'dropTable' | 'dropFunction' | 'dropResource';
+          readonly name: Name;
+          readonly ifExists: boolean;
+        }
       /** `pattern` is what follows LIKE. */
-      | { readonly kind: 'showTables' | 'showFunctions'; readonly pattern: string | undefined }
+      | { readonly kind: 'showTables' | 'showFunctions' | 'showResources'; readonly pattern: string | undefined }
       | { readonly kind: 'showPartitions'; readonly table: TableName }
       | { readonly kind: 'describe'; readonly subject: TableName | Query }
       | { readonly kind: 'describeFunction'; readonly name: Name }

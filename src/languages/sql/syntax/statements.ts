@@ -31,7 +31,7 @@ function parseBody(cursor: Cursor, text: string): Statement {
     case 'create':
       return parseCreate(cursor);
     case 'drop':
-      return parseDrop(cursor);
+      return parseDrop(cursor, text);
     case 'show':
       return parseShow(cursor);
     case 'describe':
@@ -79,22 +79,25 @@ function parsePartition<Value>(cursor: Cursor, value: () => Value) {
   }));
 }
 
-function parseDrop(cursor: Cursor): Statement {
+function parseDrop(cursor: Cursor, text: string): Statement {
   cursor.accept('temporary');
-  const isTable = cursor.expect('table', 'function') === 'table';
+  const what = cursor.expect('table', 'function', 'resource');
   const ifExists = acceptPhrase(cursor, 'if', 'exists');
-  const name = isTable ? parseTableIdentifier(cursor) : parseFunctionName(cursor);
-  return { kind: isTable ? 'dropTable' : 'dropFunction', name, ifExists, span: cursor.spanFrom(0) };
+  if (what === 'resource')
+    return { kind: 'dropResource', name: parsePath(cursor, text), ifExists, span: cursor.spanFrom(0) };
+  const name = what === 'table' ? parseTableIdentifier(cursor) : parseFunctionName(cursor);
+  return { kind: what === 'table' ? 'dropTable' : 'dropFunction', name, ifExists, span: cursor.spanFrom(0) };
 }
 
 function parseShow(cursor: Cursor): Statement {
-  const what = cursor.expect('tables', 'functions', 'function', 'partitions');
+  const what = cursor.expect('tables', 'functions', 'function', 'partitions', 'resources');
   if (what === 'partitions') return { kind: 'showPartitions', table: parseTableName(cursor), span: cursor.spanFrom(0) };
   if (what === 'function' && !cursor.done && !cursor.at('like')) {
     return { kind: 'describeFunction', name: parseFunctionName(cursor), span: cursor.spanFrom(0) };
   }
   const pattern = cursor.accept('like') || !cursor.done ? parseText(cursor, 'a pattern').text : undefined;
-  return { kind: what === 'tables' ? 'showTables' : 'showFunctions', pattern, span: cursor.spanFrom(0) };
+  const kind = what === 'tables' ? 'showTables' : what === 'resources' ? 'showResources' : 'showFunctions';
+  return { kind, pattern, span: cursor.spanFrom(0) };
 }
 
 function parseDescribe(cursor: Cursor): Statement {
