@@ -52,11 +52,7 @@ export class XmlNode {
     return new XmlNode(KIND.text, '', null, text);
   }
 
-  /** An attribute's name and value. */
-  get name(): string {
-    return this.nodeName;
-  }
-
+  /** What the DOM calls an attribute's text. */
   get value(): string {
     return this.nodeValue;
   }
