@@ -19,7 +19,12 @@ const isPrivate = (address) => address.startsWith('10.') || address.startsWith('
 const functions = [scalar({ name: 'dns:isPrivate', params: { address: 'string' }, returns: 'bool', call: isPrivate })];
 const CARD = /^(?:5[1-5]\d+)$/;
 
-jexl.addFunctions({ isPrivate, upper: (text) => text.toUpperCase(), cut: (text, from, to) => text.slice(from, to), isCard: (text) => CARD.test(text) });
+jexl.addFunctions({
+  isPrivate,
+  upper: (text) => text.toUpperCase(),
+  cut: (text, from, to) => text.slice(from, to),
+  isCard: (text) => CARD.test(text),
+});
 
 const CASES = {
   condition: {
@@ -106,7 +111,9 @@ function contender(name, evaluate, rounds, wait = '') {
 }
 
 function row(label, cells) {
-  console.log(label.padEnd(16) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(1) : cell).padStart(12)).join(''));
+  console.log(
+    label.padEnd(16) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(1) : cell).padStart(12)).join(''),
+  );
 }
 
 function demand(holds, problem) {
@@ -128,7 +135,8 @@ async function timeExpressions() {
       contender(`${name} jexl`, (record) => byJexl.evalSync(record), 5),
     ];
     for (let turn = 0; turn < TURNS; turn++)
-      for (const each of contenders) each.nanos = Math.min(each.nanos, ((await cpuMilliseconds(each.run)) * 1e6) / each.calls);
+      for (const each of contenders)
+        each.nanos = Math.min(each.nanos, ((await cpuMilliseconds(each.run)) * 1e6) / each.calls);
     const [ours, hand, ...peers] = contenders.map(({ nanos }) => nanos);
     row(name, [ours, hand, ...peers, ours / hand, Math.min(...peers) / ours]);
     demand(new Set(contenders.map(({ results }) => JSON.stringify(results))).size === 1, `${name}: the results differ`);
@@ -138,7 +146,8 @@ async function timeExpressions() {
 }
 
 function ordersOf(count) {
-  const order = (n) => `<order><price>${n}.50</price><symbol>${n === count - 1 ? 'KVN' : `S${n}`}</symbol><comment>none</comment></order>`;
+  const order = (n) =>
+    `<order><price>${n}.50</price><symbol>${n === count - 1 ? 'KVN' : `S${n}`}</symbol><comment>none</comment></order>`;
   return `<orders>${Array.from({ length: count }, (_, n) => order(n)).join('\n')}</orders>`;
 }
 
@@ -146,7 +155,8 @@ async function timeEnrich() {
   const example = (name) => readFileSync(new URL(`../examples/orders/${name}.xml`, import.meta.url), 'utf8');
   const scenarios = {
     ...Object.fromEntries(['sibling', 'child', 'volume', 'by-symbol'].map((name) => [name, example(name)])),
-    'move all': '<enrich><source clone="false" xpath="//order/symbol"/><target action="sibling" xpath="//order"/></enrich>',
+    'move all':
+      '<enrich><source clone="false" xpath="//order/symbol"/><target action="sibling" xpath="//order"/></enrich>',
   };
   row('Enrich, ms', ['5,000', '50,000', 'growth']);
   for (const [name, configuration] of Object.entries(scenarios)) {

@@ -125,7 +125,7 @@ function emitMember(value: Code, key: string | number, otherwise: Code): Code {
   if (typeof key === 'number') return js`(Array.isArray(${value}) ? ${value}[${key}] ?? null : ${otherwise})`;
   // Every object seems to have such a property.
   if (key in Object.prototype) return otherwise;
-  return js`(${value}?.constructor === Object ? ${value}[${quote(key)}] ?? null : ${otherwise})`;
+  return js`(${value} !== null && ${value}.constructor === Object ? ${value}[${quote(key)}] ?? null : ${otherwise})`;
 }
 
 /** The value as a key of a Map. */

@@ -1,4 +1,4 @@
-import { Decimal, describeValue, INTEGER_RANGES, type Long, toLong, toText, ValueError } from '../../sdk/index.js';
+import { DEEPEST_VALUE, Decimal, describeValue, INTEGER_RANGES, type Long, toLong, toText, ValueError } from '../../sdk/index.js';
 import { parseJavaDouble, parseJavaLong } from '../shared/numbers.js';
 import { datePattern } from '../shared/time/index.js';
 import { hostZone } from './host-zone.js';
@@ -12,10 +12,11 @@ export function cannotRead(value: Value, wanted: string): never {
 }
 
 export function asString(value: Value): string {
-  return typeof value === 'string' ? value : textOf(value, '');
+  if (typeof value === 'string') return value;
+  return Number.isSafeInteger(value) ? `${value}` : textOf(value, '');
 }
 
-export function textOf(field: Value, ifNull: string): string {
+export function textOf(field: Value, ifNull: string, depth = 0): string {
   const value = bare(field) ?? ifNull;
   if (typeof value === 'number') {
     const type = typeOf(field);
@@ -23,10 +24,11 @@ export function textOf(field: Value, ifNull: string): string {
   }
   if (field instanceof ScaledDecimal) return field.toString();
   if (value instanceof Date) return datePattern('EEE MMM dd HH:mm:ss zzz yyyy').format(value.getTime(), hostZone());
-  if (Array.isArray(value)) return `[${value.map((member) => textOf(member, 'null')).join(', ')}]`;
+  if (depth >= DEEPEST_VALUE) throw new ValueError(`a value nests more than ${DEEPEST_VALUE} deep, or holds itself`);
+  if (Array.isArray(value)) return `[${value.map((member) => textOf(member, 'null', depth + 1)).join(', ')}]`;
   if (!isMap(value)) return toText(value);
   return `{${entriesOf(value)
-    .map(([name, member]) => `${name}=${textOf(member, 'null')}`)
+    .map(([name, member]) => `${name}=${textOf(member, 'null', depth + 1)}`)
     .join(', ')}}`;
 }
 

@@ -15,7 +15,7 @@ export function attributeOf(record: PipelineRecord, path: FieldPath, name: strin
   return path.get(record) === undefined ? null : (record.fieldAttribute(path, name) ?? null);
 }
 
-export const recordValue = readingPath(
+const recordValue = readingPath(
   {
     name: 'record:value',
     description: 'The value of a field, or null if there is none.',

@@ -1,8 +1,6 @@
 import { type Entry, ofKind } from '../../../catalog/catalog.js';
 import { isIndirectCall } from '../../../catalog/indirect.js';
 import { elLibrary } from '../../../library/el/index.js';
-import { childOf, FieldPath, type Step, type Value } from '../../../library/el/record/index.js';
-import { recordValue } from '../../../library/el/records.js';
 import type { Scope } from '../../../library/el/scope.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
 import { isDynamic } from '../../../plan/coercion.js';
@@ -11,13 +9,14 @@ import { type Expr, literal, mapArguments } from '../../../plan/expression.js';
 import { chooseOverload, takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import { didYouMean } from '../../../plan/suggest.js';
-import { messageOf, type Scalar } from '../../../sdk/index.js';
+import type { Scalar } from '../../../sdk/index.js';
 import { directCall } from '../../shared/indirect.js';
 import type { Name } from '../../shared/token.js';
 import type { Node } from '../syntax/tree.js';
 import { coerceArgument, fieldMaker, plain } from './coerce.js';
 import type { Environment } from './environment.js';
-import { apply, COLUMNS, member } from './nodes.js';
+import { planFieldRead } from './fields.js';
+import { apply, COLUMNS } from './nodes.js';
 import { dispatch, parameterAt, staticOverload } from './overloads.js';
 
 type CallSyntax = Node & { readonly kind: 'call' };
@@ -25,8 +24,6 @@ type CallSyntax = Node & { readonly kind: 'call' };
 const OWN: ReadonlySet<Scalar> = new Set(elLibrary);
 /** StreamSets' functions that belong to its servers and connectors. */
 const ABSENT = /^(credential|vault|avro|offset|field):|^sdc:authToken$/;
-/** A longer path is followed by a loop, and not written out. */
-const MOST_STEPS = 8;
 
 export function planCall(env: Environment, written: CallSyntax, plan: (node: Node) => Expr): Expr {
   const { entries, name, args: nodes } = calleeOf(env, written);
@@ -37,9 +34,8 @@ export function planCall(env: Environment, written: CallSyntax, plan: (node: Nod
   // With none, this refuses and shows the signatures.
   const [first = chooseOverload(entries, args, span).entry] = candidates;
   if (OWN.has(first.definition)) requireInput(env, name);
-  const path = first.definition === recordValue && constantPath(args[0]);
-  if (path)
-    return path.reduce<Expr>((parent, step) => member(parent, step, stepInto, { name: name.text, span }), COLUMNS.root);
+  const read = OWN.has(first.definition) && planFieldRead(name.text, args, { name: name.text, span });
+  if (read) return read;
   const only = candidates.length === 1 ? first : staticOverload(candidates, args, span);
   if (only) return planOverload(env, only, args, span);
   return dispatch(candidates, first, args, span, (entry, shared) => planOverload(env, entry, shared, span));
@@ -84,20 +80,6 @@ function requireInput(env: Environment, { text, span }: Name): void {
   if (env.reads === 'nothing')
     refuse('no-record', `${text} reads a record, but this setting is worked out once, at the start`, span);
   env.uses.input = true;
-}
-
-function constantPath(path: WrittenArgument | undefined): readonly Step[] | undefined {
-  if (path?.value.kind !== 'literal' || typeof path.value.value !== 'string') return undefined;
-  try {
-    const { steps } = FieldPath.parse(path.value.value);
-    return steps.length <= MOST_STEPS ? steps : undefined;
-  } catch (error) {
-    return refuse('invalid-argument', messageOf(error), path.span);
-  }
-}
-
-function stepInto(parent: Value, step: Step): Value {
-  return childOf(parent, step) ?? null;
 }
 
 function planOverload(env: Environment, entry: Entry<Scalar>, args: readonly WrittenArgument[], span: Span): Expr {

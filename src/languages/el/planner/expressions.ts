@@ -9,8 +9,9 @@ import type { Node } from '../syntax/tree.js';
 import { planCall } from './calls.js';
 import { boxed, coerce } from './coerce.js';
 import { type Environment, planName } from './environment.js';
+import { planFormula } from './formulas.js';
 import { apply, fold, member } from './nodes.js';
-import { dynamic, planArithmetic, planChoice, planComparison } from './operators.js';
+import { dynamic, planChoice, planComparison } from './operators.js';
 
 /** A level of the tree becomes up to three of the plan. */
 const DEEPEST = LIMITS.depth / 2;
@@ -53,7 +54,7 @@ export function planNode(env: Environment, node: Node, depth = 0, isContinued = 
       return fold(isEmpty, [boxed(plan(node.value), place)], 'bool', place);
     }
     case 'arithmetic':
-      return planArithmetic(node.operator, ...both(node.left, node.right), { name: node.operator, span });
+      return planFormula(node, plan);
     case 'compare':
       return planComparison(node.operator, ...both(node.left, node.right), { name: node.operator, span });
     case 'and':

@@ -77,6 +77,10 @@ export function sharing(value: Expr, use: (shared: Expr) => Expr): Expr {
   return { kind: 'let', type: body.type, id, value, body };
 }
 
+export function sharingAll([first, ...rest]: readonly Expr[], use: (shared: readonly Expr[]) => Expr): Expr {
+  return first ? sharing(first, (shared) => sharingAll(rest, (others) => use([shared, ...others]))) : use([]);
+}
+
 /** A member by a constant key: read in place from a plain object or an array, and by `rule` from anything else. */
 export function member(
   parent: Expr,

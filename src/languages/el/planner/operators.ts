@@ -29,7 +29,10 @@ export function planArithmetic(operator: ArithmeticOperator, left: Expr, right: 
     );
     return isWhole ? { ...result, type: 'long' } : result;
   }
-  const [a, b] = [coerce(left, 'double', place), coerce(right, 'double', place)];
+  return onDoubles(operator, coerce(left, 'double', place), coerce(right, 'double', place), place);
+}
+
+export function onDoubles(operator: ArithmeticOperator, a: Expr, b: Expr, place: Place): Expr {
   return operator === '/' || operator === '%'
     ? fold(DOUBLE_OPERATIONS[operator], [a, b], 'double', place)
     : calculate(operator, a, b, 'double');

@@ -6,7 +6,7 @@ import { chooseOverload, type WrittenArgument } from '../../../plan/overloads.js
 import { Refusal } from '../../../plan/problems.js';
 import { isSupplied, type Parameter, type Scalar } from '../../../sdk/index.js';
 import { boxed } from './coerce.js';
-import { apply, sharing } from './nodes.js';
+import { apply, sharingAll } from './nodes.js';
 import { planChoice } from './operators.js';
 
 export function parameterAt({ definition }: Entry<Scalar>, index: number): Parameter {
@@ -54,24 +54,25 @@ export function dispatch(
     args.map((_, index) => SUITED.find(([type]) => type.test(parameterAt(entry, index).type)));
   const rank = (entry: Entry<Scalar>): number =>
     rowsOf(entry).reduce((sum, row) => sum + (row ? SUITED.indexOf(row) : SUITED.length), 0);
-  const share = (shared: readonly WrittenArgument[]): Expr => {
-    const next = args[shared.length];
-    if (next) return sharing(next.value, (value) => share([...shared, { ...next, value }]));
-    const branches = candidates
-      .toSorted((a, b) => rank(a) - rank(b))
-      .map((entry) => {
-        const rows = rowsOf(entry);
-        const suits = (...values: Value[]): boolean =>
-          values.every((value, index) => bare(value) === null || (rows[index]?.[1].includes(typeOf(value)) ?? true));
-        const condition = apply(
-          suits,
-          shared.map(({ value }) => boxed(value, place)),
-          'bool',
-          place,
-        );
-        return { condition, value: plan(entry, shared) };
-      });
-    return planChoice(branches, plan(fallback, shared), place);
-  };
-  return share([]);
+  return sharingAll(
+    args.map(({ value }) => value),
+    (values) => {
+      const shared = args.map((arg, index) => ({ ...arg, value: values[index] ?? arg.value }));
+      const branches = candidates
+        .toSorted((a, b) => rank(a) - rank(b))
+        .map((entry) => {
+          const rows = rowsOf(entry);
+          const suits = (...values: Value[]): boolean =>
+            values.every((value, index) => bare(value) === null || (rows[index]?.[1].includes(typeOf(value)) ?? true));
+          const condition = apply(
+            suits,
+            shared.map(({ value }) => boxed(value, place)),
+            'bool',
+            place,
+          );
+          return { condition, value: plan(entry, shared) };
+        });
+      return planChoice(branches, plan(fallback, shared), place);
+    },
+  );
 }

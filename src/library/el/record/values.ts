@@ -115,7 +115,7 @@ export function copyValue(value: Value): Value {
 
 /** A copy for a user's code, with no `Typed` at any depth. */
 export function plainValue(value: Value): unknown {
-  return typeof value === 'object' && value !== null ? copyAt(value, false, 0) : value;
+  return typeof value === 'string' || typeof value !== 'object' ? value : copyAt(value, false, 0);
 }
 
 function copyAt(value: Value | undefined, keepsTypes: boolean, depth: number): Value {

@@ -65,5 +65,6 @@ export function jsonOfView(element: XmlNode): unknown {
 function scalarOf(text: string, was: unknown): unknown {
   if (typeof was === 'string') return text;
   if (text === '') return null;
+  if (was !== undefined && plainText(was) === text) return was;
   return PRIMITIVE.test(text) ? parseJson(text, false) : text;
 }
