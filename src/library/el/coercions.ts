@@ -1,4 +1,13 @@
-import { DEEPEST_VALUE, Decimal, describeValue, INTEGER_RANGES, type Long, toLong, toText, ValueError } from '../../sdk/index.js';
+import {
+  DEEPEST_VALUE,
+  Decimal,
+  describeValue,
+  INTEGER_RANGES,
+  type Long,
+  toLong,
+  toText,
+  ValueError,
+} from '../../sdk/index.js';
 import { parseJavaDouble, parseJavaLong } from '../shared/numbers.js';
 import { datePattern } from '../shared/time/index.js';
 import { hostZone } from './host-zone.js';
