@@ -1,4 +1,4 @@
-// The docs' code is real: TypeScript type-checks, functions and app tests pass, and SiddhiQL compiles.
+// The docs' code is real: TypeScript type-checks, functions and app tests pass, and SiddhiQL and StreamSQL compile.
 //
 // Each page is a project. A block that starts with a comment naming a file, as in `// functions/dns.ts`, is that file.
 import {
@@ -24,6 +24,7 @@ const PAGES = [
   'README.md',
   ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => join('docs', name)),
 ].filter((page) => page.endsWith('.md') && existsSync(join(ROOT, page)));
+const APP_LANGUAGES = { siddhi: 'siddhiql', ssql: 'streamsql' };
 
 function blocksOf(page) {
   const text = readFileSync(join(ROOT, page), 'utf8');
@@ -74,13 +75,13 @@ test('all TypeScript type-checks', () => {
   expect(typeErrors(scratch)).toBe('');
 });
 
-test.each(PAGES)('%s: its functions and app tests pass, and its SiddhiQL compiles', async (page) => {
+test.each(PAGES)('%s: its functions and app tests pass, and its apps compile', async (page) => {
   const folder = join(scratch, page);
   await testProject(folder);
   const { catalog, notices } = await loadProject(folder);
   expect(notices).toEqual([]);
-  for (const { code, line } of blocksOf(page).filter(({ language }) => language === 'siddhi')) {
-    const app = await compile('\n'.repeat(line) + code, { catalog, file: page });
+  for (const { code, line, language } of blocksOf(page).filter((block) => block.language in APP_LANGUAGES)) {
+    const app = await compile('\n'.repeat(line) + code, { catalog, file: page, language: APP_LANGUAGES[language] });
     await app.stop();
   }
 });

@@ -18,7 +18,7 @@ function appCommand(name: string, summary: string): Command {
   return program
     .command(name)
     .description(summary)
-    .argument('<app>', 'a SiddhiQL file')
+    .argument('<app>', 'a SiddhiQL file, or a StreamSQL file that ends in .ssql')
     .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
     .option('--set <name=value>', 'the value of ${name} in the app', repeated);
 }

@@ -1,8 +1,9 @@
-import type { PartitionPlan, TriggerPlan } from '../plan/app.js';
+import { ERROR_FIELDS, type PartitionPlan, type TriggerPlan } from '../plan/app.js';
 import type { Span } from '../plan/diagnostic.js';
 import { Flow, queriesOf, sourcesOf } from '../plan/flow.js';
 import type { QueryPlan } from '../plan/query.js';
 import { spellFields } from '../plan/spell.js';
+import { ErrorStreams } from '../runtime/error-streams.js';
 import { Host } from '../runtime/host.js';
 import { Port } from '../runtime/port.js';
 import { retractionOf } from '../runtime/retraction.js';
@@ -12,6 +13,7 @@ import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import { compileAggregation } from './aggregation.js';
 import { Build, type Environment, type PreparedCalls, type TimeUse } from './build.js';
 import { type Code, commaList, comment, joined, js, quote } from './code.js';
+import { columnsOfArray } from './consumer.js';
 import { compileInput } from './input.js';
 import { compileNamedWindow } from './named-window.js';
 import { PartitionCode } from './partition.js';
@@ -41,6 +43,7 @@ interface Part {
   readonly span?: Span;
   readonly depth: number;
   readonly mayLoop?: boolean;
+  readonly errorStream?: string | undefined;
 }
 
 class AppCode {
@@ -53,8 +56,10 @@ class AppCode {
   private readonly units: Code[] = [];
   private readonly occurrences = new Map<string, number>();
   private readonly numbers: ReadonlyMap<QueryPlan, number>;
+  private readonly errorStreams: ErrorStreams;
 
   constructor(private readonly build: Build) {
+    this.errorStreams = new ErrorStreams(build.environment.services);
     this.flow = new Flow(build.environment.plan);
     this.numbers = new Map(queriesOf(build.environment.plan).map((query, index) => [query, index + 1]));
   }
@@ -73,6 +78,7 @@ class AppCode {
         port: this.ports.get(name),
         hasReaders: flow.hasReaders(name),
         typed: plan.windows.has(name),
+        oneByOne: plan.streams.get(name)?.oneByOne ?? false,
       };
       if (!plan.tables.has(name)) this.streams.set(name, new StreamCode(options, build));
     }
@@ -136,17 +142,25 @@ class AppCode {
     return this.stores.get(name) ?? this.stream(name);
   }
 
-  private scope(frame: Frame, { label, id, signature, span, depth, mayLoop = false }: Part): Scope {
+  private scope(frame: Frame, { label, id, signature, span, depth, mayLoop = false, errorStream }: Part): Scope {
     const occurrence = (this.occurrences.get(id) ?? 0) + 1;
     this.occurrences.set(id, occurrence);
     this.build.module.declare(comment(id));
-    return new Scope(this.build, frame, {
+    const scope = new Scope(this.build, frame, {
       host: new Host(this.build.environment.services, label, span, depth),
       hint: /^\d/.test(label) ? `query${label}` : label,
       owner: { id: occurrence === 1 ? id : `${id} (${occurrence})`, signature },
       mayLoop,
       target: (name) => this.target(name),
     });
+    if (errorStream !== undefined) {
+      const { module } = this.build;
+      const send = module.function('sendError', [js`time`, js`values`], () =>
+        this.stream(errorStream).one(js`time`, columnsOfArray(js`values`, ERROR_FIELDS.length)),
+      );
+      module.declare(js`${scope.host}.onError = ${module.bind(this.errorStreams, 'errors')}.route(${send});`);
+    }
+    return scope;
   }
 
   private describe(query: QueryPlan, context: string): Part {
@@ -158,6 +172,7 @@ class AppCode {
       span: query.span,
       depth: this.flow.depthOf(query),
       mayLoop: this.flow.mayLoop(query),
+      errorStream: query.errorStream,
     };
   }
 

@@ -81,7 +81,10 @@ export class PartitionCode {
     };
     const statements =
       key.kind === 'value'
-        ? [js`const key = ${emitKey(key.value, row, build)} ?? ${build.module.bind(refuseNull)}();`, body]
+        ? [
+            js`const key = ${emitKey(key.value, row, build)}${!key.takesNull && js` ?? ${build.module.bind(refuseNull)}()`};`,
+            body,
+          ]
         : key.ranges.map(({ condition, label }) =>
             when([emitTest(condition, row, build)], [js`const key = ${quote(label)};`, body]),
           );

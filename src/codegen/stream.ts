@@ -22,6 +22,7 @@ export interface StreamOptions {
   readonly port: Port | undefined;
   /** True for what a named window publishes, which is always a chunk. */
   readonly typed: boolean;
+  readonly oneByOne: boolean;
 }
 
 /** A stream: it gives each chunk to its listeners, and then to each reader in turn. */
@@ -53,7 +54,7 @@ export class StreamCode implements Target {
   /** Runs when all readers are known. */
   declare(): void {
     const { module, environment } = this.build;
-    const { name, fields, port, typed } = this.options;
+    const { name, fields, port, typed, oneByOne } = this.options;
     const columns = columnVariables(fields.length);
     const bound = port && module.bind(port, `${name}_port`);
     const tell =
@@ -78,6 +79,11 @@ export class StreamCode implements Target {
         tell && js`if (${heard}) ${tell}(${commaList([js`time`, ...columns])});`,
         this.readers.map((reader) => reader.one(js`time`, columns)),
       ]);
+    }
+    if (oneByOne) {
+      const publish = this.one(js`time`, columnsOfArray(js`values`, fields.length));
+      module.function(this.publishMany, [js`events`], () => js`for (const { time, values } of events) ${publish}`);
+      return;
     }
     module.function(this.publishMany, [this.instance, js`events`], () => [
       tell &&

@@ -37,7 +37,9 @@ export function tableTarget(action: Action, fields: readonly Field[], scope: Sco
 
 function change(action: Action, row: Inputs, guard: Guard, { build }: Scope): Part {
   const table = build.module.bind(build.environment.stores.table(action.target), action.target);
-  const insert = js`${table}.insert([${commaList(row.columns)}]);`;
+  // An upsert's row may go on with values that only its assignments read.
+  const width = build.environment.plan.tables.get(action.target)?.fields.length;
+  const insert = js`${table}.insert([${commaList(row.columns.slice(0, width))}]);`;
   if (action.kind === 'insert') return insert;
 
   // All are found before any changes, since a change may move a row within the index that is being walked.

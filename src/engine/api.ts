@@ -10,6 +10,8 @@ export type Event = Record<string, unknown>;
 export type Listener = (event: Event, time: number) => void;
 
 export interface CompileOptions {
+  /** The default is StreamSQL if `file` ends in `.ssql`, and otherwise SiddhiQL. */
+  readonly language?: 'siddhiql' | 'streamsql';
   /** Definitions for this app alone. They hide any others of the same name. */
   readonly functions?: readonly Definition[];
   /** A project's functions. The default holds the built-in ones. */

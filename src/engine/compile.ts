@@ -1,8 +1,10 @@
 import { compileApp } from '../codegen/app.js';
 import type { Environment } from '../codegen/build.js';
 import { planApp } from '../languages/siddhiql/index.js';
+import type { AppPlan } from '../plan/app.js';
 import { CompileError } from '../plan/compile-error.js';
 import { callsOfApp } from '../plan/contents.js';
+import type { Source } from '../plan/diagnostic.js';
 import { rewriteApp } from '../plan/rewrite.js';
 import { wallClock } from '../runtime/clock.js';
 import { placesIn } from '../runtime/host.js';
@@ -18,12 +20,12 @@ import { ConnectorError } from './connections.js';
 import { defaultLogger } from './logger.js';
 import { Setups } from './setup.js';
 
-/** Compiles a SiddhiQL app. Rejects with a `CompileError`, or a `SnapshotError` if `restore` does not fit it. */
+/** Compiles an app. Rejects with a `CompileError`, or a `SnapshotError` if `restore` does not fit it. */
 export async function compile(text: string, options: CompileOptions = {}): Promise<App> {
   if (typeof text !== 'string') throw new TypeError(`compile takes the text of an app, not ${describeValue(text)}`);
-  const { clock = wallClock, logger = defaultLogger, variables, replace } = options;
+  const { clock = wallClock, logger = defaultLogger } = options;
   const source = { name: options.file ?? 'app', text };
-  const plan = rewriteApp(planApp(source, { catalog: catalogFor(options), variables, replace }));
+  const plan = rewriteApp(await planIn(source, options));
 
   const turns = new Turns();
   const timeline = plan.playback
@@ -50,4 +52,12 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
       ? new CompileError(source, [{ code: 'connector', message: error.message, span: error.span }])
       : error;
   }
+}
+
+async function planIn(source: Source, options: CompileOptions): Promise<AppPlan> {
+  const { language = /\.ssql$/i.test(source.name) ? 'streamsql' : 'siddhiql', variables, replace } = options;
+  const catalog = catalogFor(options);
+  if (language === 'siddhiql') return planApp(source, { catalog, variables, replace });
+  if (language === 'streamsql') return (await import('../languages/streamsql/index.js')).planStreamSql(source, catalog);
+  throw new TypeError(`"language" is 'siddhiql' or 'streamsql', not ${describeValue(language)}`);
 }

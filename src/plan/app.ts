@@ -12,7 +12,21 @@ export interface StreamPlan {
   readonly declared: boolean;
   /** Where events go when a query that reads this stream fails on them. */
   readonly faultStream: string | undefined;
+  /** True if it has no chunks: each event goes all the way through the app before the next. */
+  readonly oneByOne?: boolean;
+  /** Whether it is a result of the app, in a language that says so. */
+  readonly isOutput?: boolean;
 }
+
+/** The fields of a query's `errorStream`. */
+export const ERROR_FIELDS: readonly Field[] = [
+  { name: 'description', type: 'string' },
+  { name: 'streamname', type: 'string' },
+  { name: 'function', type: 'string' },
+  { name: 'line', type: 'int' },
+  { name: 'time', type: 'timestamp' },
+  { name: 'tuple', type: 'object' },
+];
 
 export interface TablePlan {
   readonly name: string;
@@ -67,8 +81,10 @@ export interface TriggerPlan {
     | { readonly kind: 'cron'; readonly schedule: string };
 }
 
-export type PartitionKey = { readonly source: string } & (
-  | { readonly kind: 'value'; readonly value: Expr }
+export type PartitionKey = {
+  readonly source: string;
+} /** A null is an error, unless it `takesNull` as a key like any other. */ & (
+  | { readonly kind: 'value'; readonly value: Expr; readonly takesNull?: boolean }
   | { readonly kind: 'ranges'; readonly ranges: readonly { readonly condition: Expr; readonly label: string }[] }
 );
 

@@ -82,6 +82,7 @@ function explainQuery(query: QueryPlan, app: AppPlan): string[] {
         ]
       : []),
     explainAction(query, app),
+    ...(query.errorStream === undefined ? [] : [`errors into ${query.errorStream}`]),
   ];
 }
 

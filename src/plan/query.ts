@@ -9,7 +9,7 @@ export type Step =
   | { readonly kind: 'filter'; readonly condition: Expr }
   /** Appends the call's `outputs` to the row. */
   | { readonly kind: 'process'; readonly call: Call<TableFunction | StreamProcessor> }
-  /** Appends these values to the row. Only rewrites make this step. */
+  /** Appends these values to the row. */
   | { readonly kind: 'compute'; readonly values: readonly Expr[] };
 
 /** A window call, with the definition's traits worked out for it. */
@@ -120,6 +120,8 @@ export interface QueryPlan {
   /** Which rows reach the action. For a snapshot rate limit it is `'all'`. */
   readonly events: EventKinds;
   readonly action: Action;
+  /** The stream that takes its errors, which are then no error records. */
+  readonly errorStream?: string | undefined;
 }
 
 /** A query that runs once. Without `input` the selection makes one row from constants. */

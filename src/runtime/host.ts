@@ -20,6 +20,7 @@ export interface Services {
 export class Host {
   /** Called where an instance may have become empty with no event of its own. A partition sets it. */
   mayBeEmpty: () => void = () => {};
+  onError: (record: ErrorRecord) => void = (record) => this.services.turns.report(record);
   private outbox: (() => void)[] = [];
 
   constructor(
@@ -41,7 +42,7 @@ export class Host {
     const known = fields.map(({ name }, index) => [name, values[index]]).filter(([, value]) => value !== undefined);
     const call = error instanceof CallError ? error.call : undefined;
     const span = call?.span ?? this.span;
-    this.services.turns.report({
+    this.onError({
       message: messageOf(error),
       input: known.length > 0 ? Object.fromEntries(known) : undefined,
       stream,

@@ -69,3 +69,12 @@ test('silent-sensor', async () => {
     { sensor: 'roof', lastHeard: '2026-03-02 12:06:40', celsius: 6.2 },
   ]);
 });
+
+test('count-matches', async () => {
+  expect(await runExample('count-matches')).toEqual([
+    { symbol: 'IBM', buys: 2, sales: 1, move: 0.25 },
+    { symbol: 'IBM', buys: 1, sales: 2, move: -0.75 },
+    { symbol: 'DELL', buys: 1, sales: 2, move: -0.25 },
+    { symbol: 'IBM', buys: 0, sales: 3, move: -1.25 },
+  ]);
+});

@@ -28,9 +28,10 @@ export function topologyOf(plan: AppPlan): Topology {
     entries: usedEntries.length > 0 ? usedEntries : entries,
     exits: [...plan.streams.keys(), ...plan.windows.keys()].filter(
       (name) =>
-        !read.has(name) &&
-        !name.startsWith('#') &&
-        (inserted.has(name) || triggered.has(name) || faults.has(name) || hasSource(name) || queries.length === 0),
+        plan.streams.get(name)?.isOutput ??
+        (!read.has(name) &&
+          !name.startsWith('#') &&
+          (inserted.has(name) || triggered.has(name) || faults.has(name) || hasSource(name) || queries.length === 0)),
     ),
   };
 }

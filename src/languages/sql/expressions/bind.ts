@@ -25,7 +25,7 @@ export function bindExpression(scope: Scope, syntax: Expression): Typed {
   const { span } = syntax;
   const { value, precision, scale, loose } = scope.env.nested(
     span,
-    () => scope.keys?.ofExpression(syntax) ?? bindNode(scope, syntax),
+    () => scope.keys?.ofExpression(syntax) ?? scope.dialect?.(scope, syntax) ?? bindNode(scope, syntax),
   );
   return { value, precision, scale, loose, span };
 }

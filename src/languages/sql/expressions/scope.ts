@@ -48,6 +48,8 @@ export interface Scope {
   /** Selected values, which a name means if no column has it. Each may use those before it. */
   readonly aliases?: readonly { readonly name: string; readonly syntax: Expression }[];
   readonly keys?: Keys;
+  /** Binds what another language means differently, and gives nothing for the rest. */
+  dialect?(scope: Scope, syntax: Expression): Value | undefined;
   aggregate?(syntax: Call, entries: readonly Entry<Aggregate>[]): Value;
   grouping?(syntax: Call): Value;
   window?(syntax: Call): Value;

@@ -6,7 +6,7 @@ import { atQuery, parseQuery } from './queries.js';
 import type { Expression, Operator } from './tree.js';
 import { parseSqlType } from './types.js';
 
-const COMPARISONS = {
+export const COMPARISONS = {
   '=': '==',
   '==': '==',
   '<>': '!=',
@@ -16,7 +16,7 @@ const COMPARISONS = {
   '>': '>',
   '>=': '>=',
 } as const;
-const COMPARISON_SYMBOLS = Object.keys(COMPARISONS) as (keyof typeof COMPARISONS)[];
+export const COMPARISON_SYMBOLS = Object.keys(COMPARISONS) as (keyof typeof COMPARISONS)[];
 const OPPOSITES = { '==': '!=', '!=': '==', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
 const PREDICATES = ['between', 'in', 'like', 'ilike', 'rlike', 'regexp'] as const;
 

@@ -9,14 +9,14 @@ const SYMBOL = /<=>|[<>=!]=|<>|=>|::|\|\||\/\/|[-+*/%<>=!?.,:;()[\]&|^~]/y;
 const GLUED = /\d[\p{L}\p{N}_]*/uy;
 const ESCAPES: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r', b: '\b', f: '\f' };
 
-/** Each `?` gets its number, as `?1`. */
-export function tokenize(text: string): Token[] {
+/** Each `?` gets its number, as `?1`. A dialect's `readOwn` is asked first for each token. */
+export function tokenize(text: string, readOwn?: (start: number) => Token | undefined): Token[] {
   requireLength(text, 'Split it into several scripts, or keep long lists in a file.');
   const tokens: Token[] = [];
   let parameters = 0;
   for (let offset = 0; offset < text.length; ) {
     const end = endOfBlank(text, offset);
-    const token = end === undefined ? readToken(text, offset) : undefined;
+    const token = end === undefined ? (readOwn?.(offset) ?? readToken(text, offset)) : undefined;
     if (token) tokens.push(keyOf(token) === '?' ? { ...token, text: `?${++parameters}` } : token);
     offset = token?.span.end ?? end ?? text.length;
   }

@@ -18,13 +18,13 @@ export function parseScript(source: Source): Statement[] {
 }
 
 /** A cursor over each statement, without its semicolon. */
-export function statementCursors(text: string): Cursor[] {
+export function statementCursors(text: string, read: (text: string) => Token[] = tokenize, habits = HABITS): Cursor[] {
   const statements: Token[][] = [[]];
-  for (const token of tokenize(text)) {
+  for (const token of read(text)) {
     if (keyOf(token) === ';') statements.push([]);
     else statements.at(-1)?.push(token);
   }
-  return statements.filter((tokens) => tokens.length > 0).map((tokens) => new Cursor(tokens, HABITS));
+  return statements.filter((tokens) => tokens.length > 0).map((tokens) => new Cursor(tokens, habits));
 }
 
 /** For a prompt: whether the text ends with a semicolon outside any string or comment, or holds no statement. */

@@ -78,6 +78,6 @@ function parseField(cursor: Cursor): string {
   return `${name.text}:${parseSqlType(cursor).type}`;
 }
 
-function requireFieldName({ text, span }: Name): void {
+export function requireFieldName({ text, span }: Name): void {
   if (!/^\w+$/.test(text)) refuse('invalid-type', "A field's name may hold only A-Z, a-z, 0-9 and _", span);
 }
