@@ -16,9 +16,9 @@ test('run replays a file, and gives the output streams and the errors that nothi
   const { code, stdout, stderr } = await project(FILES).run('run app.ssql --input in.csv --time ts');
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(jsonLines(stdout)).toMatchObject([
-    { stream: 'Failed', event: { tuple: { size: 'two' } } },
-    { stream: 'Totals', event: { symbol: 'A', total: 5 } },
-    { stream: 'Totals', event: { symbol: 'A', total: 8 } },
+    { '@stream': 'Failed', tuple: { size: 'two' } },
+    { '@stream': 'Totals', symbol: 'A', total: 5 },
+    { '@stream': 'Totals', symbol: 'A', total: 8 },
   ]);
 });
 
