@@ -15,6 +15,9 @@ const NAMESPACES: ReadonlyMap<string, string> = new Map([
   ['json', 'json'],
   ['unique', 'unique'],
   ['reorder', 'reorder'],
+  ['pmml', 'pmml'],
+  ['ml', 'ml'],
+  ['streamingml', 'ml'],
 ]);
 
 const FUNCTION_KINDS: readonly Kind[] = ['scalar', 'aggregate', 'table', 'window', 'streamProcessor'];

@@ -7,7 +7,7 @@ import { callsOfApp } from '../plan/contents.js';
 import type { Source } from '../plan/diagnostic.js';
 import { rewriteApp } from '../plan/rewrite.js';
 import { wallClock } from '../runtime/clock.js';
-import { placesIn } from '../runtime/host.js';
+import { Host, placesIn } from '../runtime/host.js';
 import { restoreSnapshot } from '../runtime/snapshot.js';
 import { Stores } from '../runtime/stores.js';
 import { ClockTimeline, PlaybackTimeline } from '../runtime/timeline.js';
@@ -40,7 +40,9 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
   await setups.run(callsOfApp(plan));
   if (setups.diagnostics.length > 0) throw new CompileError(source, setups.diagnostics);
 
-  const compiled = compileApp<Input>(environment, setups.calls);
+  const generated = compileApp<Input>(environment, setups.calls);
+  const sharedUnits = setups.shared.units(new Host(environment.services, undefined, undefined, 0));
+  const compiled = { ...generated, units: [...sharedUnits, ...generated.units] };
   try {
     const app = new RunningApp(environment, compiled, logger);
     if (options.restore !== undefined)

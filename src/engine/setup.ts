@@ -7,6 +7,7 @@ import type { Diagnostic } from '../plan/diagnostic.js';
 import type { WindowPlan } from '../plan/query.js';
 import { Host } from '../runtime/host.js';
 import type { Prepared } from '../runtime/prepared.js';
+import { SharedStates } from '../runtime/shared-states.js';
 import { requireCallbacks } from '../sdk/definition.js';
 import {
   ACCUMULATOR_CALLBACKS,
@@ -29,6 +30,7 @@ const REQUIRED_CALLBACKS = {
 export class Setups {
   readonly calls = new Map<CallSite, Prepared<unknown>>();
   readonly diagnostics: Diagnostic[] = [];
+  readonly shared = new SharedStates();
 
   constructor(
     /** Absent for calls that belong to no app, such as a batch query's. */
@@ -77,7 +79,7 @@ export class Setups {
   private contextFor(use: CallUse): Context {
     const { window } = use;
     const compile = window && ((text: string) => this.compileCondition(window, text));
-    return { ...contextOf(use, this.logger), ...(compile && { compile }) };
+    return { ...contextOf(use, this.logger, this.shared), ...(compile && { compile }) };
   }
 
   private compileCondition({ call, planCondition }: WindowPlan, text: string): () => Condition {
@@ -93,9 +95,10 @@ export class Setups {
   }
 }
 
-export function contextOf({ call, expiry }: CallUse, log: Logger): Context {
+export function contextOf({ call, expiry }: CallUse, log: Logger, states = new SharedStates()): Context {
   const resources = call.entry.resources ?? folderResources(process.cwd());
-  return { ...call.site, outputs: call.outputs, resources, log, ...(expiry && { expiry }) };
+  const shared = states.obtain.bind(states);
+  return { ...call.site, outputs: call.outputs, resources, log, shared, ...(expiry && { expiry }) };
 }
 
 /** What `setup` returned, if anything, takes the place of the definition's own callbacks. */

@@ -48,6 +48,11 @@ export interface Context extends CallSite {
   readonly outputs: readonly IndexedField[];
   readonly resources: Resources;
   readonly log: Logger;
+  /**
+   * For `setup`: the one plain object that all calls of an app get for this name, and that its snapshots save.
+   * `shape`, such as "3 features", must be the same in each call and in a restored snapshot.
+   */
+  shared<State extends object>(name: string, shape: string, make: () => State): State;
 }
 
 /** A fixed value, or one worked out for each call site when the query is compiled. */
