@@ -116,14 +116,14 @@ function compareWorkers(name, sql, ...flags) {
 }
 
 async function workers() {
-  const path = await tradesFile(3 * events);
+  const path = await tradesFile(events);
   printHeader(`${megabytes(statSync(path).size)} of CSV`, ['1 worker', '2 workers', 'gain']);
   compareWorkers('group', 'SELECT symbol, count(*), sum(price) FROM t GROUP BY symbol', '--table', `t=${path}`);
   compareWorkers('filter', "SELECT id FROM t WHERE note LIKE '% 777 %'", '--table', `t=${path}`);
 }
 
 async function spill() {
-  const path = await tradesFile(3 * events);
+  const path = await tradesFile(events);
   const budget = Math.floor(statSync(path).size / 10 / MB);
   const flags = ['--table', `t=${path}`, '--workers', '1', '--memory', `${budget}MB`];
   const queries = {

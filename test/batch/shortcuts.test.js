@@ -1,0 +1,52 @@
+// The quick paths of grouping and joining give what the general ones do.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { open, rowsOf, valuesOf } from './support.js';
+
+test.each([
+  [
+    'double',
+    fc.oneof(fc.double(), fc.constantFrom(0.1, 1e17, -1e17, Number.NaN, Number.POSITIVE_INFINITY, Number.MAX_VALUE)),
+  ],
+  ['bigint', fc.oneof(fc.maxSafeInteger(), fc.bigInt({ min: -(2n ** 56n), max: 2n ** 56n }), fc.nat(9))],
+])('aggregates of %s give the same from cells as from states', async (type, value) => {
+  const db = await open({});
+  const measures = 'count(v), sum(v), avg(v), min(v), max(v)';
+  const property = fc.asyncProperty(
+    fc.array(fc.record({ k: fc.nat(2), v: fc.option(value) }), { maxLength: 20 }),
+    async (rows) => {
+      await db.register('t', rows, { k: 'int', v: type });
+      // any_value has no cells, so with it none of the others uses them.
+      const fromStates = await valuesOf(db, `select any_value(k), ${measures} from t group by k`);
+      expect(await valuesOf(db, `select k, ${measures} from t group by k`)).toEqual(fromStates);
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 40 });
+});
+
+test.each([
+  [
+    'bigint',
+    [0, 1, -1, 2 ** 21 - 1, 2 ** 21, 2 ** 32, 2 ** 53 - 1, 2n ** 53n + 1n, ...rowsOf(50, (at) => -(2 ** at) - 1)],
+  ],
+  ['double', [0, 0.5, 1, 1e300, -1e300, Number.POSITIVE_INFINITY]],
+  ['string', ['', '\0', '1', 'null', '12345678', '123456789', '__proto__', ...rowsOf(50, (at) => `k${at}`)]],
+])('keys of %s find themselves and nothing else, in a long column', async (type, keys) => {
+  const db = await open({});
+  const all = [null, ...keys];
+  const copies = Math.ceil(40_000 / all.length);
+  await db.register(
+    't',
+    rowsOf(copies * all.length, (at) => ({ k: all[at % all.length] })),
+    { k: type },
+  );
+  await db.register(
+    'u',
+    all.map((k) => ({ k })),
+    { k: type },
+  );
+  expect(await valuesOf(db, 'select k, count(*) from t group by k')).toEqual(all.map((k) => [k, copies]));
+  expect(await valuesOf(db, 'select u.k, count(*) from t join u on t.k = u.k group by u.k')).toEqual(
+    keys.map((k) => [k, copies]),
+  );
+});
