@@ -16,13 +16,15 @@ interface NodeSet extends XValue {
   toArray(): XmlNode[];
 }
 
+const require = createRequire(import.meta.url);
+
 /** What is used of the library, whose own declarations lack it and bring in the browser's. */
 const library: {
   parse(text: string): { evaluate(options: object): XValue };
   XNodeSet: { new (): NodeSet; prototype: NodeSet };
   XNumber: new () => XValue & { numberValue(): number };
   XBoolean: new () => XValue & { booleanValue(): boolean };
-} = createRequire(import.meta.url)('xpath');
+} = require('xpath');
 
 // The library scans a whole node set for each node that it adds, so n matches would take n² steps.
 library.XNodeSet.prototype.add = function (this: NodeSet, node) {
