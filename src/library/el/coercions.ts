@@ -11,7 +11,7 @@ import {
 import { parseJavaDouble, parseJavaLong } from '../shared/numbers.js';
 import { datePattern } from '../shared/time/index.js';
 import { hostZone } from './host-zone.js';
-import { bare, entriesOf, isMap, plainValue, ScaledDecimal, scaled, typeOf, type Value } from './record/index.js';
+import { bare, entriesOf, isMap, plainValue, ScaledDecimal, typeOf, type Value } from './record/index.js';
 
 // Each coercion tries the usual case in a function small enough to inline, and leaves the rest to another.
 
@@ -99,12 +99,6 @@ export function asScaled(field: Value): { readonly value: Decimal; readonly scal
   if (!match) return cannotRead(field, 'a decimal');
   const [text, fraction = '', exponent = 0] = match;
   return { value: new Decimal(text), scale: Math.max(0, fraction.length - Number(exponent)) };
-}
-
-/** A DECIMAL field that keeps the digits as they were written: `'2.50'` has two after the point. */
-export function asDecimalField(field: Value): Value {
-  const { value, scale } = asScaled(field);
-  return scaled(value, scale);
 }
 
 /** For the types that nothing converts to. Null and the empty text are null. */
