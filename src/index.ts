@@ -7,6 +7,8 @@ export { database } from './engine/database/index.js';
 export { TableError } from './engine/database/table-error.js';
 export type { Expression, ExpressionOptions, RecordHeader } from './engine/expression/api.js';
 export { expression } from './engine/expression/index.js';
+export type { Delivery, Pipeline, PipelineErrorRecord, PipelineOptions, StageCounts } from './pipeline/api.js';
+export { pipeline } from './pipeline/index.js';
 export type { Mediators, MediatorsOptions } from './pipeline/mediators/api.js';
 export { mediators } from './pipeline/mediators/index.js';
 export { CompileError } from './plan/compile-error.js';

@@ -47,6 +47,12 @@ export class Backtracker {
     }
   };
 
+  /** Where a group of the last match starts and ends, if it took part. */
+  spanOf(group: number): readonly [number, number] | undefined {
+    const [start = UNSET, end = UNSET] = this.registers.subarray(2 * group);
+    return start === UNSET ? undefined : [start, end];
+  }
+
   private matchOf(text: string, start: number, end: number): Match {
     const groups: (string | undefined)[] & { index?: number } = [text.slice(start, end)];
     for (let group = 1; group <= this.program.groupCount; group++) groups.push(this.captured(text, group));

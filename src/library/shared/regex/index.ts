@@ -43,6 +43,12 @@ export class JavaRegex {
     return this.whole.test(text, 0);
   }
 
+  /** The start and end of those of `groups` that take part, if it matches the whole text. */
+  groupSpans(text: string, groups: readonly number[]): (readonly [number, number])[] | undefined {
+    this.whole ??= this.matcherOf([TEXT_START, this.pattern.root, TEXT_END]);
+    return this.whole.spans(text, groups);
+  }
+
   /** Whether it matches at the start of the text. */
   lookingAt(text: string): boolean {
     this.atStart ??= this.matcherOf([TEXT_START, this.pattern.root]);

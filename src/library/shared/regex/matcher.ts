@@ -52,9 +52,31 @@ export class Matcher {
     return this.bounded(text, (search) => allMatches(text, search));
   }
 
-  private bounded<T>(text: string, use: (search: Search) => T): T {
+  /** Where these groups of the first match are. Only the backtracker tells that. */
+  spans(text: string, groups: readonly number[]): (readonly [number, number])[] | undefined {
+    const { backtracker } = this.engines();
+    backtracker.budget = STEPS + STEPS_PER_CHARACTER * text.length;
+    try {
+      if (!backtracker.search(text, 0)) return undefined;
+    } catch (error) {
+      throw error === OUT_OF_STEPS ? this.tooSlow(text) : error;
+    }
+    return groups.map((group) => backtracker.spanOf(group)).filter((span) => span !== undefined);
+  }
+
+  private engines(): { readonly backtracker: Backtracker; readonly linear: Linear } {
     this.fallbacks ??= { backtracker: new Backtracker(this.root, this.groupCount), linear: new Linear(this.root) };
-    const { backtracker, linear } = this.fallbacks;
+    return this.fallbacks;
+  }
+
+  private tooSlow(text: string): ValueError {
+    return new ValueError(
+      `the regular expression ${describeValue(this.source)} takes too many steps on a text of ${text.length} characters: anchor it, or rewrite repetitions that can match the same text`,
+    );
+  }
+
+  private bounded<T>(text: string, use: (search: Search) => T): T {
+    const { backtracker, linear } = this.engines();
     const allowance = STEPS_PER_CHARACTER * text.length;
     const steps = STEPS + allowance;
     const canTakeOver = linear.size * text.length <= steps && linear.suits(text);
@@ -69,9 +91,7 @@ export class Matcher {
       // Each search may read to the end of the text, so many searches can add up to its square.
       characters -= text.length - from;
       if (canTakeOver && characters >= 0) return linear.search(text, from);
-      throw new ValueError(
-        `the regular expression ${describeValue(this.source)} takes too many steps on a text of ${text.length} characters: anchor it, or rewrite repetitions that can match the same text`,
-      );
+      throw this.tooSlow(text);
     });
   }
 }

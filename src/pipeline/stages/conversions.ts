@@ -1,0 +1,140 @@
+import { DateReader } from '../../connectors/values/dates.js';
+import { type Charset, charsetOf } from '../../library/el/charsets.js';
+import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '../../library/el/coercions.js';
+import { hostZone } from '../../library/el/host-zone.js';
+import { bare, scaled, typed, type Value } from '../../library/el/record/index.js';
+import { checkedTime, type DatePattern, toInstant, type Zone } from '../../library/shared/time/index.js';
+import { type Decimal, ValueError } from '../../sdk/index.js';
+import { isContainer } from './fields.js';
+
+export const TARGET_TYPES = [
+  'boolean',
+  'char',
+  'byte',
+  'short',
+  'integer',
+  'long',
+  'float',
+  'double',
+  'decimal',
+  'string',
+  'date',
+  'time',
+  'datetime',
+  'byte_array',
+] as const;
+export type TargetType = (typeof TARGET_TYPES)[number];
+
+/** In the order of `Decimal`'s rounding modes. */
+export const ROUNDINGS = ['up', 'down', 'ceiling', 'floor', 'half_up', 'half_down', 'half_even'] as const;
+
+interface Details {
+  readonly format?: DatePattern;
+  readonly zone?: Zone;
+  readonly locale?: string;
+  readonly scale?: number;
+  readonly rounding?: (typeof ROUNDINGS)[number];
+  readonly encoding?: Charset;
+}
+
+type Converter = (value: Value) => Value;
+
+/** Null stays null in the new type, and so does an empty text unless that type is text. */
+export function converterTo(target: TargetType, details: Details): Converter {
+  const type = target.toUpperCase() as Uppercase<TargetType>;
+  const change = ruleFor(target, details);
+  const keepsEmpty = target === 'string' || target === 'byte_array';
+  return (value) => {
+    if (bare(value) === null || (value === '' && !keepsEmpty)) return typed(type, null);
+    if (isContainer(value)) cannotRead(value, `one ${type}`);
+    const result = change(value);
+    return type === 'DECIMAL' ? result : typed(type, bare(result) as never);
+  };
+}
+
+function ruleFor(target: TargetType, details: Details): Converter {
+  const { format, scale, rounding, encoding = charsetOf('UTF-8') } = details;
+  const numeral = numeralReader(details.locale);
+  const wholeOf = (value: Value): Value => {
+    const number = numeral(value);
+    return typeof number === 'string' && /[.e]/i.test(number) ? asScaled(number).value : number;
+  };
+  switch (target) {
+    case 'boolean':
+      return booleanOf;
+    case 'char':
+      return (value) => textOf(value, '').charAt(0);
+    case 'byte':
+    case 'short':
+    case 'integer': {
+      const narrow = asSmallWhole(target === 'integer' ? 'int' : target);
+      return (value) => narrow(wholeOf(value));
+    }
+    case 'long':
+      return (value) => asLong(wholeOf(value));
+    case 'float':
+      return (value) => Math.fround(asDouble(numeral(value)));
+    case 'double':
+      return (value) => asDouble(numeral(value));
+    case 'decimal':
+      return (field) => {
+        const { value, scale: own } = asScaled(numeral(field));
+        if (scale === undefined || value.decimalPlaces() <= scale) return scaled(value, scale ?? own);
+        if (!rounding) throw new ValueError(`${value} has more than ${scale} decimals, and no "rounding" is given`);
+        return scaled(value.toDecimalPlaces(scale, ROUNDINGS.indexOf(rounding) as typeof Decimal.ROUND_UP), scale);
+      };
+    case 'string':
+      return (field) => {
+        const value = bare(field);
+        if (value instanceof Uint8Array) return encoding.decode(Buffer.from(value));
+        if (!(value instanceof Date)) return textOf(field, '');
+        return format?.format(value.getTime(), details.zone ?? hostZone()) ?? value.toISOString();
+      };
+    case 'byte_array':
+      return (value) => (value instanceof Uint8Array ? value : new Uint8Array(encoding.encode(textOf(value, ''))));
+    default:
+      return dateReader(details);
+  }
+}
+
+function booleanOf(field: Value): boolean {
+  const value = bare(field);
+  if (typeof value === 'boolean') return value;
+  if (typeof value === 'string' && /^\s*(true|t|yes|y|1)\s*$/i.test(value)) return true;
+  if (typeof value === 'string' && /^\s*(false|f|no|n|0)\s*$/i.test(value)) return false;
+  return typeof value === 'string' ? cannotRead(field, 'a boolean') : asDouble(field) !== 0;
+}
+
+/** Rewrites a number as Java's parsers take it. Marks between digits count only in groups, so `1,5` is never 15. */
+function numeralReader(locale: string | undefined): Converter {
+  const parts = locale === undefined ? [] : new Intl.NumberFormat(locale).formatToParts(1234567.5);
+  const markOf = (type: string): string | undefined => parts.find((part) => part.type === type)?.value;
+  const [point, mark] = [markOf('decimal') ?? '.', markOf('group') ?? ','];
+  const marks = /\s/.test(mark) ? '\\s' : `[${mark}]`;
+  const grouped = new RegExp(`^[+-]?[1-9]\\d{0,2}(?:${marks}\\d{2,3})*${marks}\\d{3}(?:[${point}]\\d*)?$`);
+  const everyMark = new RegExp(marks, 'g');
+  return (field) => {
+    if (typeof field !== 'string') {
+      const value = bare(field);
+      if (typeof value === 'boolean') return Number(value);
+      return value instanceof Date ? value.getTime() : field;
+    }
+    const text = field.trim();
+    const digits = grouped.test(text) ? text.replace(everyMark, '') : text;
+    if (digits === '' || (point !== '.' && digits.includes('.'))) cannotRead(field, 'a number');
+    return point === '.' ? digits : digits.replace(point, '.');
+  };
+}
+
+function dateReader({ format, zone }: Details): Converter {
+  const common = new DateReader(undefined);
+  return (field) => {
+    const value = bare(field);
+    if (value instanceof Date) return value;
+    if (typeof value !== 'string') return new Date(checkedTime(Number(asLong(field))));
+    if (format) return new Date(format.parse(value, zone ?? hostZone(), 'later'));
+    const time = common.timestamp(value.trim());
+    const isInstant = /^-?\d+$|:\d\d(\.\d+)?\s*(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$/i.test(value.trim());
+    return new Date(isInstant ? time : toInstant(time, zone ?? hostZone(), 'later'));
+  };
+}

@@ -1,0 +1,99 @@
+import { FieldPath, type PipelineRecord } from '../../library/el/record/index.js';
+import { javaRegex } from '../../library/shared/regex/index.js';
+import { ValueError } from '../../sdk/index.js';
+import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
+import { editor } from '../stage.js';
+import { fieldsWithin, missing, putDeep, removeAll, rootOf, spell } from './fields.js';
+
+type Move = readonly [from: FieldPath, to: FieldPath];
+type IfExists = 'error' | 'continue' | 'replace' | 'number';
+
+export const rename = editor({
+  key: 'rename',
+  description: 'Renames or moves fields. A source with ( * + ? or \\ is a regular expression over paths.',
+  settings: group(
+    {
+      fields: pairsOf(text, text),
+      ifMissing: ifMissing.or('error'),
+      ifExists: oneOf(['error', 'continue', 'replace', 'number']).or('error'),
+      ifAmbiguous: ifMissing.or('error').about('For a field that several sources match.'),
+    },
+    'fields',
+  ),
+  edit({ fields, ifMissing: whenMissing, ifExists, ifAmbiguous }) {
+    const finders = fields.map(([from, to]) => ({ from, find: finderFor(from, to) }));
+    return (record) => {
+      let moves: readonly Move[] = [];
+      for (const { from, find } of finders) {
+        const found = find(record);
+        if (found.length === 0 && whenMissing === 'error') missing(from);
+        moves = moves.length === 0 ? found : moves.concat(found);
+      }
+      if (moves.length > 1) moves = unambiguous(moves, ifAmbiguous);
+      const inLists: FieldPath[] = [];
+      for (const [from, to] of moves) {
+        if (!copyOver(record, from, to, ifExists)) continue;
+        if (typeof from.last === 'number') inLists.push(from);
+        else from.remove(record);
+      }
+      removeAll(record, inLists);
+    };
+  },
+});
+
+function finderFor(from: string, to: string): (record: PipelineRecord) => readonly Move[] {
+  if (!/[(*+?\\]/.test(from)) {
+    const move = [FieldPath.parse(from), FieldPath.parse(to)] as const;
+    const moves = [move];
+    return (record) => (move[0].get(record) === undefined ? [] : moves);
+  }
+  const pattern = javaRegex(
+    `^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
+  );
+  return (record) =>
+    fieldsWithin(rootOf(record))
+      .flatMap(({ path }): Move[] => {
+        const spelt = [path.text, quoted(path)].find((each) => pattern.test(each));
+        return spelt === undefined ? [] : [[path, FieldPath.parse(pattern.replaceFirst(spelt, to))]];
+      })
+      // What a renamed field holds moves with it.
+      .filter(([path], _, all) => path.steps.length === 1 || !all.some(([other]) => isWithin(path, other)));
+}
+
+/** StreamSets puts quotes around any name that is not one word, and patterns written for it expect them. */
+function quoted({ steps }: FieldPath): string {
+  return steps
+    .map((step) => (typeof step === 'number' ? `[${step}]` : /\W/.test(step) ? `/'${step}'` : `/${step}`))
+    .join('');
+}
+
+function isWithin(inner: FieldPath, outer: FieldPath): boolean {
+  return inner.steps.length > outer.steps.length && outer.steps.every((step, index) => step === inner.steps[index]);
+}
+
+function unambiguous(moves: readonly Move[], ifAmbiguous: 'error' | 'continue'): Move[] {
+  const counts = new Map<string, number>();
+  for (const [{ text: path }] of moves) counts.set(path, (counts.get(path) ?? 0) + 1);
+  return moves.filter(([from]) => {
+    if (counts.get(from.text) === 1) return true;
+    if (ifAmbiguous === 'error') throw new ValueError(`several sources match ${spell(from)}`);
+    return false;
+  });
+}
+
+/** True if the field is now at both places, and the old one is to be removed. */
+function copyOver(record: PipelineRecord, from: FieldPath, wanted: FieldPath, ifExists: IfExists): boolean {
+  const value = from.get(record);
+  if (value === undefined || from.text === wanted.text) return false;
+  if (isWithin(wanted, from) || isWithin(from, wanted))
+    throw new ValueError(`cannot move ${spell(from)} to ${spell(wanted)}, as one holds the other`);
+  let to = wanted;
+  for (let number = 1; ifExists !== 'replace' && to.get(record) !== undefined; number++) {
+    if (ifExists === 'continue') return false;
+    if (ifExists === 'error') throw new ValueError(`cannot rename ${spell(from)}: ${spell(to)} exists`);
+    to = wanted.parent.child(`${wanted.last}${number}`);
+  }
+  putDeep(record, to, value);
+  record.moveFieldAttributes(from, to);
+  return true;
+}
