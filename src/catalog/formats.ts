@@ -29,5 +29,7 @@ export function formatOfContent(start: string): string {
   if (/^PAR1\p{Cc}(?<![\t\r\n])/u.test(start)) return 'parquet';
   const [firstLine = ''] = start.trimStart().split(/[\r\n]/, 1);
   if (/^\[\s*($|[[\]{"])/.test(firstLine) || /^\{(.*[,:[{])?\s*$/.test(firstLine)) return 'json';
+  if (/^<(\?xml|!--|!DOCTYPE|[\w:.-]+(\s[^,;]*=|\s*>\s*($|<)))/.test(firstLine)) return 'xml';
+  if (/^\S+ \S+ [^[]+ \[\d\d\/\w{3}\/\d{4}:[^\]]+\] "/.test(firstLine)) return 'weblog';
   return firstLine.startsWith('{') ? 'jsonl' : 'csv';
 }

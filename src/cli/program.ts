@@ -18,16 +18,19 @@ function appCommand(name: string, summary: string): Command {
   return program
     .command(name)
     .description(summary)
-    .argument('<app>', 'a SiddhiQL file, or a StreamSQL file that ends in .ssql')
+    .argument('<app>', 'a SiddhiQL file, a StreamSQL file (.ssql), or a pipeline (.yaml, .json or a StreamSets export)')
     .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
     .option('--set <name=value>', 'the value of ${name} in the app', repeated);
 }
 
-appCommand('run', 'run an app on files, standard input or its own sources')
+appCommand('run', 'run an app or a pipeline on files, standard input or its own sources')
   .optionsGroup('Input:')
   .option('-i, --input <[stream=]file>', 'read a stream from a file, or from standard input with -', repeated)
   .option('--table <table=file>', 'fill a table before the first event', repeated)
-  .option('--input-format <name>', "csv, tsv, json, jsonl, parquet or an extractor's name (default: by the file)")
+  .option(
+    '--input-format <name>',
+    "csv, tsv, json, jsonl, parquet, xml, lines, weblog or an extractor's name (default: by the file)",
+  )
   .option('--input-option <key=value>', 'such as delimiter=; header=false decimal=, date-order=dmy', repeated)
   .option('--encoding <name>', 'the encoding of input files, such as windows-1252 or utf-16le (default: utf-8)')
   .optionsGroup('Time:')
@@ -49,10 +52,19 @@ Examples:
   millrace run alerts.siddhi --input trades.csv --time ts
   millrace run join.siddhi -i Orders=orders.csv --table Stock=stock.json -o Late=late.csv.gz
   tail -f events.jsonl | millrace run alerts.siddhi --time now
+  millrace run clean.yaml --input access.log --output clean.jsonl
 
 The exit code is 1 if there were error records, and 2 for a wrong call or a compile error.`,
   )
   .action(async (file, flags) => (await import('./commands/run.js')).run(file, flags));
+
+appCommand('preview', "show a pipeline's first records before and after each stage, and write nothing")
+  .option('-n, --records <count>', 'how many records to read', '5')
+  .option('-i, --input <file>', "read this in place of the pipeline's origin", repeated)
+  .option('--input-format <name>', 'as for millrace run')
+  .option('--input-option <key=value>', 'as for millrace run', repeated)
+  .option('--encoding <name>', 'as for millrace run')
+  .action(async (file, flags) => (await import('./commands/preview.js')).preview(file, flags));
 
 /** What SQL needs to find its tables. */
 function withTables(command: Command, heading: string): Command {
@@ -64,7 +76,10 @@ function withTables(command: Command, heading: string): Command {
       repeated,
     )
     .option('--type <column=type>', "a column's type, in place of the inferred one, such as zip=string", repeated)
-    .option('--input-format <name>', "csv, tsv, json, jsonl, parquet or an extractor's name (default: by the file)")
+    .option(
+      '--input-format <name>',
+      "csv, tsv, json, jsonl, parquet, xml, lines, weblog or an extractor's name (default: by the file)",
+    )
     .option(
       '--input-option <key=value>',
       'such as delimiter=; header=false null=n/a decimal=, date-order=dmy',
@@ -115,12 +130,13 @@ batchCommand('job', 'run a MapReduce job')
 
 const FOR_SQL = 'For a .sql script:';
 
-withTables(appCommand('check', 'report the errors in an app or a SQL script, without running it'), FOR_SQL).action(
-  async (file, flags) => (await import('./commands/check.js')).check(file, flags),
-);
+withTables(
+  appCommand('check', 'report the errors in an app, a pipeline or a SQL script, without running it'),
+  FOR_SQL,
+).action(async (file, flags) => (await import('./commands/check.js')).check(file, flags));
 
 withTables(
-  appCommand('explain', 'show how an app or a SQL script will be run').option(
+  appCommand('explain', 'show how an app, a pipeline or a SQL script will be run').option(
     '--code',
     'show the generated JavaScript in place of the plan',
   ),
@@ -169,9 +185,10 @@ program
 
 program
   .command('import')
-  .description("add StreamBase's and Siddhi's function names to millrace.yaml, and list what is left to port")
-  .argument('<file...>', 'StreamBase .sbconf files and Siddhi <namespace>.siddhiext files')
-  .action(async (files) => (await import('./commands/import.js')).importFiles(files));
+  .description("turn a StreamSets export into YAML, or add StreamBase's and Siddhi's function names to millrace.yaml")
+  .argument('<file...>', 'a StreamSets .json export, or StreamBase .sbconf and Siddhi <namespace>.siddhiext files')
+  .option('-o, --out <file>', 'write the YAML to this new file (default: standard output)')
+  .action(async (files, flags) => (await import('./commands/import.js')).importFiles(files, flags));
 
 program
   .command('init')

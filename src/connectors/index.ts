@@ -1,8 +1,19 @@
 import type { Definition } from '../sdk/index.js';
 import { delimitedFormats } from './csv/index.js';
 import { jsonFormats } from './json/index.js';
+import { lineFormats } from './lines.js';
 import { logSink } from './log.js';
 import { parquetFormats } from './parquet/index.js';
+import { weblog } from './weblog.js';
+import { xmlFormats } from './xml/index.js';
 
 /** The built-in formats, sources and sinks. */
-export const connectors: Definition[] = [...delimitedFormats, ...jsonFormats, ...parquetFormats, logSink];
+export const connectors: Definition[] = [
+  ...delimitedFormats,
+  ...jsonFormats,
+  ...parquetFormats,
+  ...xmlFormats,
+  ...lineFormats,
+  weblog,
+  logSink,
+];

@@ -1,4 +1,4 @@
-import { type LogLevel, sink } from '../sdk/index.js';
+import { type LogLevel, sink, toJson } from '../sdk/index.js';
 import { rowToJson } from './values/write.js';
 
 const PRIORITIES = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'OFF'] as const;
@@ -20,7 +20,7 @@ export const logSink = sink({
   open: ({ app, stream, fields, options }) => ({
     prefix: options.prefix ?? (app === undefined ? stream : `${app} : ${stream}`),
     level: LEVELS[options.priority ?? 'INFO'],
-    toJson: rowToJson(fields),
+    toJson: fields.length > 0 ? rowToJson(fields) : toJson,
   }),
   write({ log, state: { prefix, level, toJson } }, event) {
     if (level) log[level](`${prefix} : ${toJson(event)}`);

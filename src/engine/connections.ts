@@ -13,7 +13,7 @@ import {
   type SinkContext,
   type Source,
 } from '../sdk/index.js';
-import type { App, Event } from './api.js';
+import type { App, Event, Input, Listener } from './api.js';
 
 /** A `@source` or `@sink` that is written wrongly or cannot be opened. */
 export class ConnectorError extends Error {
@@ -30,6 +30,13 @@ export class ConnectorError extends Error {
 
 interface Connection<D extends Source | Sink = Source | Sink> extends ConnectorPlan<D> {
   readonly options: ConnectionContext['options'];
+}
+
+/** What sources feed and sinks follow: an app, or the ends of a pipeline. */
+interface Streams extends Pick<App, 'schema'> {
+  readonly plan: Pick<App['plan'], 'name' | 'sources' | 'sinks'>;
+  input(name: string): Pick<Input, 'send'>;
+  on(stream: string, listener: Listener): void;
 }
 
 /** How long a source that never really waits may keep timers and signals from being handled, in milliseconds. */
@@ -49,7 +56,7 @@ export class Connections {
 
   /** Throws a `ConnectorError` for an annotation that asks for something that its connector does not do. */
   constructor(
-    private readonly app: Pick<App, 'plan' | 'on' | 'input' | 'schema'>,
+    private readonly app: Streams,
     private readonly services: { logger: Logger; report(record: ErrorRecord): void },
   ) {
     this.sinks = app.plan.sinks.map(configure);

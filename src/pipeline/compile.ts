@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { catalogFor } from '../engine/compile.js';
+import { catalogFor } from '../engine/catalog.js';
 import { defaultLogger } from '../engine/logger.js';
 import { CompileError } from '../plan/compile-error.js';
 import type { Source, Span } from '../plan/diagnostic.js';

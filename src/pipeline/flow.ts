@@ -16,7 +16,11 @@ export interface Provenance {
 export type FlowError = PipelineErrorRecord & Omit<Provenance, 'original'>;
 
 /** Thrown through all the stages by `onError: stop`. */
-export class Halt extends ProcessingError {}
+export class Halt extends ProcessingError {
+  constructor(readonly record: FlowError) {
+    super([record]);
+  }
+}
 
 export const NOWHERE: Provenance = { original: undefined, file: undefined, line: undefined };
 
@@ -92,7 +96,7 @@ export class Flow {
   }
 
   stop(record: FlowError): never {
-    this.halt = new Halt([record]);
+    this.halt = new Halt(record);
     throw this.halt;
   }
 

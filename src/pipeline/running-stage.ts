@@ -80,6 +80,10 @@ export class RunningStage implements StageContext {
     return this.flow.clock;
   }
 
+  get isOrigin(): boolean {
+    return this.flow.origin === this;
+  }
+
   get emit(): Emit {
     return this.lane('');
   }

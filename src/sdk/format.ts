@@ -12,9 +12,20 @@ import {
   seekableBytes,
   type TableField,
 } from './table-file.js';
+import type { Field } from './types.js';
 
 /** An event or a row, by attribute name. */
 export type NamedRow = Readonly<Record<string, unknown>>;
+
+/**
+ * A pipeline gives these as `fields` to a `nested` format. An extractor then emits each record whole, as its one value,
+ * and an outputer gets the JSON of each record under the name `''`.
+ */
+export const WHOLE_RECORD: readonly Field[] = [{ name: '', type: 'any' }];
+
+export function isWholeRecord(fields: readonly Field[]): boolean {
+  return fields.length === 1 && fields[0]?.name === '';
+}
 
 /** A fault of a whole file, which ends the reading. A fault of one row goes to `reject`. */
 export class FormatError extends Error {
@@ -41,6 +52,8 @@ export interface FormatOptions<O extends OptionSpecs> extends Named {
   /** The endings of file names that choose this format, such as `'.csv'`. */
   readonly extensions?: readonly string[];
   readonly options?: O;
+  /** True if it can also take records of any shape, with no columns. See `WHOLE_RECORD`. */
+  readonly nested?: boolean;
   readonly examples?: readonly FormatExample[];
 }
 
@@ -48,6 +61,7 @@ export interface DefinedFormat<Kind extends string> extends Defined<Kind> {
   /** In lower case, each with its dot. */
   readonly extensions: readonly string[];
   readonly options: readonly Option[];
+  readonly nested: boolean;
   readonly examples: readonly FormatExample[];
 }
 
@@ -174,11 +188,12 @@ export function outputer<const O extends OptionSpecs = Record<never, never>>(opt
 
 function formatOf(
   format: FormatOptions<OptionSpecs> & { readonly open?: unknown },
-): Pick<Extractor, 'extensions' | 'options' | 'examples'> {
+): Pick<Extractor, 'extensions' | 'options' | 'nested' | 'examples'> {
   requireCallbacks(format, ['open']);
   return {
     extensions: (format.extensions ?? []).map((extension) => extension.toLowerCase().replace(/^\.?/, '.')),
     options: declareOptions(format.options),
+    nested: format.nested ?? false,
     examples: format.examples ?? [],
   };
 }

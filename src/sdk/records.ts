@@ -24,8 +24,8 @@ export function recordTaker(ctx: ExtractorContext<unknown>, parse: RecordParser)
   };
 }
 
-/** A reader for a format with a record on each line. Blank lines are skipped. */
-export function lineReader(ctx: ExtractorContext<unknown>, parse: RecordParser): Reader {
+/** A reader for a format with a record on each line. Blank lines are skipped, unless `keepBlank` is set. */
+export function lineReader(ctx: ExtractorContext<unknown>, parse: RecordParser, { keepBlank = false } = {}): Reader {
   const takeRecord = recordTaker(ctx, parse);
   let rest = '';
   let line = 0;
@@ -34,7 +34,7 @@ export function lineReader(ctx: ExtractorContext<unknown>, parse: RecordParser):
   function take(text: string): void {
     line++;
     if (text.length > MAX_RECORD_LENGTH) throw recordTooLong(line);
-    if (text.trim() !== '') takeRecord(text, line);
+    if (keepBlank || text.trim() !== '') takeRecord(text, line);
   }
 
   return {
@@ -48,6 +48,8 @@ export function lineReader(ctx: ExtractorContext<unknown>, parse: RecordParser):
       for (const each of lines) take(each);
       if (rest.length > MAX_RECORD_LENGTH) throw recordTooLong(line + 1);
     },
-    end: () => take(rest),
+    end() {
+      if (rest !== '') take(rest);
+    },
   };
 }

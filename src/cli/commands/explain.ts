@@ -1,10 +1,18 @@
+import { printable } from '../../plan/code-frame.js';
 import { explainPlan } from '../../plan/explain.js';
 import { CommandError } from '../exit.js';
-import { isSqlFile } from '../files/source-text.js';
+import { isPipelineFile, isSqlFile } from '../files/source-text.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 
 export async function explain(file: string, flags: AppFlags & { readonly code?: boolean }): Promise<void> {
+  if (isPipelineFile(file)) {
+    if (flags.code) throw new CommandError('--code is for apps');
+    return writeFully(
+      STDOUT,
+      `${printable(await (await import('../pipeline/inspect.js')).explainPipeline(file, flags))}\n`,
+    );
+  }
   if (isSqlFile(file)) {
     if (flags.code) throw new CommandError("--code is for apps: a query's code is generated as it runs");
     const plans = await (await import('../sql/rehearse.js')).rehearse(file, flags);

@@ -1,10 +1,14 @@
 import { type ImportedFunction, importNames } from '../../catalog/import/import-names.js';
 import { SETTINGS_FILE } from '../../catalog/settings.js';
 import { printable } from '../../plan/code-frame.js';
+import { CommandError } from '../exit.js';
+import { isPipelineFile } from '../files/source-text.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { counted } from '../terminal/text.js';
 
-export async function importFiles(files: readonly string[]): Promise<void> {
+export async function importFiles(files: readonly string[], { out }: { readonly out?: string }): Promise<void> {
+  if (files.some(isPipelineFile)) return (await import('../pipeline/import.js')).importExport(files, out);
+  if (out !== undefined) throw new CommandError(`--out is for a StreamSets export; names go into ${SETTINGS_FILE}`);
   const functions = await importNames(process.cwd(), files);
   const added = functions.filter(({ skipped }) => !skipped).map(({ name }) => name);
   const skipped = functions.flatMap(({ name, place, skipped }) =>

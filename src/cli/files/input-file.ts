@@ -12,6 +12,9 @@ const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** The most bytes that are awaited to see a first line. */
 const LONGEST_START = 64 * 1024;
 
+/** What a reader needs of a file. */
+export type Input = Pick<InputFile, 'name' | 'path' | 'size' | 'bytesRead' | 'start' | 'read'>;
+
 /** The bytes of a file, a pipe or standard input. The next piece is read only when it is asked for. */
 export class InputFile {
   readonly name: string;

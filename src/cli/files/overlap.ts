@@ -6,16 +6,23 @@ import { STANDARD } from './input-file.js';
 
 /** Refuses an output that is also an input or another output, under whatever name or link. */
 export function refuseOverlap(inputs: readonly string[], outputs: readonly string[]): void {
+  outputs.forEach(overlapGuard(inputs));
+}
+
+/** The same, for outputs that become known one by one. */
+export function overlapGuard(inputs: readonly string[]): (output: string) => void {
   const read = new Set(inputs.map((path) => identityOf(path, STDIN)));
   const written = new Set<string>();
-  for (const path of outputs) {
+  return (path) => {
     const identity = identityOf(path, STDOUT);
-    if (identity === undefined) continue;
+    if (identity === undefined) return;
     const name = path === STANDARD ? 'standard output' : path;
     if (read.has(identity)) throw new CommandError(`${name} is also an input, and writing to it would destroy that`);
-    if (written.has(identity)) throw new CommandError(`two outputs would be written to ${name}`);
+    // A file that has been made since it was claimed has another identity by now.
+    if (written.has(identity) || written.has(resolve(path)))
+      throw new CommandError(`two outputs would be written to ${name}`);
     written.add(identity);
-  }
+  };
 }
 
 /** Nothing for a pipe or a device, which may be shared. */

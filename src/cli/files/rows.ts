@@ -6,7 +6,7 @@ import { seekable } from '../../engine/database/files/bytes.js';
 import { decoding, type Extractor, type Field, type FileIndex, type Reader, rowsOfIndex } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
 import { FormatOptions, formatNamed } from './formats.js';
-import { type InputFile, STANDARD } from './input-file.js';
+import { type Input, STANDARD } from './input-file.js';
 
 export interface ReadFlags {
   readonly inputFormat?: string;
@@ -53,7 +53,7 @@ export class Readers {
     this.encoding = encodingOf(flags);
   }
 
-  async open(file: InputFile, fields: readonly Field[]): Promise<Batches> {
+  async open(file: Input, fields: readonly Field[]): Promise<Batches> {
     const format = await this.formatOf(file);
     const { index } = format;
     const { path, size } = file;
@@ -73,7 +73,7 @@ export class Readers {
     return batches(file, format.binary ? reader : decoding(reader, this.encoding), pending);
   }
 
-  private async formatOf(file: InputFile): Promise<Extractor> {
+  async formatOf(file: Input): Promise<Extractor> {
     const { catalog, flags } = this;
     if (flags.inputFormat !== undefined) return formatNamed(catalog, 'extractor', flags.inputFormat);
     return (
@@ -84,7 +84,7 @@ export class Readers {
 }
 
 /** Holds one part of the file at a time. A row's number stands in for its line. */
-async function* indexed(file: InputFile, open: () => FileIndex, fields: readonly Field[]): Batches {
+async function* indexed(file: Input, open: () => FileIndex, fields: readonly Field[]): Batches {
   const pending: Row[] = [];
   try {
     const index = open();
@@ -104,7 +104,7 @@ async function* indexed(file: InputFile, open: () => FileIndex, fields: readonly
   }
 }
 
-async function* batches(file: InputFile, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {
+async function* batches(file: Input, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {
   try {
     for await (const chunk of file.read()) {
       reader.read(chunk);

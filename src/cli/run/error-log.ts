@@ -26,6 +26,8 @@ export const ERROR_FIELDS: readonly Field[] = Object.entries({
   input: 'any',
 } as const).map(([name, type]) => ({ name, type }));
 
+type Entry = Partial<ErrorRecord> & Pick<ErrorRecord, 'message'> & { readonly stage?: string };
+
 /** Prints, counts and files error records, each with the line of the input that caused it. */
 export class ErrorLog {
   count = 0;
@@ -49,12 +51,17 @@ export class ErrorLog {
   }
 
   reject(file: string, stream: string, { line, message, input }: Rejection): void {
+    this.addAt({ file, line, message, input, stream });
+  }
+
+  /** For a record that knows its own line. */
+  addAt({ file = '', line = 0, ...record }: Entry & { readonly file?: string; readonly line?: number }): void {
     this.enter(file, line);
-    this.add({ message, input, stream });
+    this.add(record);
     this.leave();
   }
 
-  add(record: Partial<ErrorRecord> & Pick<ErrorRecord, 'message'>): void {
+  add(record: Entry): void {
     this.count++;
     const origin = this.line > 0 ? { file: this.file, line: this.line } : undefined;
     const place = record.place && formatPlace(record.place);
@@ -69,7 +76,12 @@ export class ErrorLog {
     if (this.copy && this.count > MOST_PRINTED) return;
 
     const lines = [origin ? `${origin.file}:${origin.line}: ${record.message}` : record.message];
-    const culprits = [record.function, record.query && `query ${record.query}`, place].filter(Boolean);
+    const culprits = [
+      record.function,
+      record.query && `query ${record.query}`,
+      record.stage && `stage ${record.stage}`,
+      place,
+    ].filter(Boolean);
     if (culprits.length > 0) lines.push(`  in ${culprits.join(', ')}`);
     lines.push(...userSourceLines(record.cause));
     if (input) lines.push(`  input: ${input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input}`);

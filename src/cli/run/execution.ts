@@ -52,14 +52,7 @@ export class Execution {
     await stopper.until(this.process(tables, inputs));
     hideProgress();
     await this.job.app.stop();
-
-    // Ctrl-C is how a live run ends. A run over files that it cuts short has no result to replace an older one with.
-    const isComplete = !stopper.failure && (stopper.signalExitCode === undefined || this.isLive);
-    if (isComplete) outputs.commit();
-    outputs.abandon();
-    const failureCode = stopper.failure && reportFailure(stopper.failure.error);
-    errors.summarise(isComplete && !stopper.failure);
-    return failureCode || stopper.signalExitCode || (errors.count > 0 ? EXIT.errors : EXIT.ok);
+    return conclude(stopper, outputs, errors, this.isLive);
   }
 
   private async openInputs(): Promise<{ tables: Feed[]; inputs: Feed[] }> {
@@ -126,4 +119,15 @@ export class Execution {
     if (ticksForEver) await this.stopper.stopped;
     if (!signal.aborted) app.flush();
   }
+}
+
+/** Commits or abandons the outputs of a run that has ended, says what went wrong, and gives the exit code. */
+export function conclude(stopper: Stopper, outputs: Outputs, errors: ErrorLog, isLive: boolean): number {
+  // Ctrl-C is how a live run ends. A run over files that it cuts short has no result to replace an older one with.
+  const isComplete = !stopper.failure && (stopper.signalExitCode === undefined || isLive);
+  if (isComplete) outputs.commit();
+  outputs.abandon();
+  const failureCode = stopper.failure && reportFailure(stopper.failure.error);
+  errors.summarise(isComplete && !stopper.failure);
+  return failureCode || stopper.signalExitCode || (errors.count > 0 ? EXIT.errors : EXIT.ok);
 }

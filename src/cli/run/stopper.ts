@@ -22,6 +22,11 @@ export class Stopper {
     }
   }
 
+  /** Ends a run that has had enough. */
+  finish(): void {
+    this.controller.abort();
+  }
+
   fail(error: unknown): void {
     this.failure ??= { error };
     this.controller.abort();

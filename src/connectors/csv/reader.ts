@@ -13,7 +13,13 @@ import { DELIMITERS, DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './
 import { HeaderSearch, type Layout } from './header.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, QUOTED_WITH_QUOTES, Splitter } from './splitter.js';
 
-export const READ_OPTIONS = { ...DIALECT_OPTIONS, ...VALUE_OPTIONS, 'trim?': 'bool', 'null?': 'string' } as const;
+export const READ_OPTIONS = {
+  ...DIALECT_OPTIONS,
+  ...VALUE_OPTIONS,
+  'trim?': 'bool',
+  'empty-is-null?': 'bool',
+  'null?': 'string',
+} as const;
 type Context = ExtractorContext<OptionsOf<typeof READ_OPTIONS>>;
 
 const LINE_END = /\r\n?|\n/g;
@@ -96,6 +102,7 @@ class RowParser {
   private readonly columns: readonly Column[];
   private readonly width: number;
   private paddedWidth: number;
+  private readonly emptyIsNull: boolean;
   private isFirst = true;
 
   constructor(
@@ -103,6 +110,7 @@ class RowParser {
     layout: Layout,
   ) {
     ({ splitter: this.splitter, width: this.width, paddedWidth: this.paddedWidth } = layout);
+    this.emptyIsNull = ctx.options['empty-is-null'] ?? true;
     const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.');
     this.columns = ctx.fields.map((field, index) => ({
       name: field.name,
@@ -157,7 +165,7 @@ class RowParser {
     const start = splitter.starts[position] ?? 0;
     const end = splitter.ends[position] ?? 0;
     const style = splitter.styles[position];
-    if (style === BARE) {
+    if (style === BARE && (this.emptyIsNull || empty === null)) {
       const isNull = start === end || (end - start === NULL_CELL.length && isNullCell(text, start));
       return isNull ? null : parse(text, start, end);
     }

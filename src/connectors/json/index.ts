@@ -3,6 +3,7 @@ import {
   type Definition,
   type ExtractorContext,
   extractor,
+  isWholeRecord,
   lineReader,
   type OptionsOf,
   outputer,
@@ -20,6 +21,7 @@ import { JsonSplitter } from './splitter.js';
 type Context = ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>;
 
 function recordParser({ fields, needed, options }: Context): (text: string) => unknown[] {
+  if (isWholeRecord(fields)) return (text) => [parseJson(text, false)];
   const isNeeded = (_: unknown, index: number): boolean => needed?.[index] !== false;
   const valuesOf = new ValueReader(options).members(
     fields.map((field, at) => (isNeeded(field, at) ? field : { ...field, type: 'any' })),
@@ -53,8 +55,18 @@ function linesOrArray(ctx: Context): Reader {
   };
 }
 
-const json = { name: 'json', description: 'A JSON array of objects, or one object.', extensions: ['json'] };
-const jsonLines = { name: 'jsonl', description: 'A JSON object on each line.', extensions: ['jsonl', 'ndjson'] };
+const json = {
+  name: 'json',
+  description: 'A JSON array of objects, or one object.',
+  extensions: ['json'],
+  nested: true,
+};
+const jsonLines = {
+  name: 'jsonl',
+  description: 'A JSON object on each line.',
+  extensions: ['jsonl', 'ndjson'],
+  nested: true,
+};
 
 export const jsonFormats: Definition[] = [
   extractor({

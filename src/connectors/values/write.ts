@@ -1,5 +1,6 @@
 import {
   type Decimal,
+  isWholeRecord,
   type NamedRow,
   plainText,
   structureOf,
@@ -62,6 +63,7 @@ function jsonSpeller(type: Type, scale: number | undefined): Speller {
 
 /** Spells rows as JSON objects on one line, with every field in order. */
 export function rowToJson(fields: readonly TableField[]): (row: NamedRow) => string {
+  if (isWholeRecord(fields)) return (row) => row[''] as string;
   const members = fields.map(({ name, type, scale }, index) => ({
     name,
     key: `${index > 0 ? ',' : ''}${toJson(name)}:`,

@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Catalog } from '../../catalog/catalog.js';
+import { formatOfFile } from '../../catalog/formats.js';
+import type { PipelineRecord, Value } from '../../library/el/record/index.js';
+import type { Target } from '../../pipeline/ends.js';
+import type { RunningStage } from '../../pipeline/running-stage.js';
+import { type Outputer, readOptions } from '../../sdk/index.js';
+import { CommandError, reasonOf } from '../exit.js';
+import { formatNamed } from '../files/formats.js';
+import { STANDARD } from '../files/input-file.js';
+import type { Outputs, WriteFlags } from '../files/outputs.js';
+import { tableFormat } from '../terminal/table.js';
+import { layoutFor, type RowLayout, withEpochDates } from './rows.js';
+
+export type Writing = Omit<Target & { kind: 'write' }, 'kind' | 'template'>;
+
+export interface WritingServices {
+  readonly catalog: Catalog;
+  readonly flags: WriteFlags;
+  readonly outputs: Outputs;
+  /** Throws if the file is an input or another output. */
+  claim(path: string): void;
+}
+
+/** One file. Records wait while it opens, which an outputer may do at its own pace. */
+interface Outlet {
+  write: ((value: Value) => void) | undefined;
+  readonly waiting: (() => void)[];
+}
+
+/** Writes a destination's records to its file, or to a file for each path that they give. */
+export class FileDestination {
+  private readonly outlets = new Map<string, Outlet>();
+  private readonly openings: (() => Promise<void>)[] = [];
+
+  constructor(
+    private readonly stage: RunningStage,
+    private readonly target: Writing,
+    private readonly services: WritingServices,
+  ) {
+    stage.connect((record) => this.write(record));
+  }
+
+  /** Opens now what needs no record to open, so that a wrong path is refused before anything is read. */
+  async start(): Promise<void> {
+    const { fixedPath, isFolder, columns } = this.target;
+    if (fixedPath === undefined || isFolder) return;
+    this.services.claim(fixedPath);
+    if (columns || this.formatOf(fixedPath).nested) this.open(fixedPath, null);
+    await this.drain();
+  }
+
+  /** Resolves when no record waits. */
+  async drain(): Promise<void> {
+    for (let open = this.openings.shift(); open; open = this.openings.shift()) await open();
+  }
+
+  /** With no records the file is still made, so that an older result does not pass for this one. */
+  async end(): Promise<void> {
+    const { fixedPath, isFolder } = this.target;
+    if (fixedPath !== undefined && !isFolder && this.outlets.size === 0) this.open(fixedPath, {}, true);
+    await this.drain();
+  }
+
+  private write(record: PipelineRecord): void {
+    const { target, stage } = this;
+    const place = target.fixedPath ?? normalised(target.pathFor(record, stage.clock.now()));
+    const value = target.dates === 'epoch' ? withEpochDates(record.value) : record.value;
+    const outlet = this.outlets.get(place) ?? this.open(place, value);
+    if (outlet.write) outlet.write(value);
+    else {
+      const resume = stage.hold(record);
+      outlet.waiting.push(() => resume(() => outlet.write?.(value)));
+    }
+  }
+
+  private open(place: string, first: Value, isEmpty = false): Outlet {
+    const { target, services } = this;
+    const format = this.formatOf(target.isFolder ? `.${target.extension}` : place);
+    const layout = layoutFor(format, target.columns, first);
+    const extension = target.extension?.replace(/^\.?/, '.') ?? format.extensions[0] ?? '';
+    const path = target.isFolder ? join(place, `${target.prefix}_${randomUUID()}${extension}`) : place;
+    const outlet: Outlet = { write: undefined, waiting: [] };
+    this.outlets.set(place, outlet);
+    this.openings.push(async () => {
+      if (place !== target.fixedPath) services.claim(path);
+      outlet.write = await this.writerTo(path, this.configured(format, isEmpty), layout);
+      for (const write of outlet.waiting.splice(0)) write();
+    });
+    return outlet;
+  }
+
+  private async writerTo(
+    path: string,
+    format: Outputer,
+    { fields, rowOf }: RowLayout,
+  ): Promise<(value: Value) => void> {
+    try {
+      if (path !== STANDARD) mkdirSync(dirname(path), { recursive: true });
+    } catch (error) {
+      throw new CommandError(`cannot write ${path}: ${reasonOf(error)}`);
+    }
+    const [write] = (await this.services.outputs.open(path, [{ name: this.stage.name, fields }], format)).values();
+    return (value) => write?.(rowOf(value));
+  }
+
+  private formatOf(path: string): Outputer {
+    const { catalog, flags } = this.services;
+    if (flags.format === 'table') return tableFormat(false);
+    if (flags.format !== undefined) return formatNamed(catalog, 'outputer', flags.format);
+    return this.target.format ?? formatOfFile(catalog, 'outputer', path) ?? formatNamed(catalog, 'outputer', 'jsonl');
+  }
+
+  /** The format with the stage's options, under those of the command line. A file with no columns gets no header. */
+  private configured(format: Outputer, isEmpty: boolean): Outputer {
+    const isOwn = this.services.flags.format === undefined || format === this.target.format;
+    const options = format.options.map((option) => ({ ...option, optional: true }));
+    const own = readOptions(isOwn ? format.options : options, isOwn ? this.target.options : []);
+    return {
+      ...format,
+      options,
+      open: (ctx) => format.open({ ...ctx, options: { ...own, ...ctx.options, ...(isEmpty && { header: false }) } }),
+    };
+  }
+}
+
+/** Two spellings of one path must not open it twice. */
+function normalised(path: string): string {
+  return path === STANDARD ? path : resolve(path);
+}

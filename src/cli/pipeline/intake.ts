@@ -1,0 +1,105 @@
+import { statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { PipelineRecord } from '../../library/el/record/index.js';
+import { CommandError } from '../exit.js';
+import { type Input, InputFile, STANDARD } from '../files/input-file.js';
+import type { ReadFlags } from '../files/rows.js';
+import { labelled } from '../flags.js';
+import type { Progress } from '../terminal/progress.js';
+import { filesAt } from './listing.js';
+import type { LoadedPipeline } from './load.js';
+import { openRecords, type Parsing, parsingFor, textInput } from './records.js';
+
+export interface IntakeFlags extends ReadFlags {
+  readonly input?: readonly string[];
+}
+
+interface Part {
+  /** Absent for raw data. */
+  readonly path: string | undefined;
+  readonly parsing: Parsing;
+  open(signal: AbortSignal): Input;
+}
+
+/** Feeds a pipeline from its origin's files or data, or from those that `--input` puts in their place. */
+export class Intake implements Progress {
+  rowsRead = 0;
+  readonly size: number | undefined;
+  readonly paths: readonly string[];
+  private file: Input | undefined;
+  private bytesBefore = 0;
+
+  private constructor(
+    private readonly pipeline: LoadedPipeline,
+    private readonly flags: IntakeFlags,
+    private readonly parts: readonly Part[],
+  ) {
+    this.paths = parts.flatMap(({ path }) => path ?? []);
+    const stats = this.paths.map((path) => (path === STANDARD ? undefined : statSync(path)));
+    this.size = stats.every((each) => each?.isFile())
+      ? stats.reduce((sum, each) => sum + (each?.size ?? 0), 0)
+      : undefined;
+  }
+
+  /** Nothing if the records come from a source. */
+  static async of(pipeline: LoadedPipeline, flags: IntakeFlags): Promise<Intake | undefined> {
+    const { origin, flow, catalog } = pipeline;
+    const own = origin.kind === 'source' ? { columns: origin.columns } : origin;
+    const fileParts = async (path: string, parsingOf: (file: string) => Parsing): Promise<Part[]> =>
+      (await filesAt(path, origin.kind === 'read' ? origin : {})).map((file) => ({
+        path: file,
+        parsing: parsingOf(file),
+        open: (signal) => new InputFile(file, signal),
+      }));
+    const parts: Part[] = [];
+    for (const { name = flow.origin.name, value } of (flags.input ?? []).map(labelled)) {
+      if (name !== flow.origin.name)
+        throw new CommandError(`--input ${name}=…: the origin is named ${flow.origin.name}`);
+      parts.push(...(await fileParts(value, (file) => parsingFor(own, catalog, file))));
+    }
+    if (flags.input) return new Intake(pipeline, flags, parts);
+    if (origin.kind === 'source') return undefined;
+    if (origin.kind === 'read') return new Intake(pipeline, flags, await fileParts(origin.path, () => origin));
+    const open = (): Input => textInput(flow.origin.name, origin.text);
+    return new Intake(pipeline, { ...flags, encoding: undefined }, [{ path: undefined, parsing: origin, open }]);
+  }
+
+  get bytesRead(): number {
+    return this.bytesBefore + (this.file?.bytesRead ?? 0);
+  }
+
+  /** Sends at most `most` records. `breathe` is awaited before each read. */
+  async run(signal: AbortSignal, breathe: () => Promise<void>, most = Number.POSITIVE_INFINITY): Promise<void> {
+    const { flow, catalog, reading } = this.pipeline;
+    // Headers cost as much as a stage, and few pipelines read them.
+    const needsHeader = [...reading.calls].some((name) => /^record:(id|attribute)/.test(name));
+    for (const { path, parsing, open } of this.parts) {
+      this.bytesBefore = this.bytesRead;
+      this.file = open(signal);
+      const { name } = this.file;
+      const { batches, valueOf: rootOf } = await openRecords(this.file, parsing, catalog, this.flags);
+      const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
+      for await (const batch of batches) {
+        for (const item of batch) {
+          if ('message' in item) flow.reject(new Error(item.message), item.input, name, item.line);
+          else {
+            const record = new PipelineRecord(
+              rootOf(item.values),
+              needsHeader ? `${name}::${item.line}` : '',
+              flow.origin.name,
+            );
+            if (attributes) record.attributes = new Map(attributes);
+            flow.send(record, name, item.line);
+          }
+          if (++this.rowsRead >= most) return;
+        }
+        await breathe();
+      }
+    }
+  }
+}
+
+function attributesOf(file: string): [string, string][] {
+  const mtime = `${Math.floor(statSync(file).mtimeMs)}`;
+  return Object.entries({ file, filename: basename(file), baseDir: dirname(file), mtime });
+}

@@ -1,0 +1,103 @@
+// Reads one file, or raw data, as a pipeline's records.
+import type { Catalog } from '../../catalog/catalog.js';
+import { formatOfFile } from '../../catalog/formats.js';
+import { seekable } from '../../engine/database/files/bytes.js';
+import { fieldMaker } from '../../languages/el/planner/coerce.js';
+import type { Value } from '../../library/el/record/index.js';
+import type { Origin } from '../../pipeline/ends.js';
+import { type Extractor, type Field, WHOLE_RECORD } from '../../sdk/index.js';
+import { CommandError } from '../exit.js';
+import type { Input } from '../files/input-file.js';
+import { type Batches, encodingOf, inFile, Readers, type ReadFlags } from '../files/rows.js';
+import { logger } from '../terminal/messages.js';
+
+export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'options' | 'columns' | 'encoding'>>;
+
+export interface Records {
+  readonly batches: Batches;
+  valueOf(values: unknown[]): Value;
+}
+
+/** A replacement whose name asks for another format is read in that one, and without the origin's options. */
+export function parsingFor(origin: Parsing, catalog: Catalog, replacement: string): Parsing {
+  const own = formatOfFile(catalog, 'extractor', replacement);
+  return own && origin.format && own !== origin.format ? {} : origin;
+}
+
+export async function openRecords(file: Input, parsing: Parsing, catalog: Catalog, given: ReadFlags): Promise<Records> {
+  const isOverridden = given.inputFormat !== undefined && given.inputFormat !== parsing.format?.name;
+  const own = isOverridden && parsing.format ? [] : (parsing.options ?? []);
+  const flags = {
+    inputFormat: given.inputFormat ?? parsing.format?.name,
+    inputOption: [...own.map((pair) => pair.join('=')), ...(given.inputOption ?? [])],
+    encoding: given.encoding ?? parsing.encoding,
+  };
+  const readers = new Readers(catalog, flags);
+  const format = await readers.formatOf(file);
+  const { fields, shown } = await layoutOf(file, format, parsing, readers, encodingOf(flags));
+  readers.options.refuseUnused();
+  const settled = new Readers(catalog, {
+    ...flags,
+    inputFormat: format.name,
+    inputOption: [...shown, ...flags.inputOption],
+  });
+  const batches = fields.length > 0 ? await settled.open(file, fields) : nothing();
+  if (fields === WHOLE_RECORD) return { batches, valueOf: (values) => values[0] as Value };
+
+  const columns = fields.map(({ name, type }) => ({ name, make: fieldMaker(type) }));
+  return {
+    batches,
+    valueOf(values) {
+      const map = new Map<string, Value>();
+      let index = 0;
+      for (const { name, make } of columns) map.set(name, make(values[index++] as never));
+      return map;
+    },
+  };
+}
+
+async function* nothing(): Batches {}
+
+/** The columns to ask for, and the options that a look at the file has settled. */
+async function layoutOf(file: Input, format: Extractor, { columns }: Parsing, readers: Readers, encoding: string) {
+  return readers.options.open(format, async (options): Promise<{ fields: readonly Field[]; shown: string[] }> => {
+    const { name, path, size } = file;
+    if (columns || format.nested) return { fields: columns ?? WHOLE_RECORD, shown: [] };
+    if (!format.infer && !(format.index && size !== undefined))
+      throw new CommandError(`the format ${format.name} cannot tell the columns of ${name}. List them under "columns"`);
+    try {
+      if (!format.infer)
+        return { fields: format.index?.(seekable({ path, size: size ?? 0 }), options).fields ?? [], shown: [] };
+      const text = await file.start(encoding);
+      if (text.includes('\0'))
+        throw new Error('it is not text in this encoding. Name its own with --encoding, such as utf-16le');
+      const isWhole = file.bytesRead === size || !/[\r\n]/.test(text);
+      const warn = (message: string): void => logger.warn(`${name}: ${message}`);
+      const found = await format.infer({ text, isWhole, options, warn });
+      const { delimiter } = found.options ?? {};
+      if (delimiter === undefined) return { fields: found.fields, shown: [] };
+      // Delimited text stays text until a stage converts it, so that no 00420 loses its zeros.
+      const fields = found.fields.map(
+        (field, index): Field => ({ name: options.header === false ? `${index}` : field.name, type: 'string' }),
+      );
+      return { fields, shown: [`delimiter=${delimiter}`] };
+    } catch (error) {
+      throw inFile(name, error);
+    }
+  });
+}
+
+/** Raw data, as if it were a file. */
+export function textInput(name: string, text: string): Input {
+  const bytes = Buffer.from(text);
+  return {
+    name,
+    path: '',
+    size: undefined,
+    bytesRead: bytes.length,
+    start: async () => text,
+    async *read() {
+      yield bytes;
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import { Halt } from '../../pipeline/flow.js';
+import type { Field } from '../../sdk/index.js';
+import { CommandError, EXIT } from '../exit.js';
+import { formatNamed } from '../files/formats.js';
+import { Outputs } from '../files/outputs.js';
+import { overlapGuard } from '../files/overlap.js';
+import type { AppFlags } from '../load-app.js';
+import { ERROR_FIELDS, ErrorLog } from '../run/error-log.js';
+import { conclude, type ExecutionFlags } from '../run/execution.js';
+import { Stopper } from '../run/stopper.js';
+import { printMessage } from '../terminal/messages.js';
+import { showProgress } from '../terminal/progress.js';
+import { counted } from '../terminal/text.js';
+import { FileDestination } from './file-destination.js';
+import { Intake, type IntakeFlags } from './intake.js';
+import { type LoadedPipeline, loadPipeline } from './load.js';
+import { withOutputs } from './replacements.js';
+import { connectionsOf } from './transports.js';
+
+type Flags = AppFlags & ExecutionFlags & IntakeFlags & { readonly output?: readonly string[] };
+
+/** An error record of a pipeline has a stage and a code, where an app's has a stream and a query. */
+const FIELDS = ERROR_FIELDS.map(
+  (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
+);
+
+export async function runPipeline(path: string, flags: Flags): Promise<number> {
+  const stray = ['table', 'time', 'lateness'].find((flag) => flag in flags);
+  if (stray) throw new CommandError(`--${stray} is for SiddhiQL apps, not pipelines`);
+  const pipeline = await loadPipeline(path, flags);
+  const { flow, catalog } = pipeline;
+  const [stopper, errors] = [new Stopper(), new ErrorLog()];
+  const outputs = new Outputs(catalog, flags, (error) => stopper.fail(error));
+  const intake = await Intake.of(pipeline, flags);
+  const claim = overlapGuard([path, ...(intake?.paths ?? [])]);
+  const destinations = withOutputs(pipeline, flags.output);
+  const files = destinations.flatMap(({ stage, target }) =>
+    target.kind === 'write' ? new FileDestination(stage, target, { catalog, flags, outputs, claim }) : [],
+  );
+  for (const file of files) await file.start();
+  if (flags.errors !== undefined) {
+    claim(flags.errors);
+    const writers = await outputs.open(
+      flags.errors,
+      [{ name: 'errors', fields: FIELDS }],
+      formatNamed(catalog, 'outputer', 'jsonl'),
+    );
+    for (const write of writers.values()) errors.copyTo(flags.errors, write);
+  }
+
+  const fail = (error: unknown): void => stopper.fail(error);
+  const connections = connectionsOf(pipeline, { destinations, usesSource: !intake, accepts: () => true, fail });
+  flow.onHalt = fail;
+  flow.onErrors = (records) => {
+    for (const record of records) errors.addAt(record);
+  };
+  const drain = async (): Promise<void> => {
+    for (const file of files) await file.drain();
+    await connections.drain();
+  };
+  const breathe = async (): Promise<void> => {
+    await drain();
+    stopper.signal.throwIfAborted();
+  };
+  const finish = async (): Promise<void> => {
+    flow.end();
+    for (const file of files) await file.end();
+    await drain();
+    outputs.options.refuseUnused();
+  };
+  const isLive = intake?.size === undefined;
+  outputs.keepUnfinished = isLive;
+
+  async function process(): Promise<void> {
+    await connections.openSinks();
+    await connections.openSources();
+    await (intake ? intake.run(stopper.signal, breathe) : connections.sourcesEnded());
+  }
+
+  stopper.catchSignals();
+  const hideProgress = showProgress(intake ? [intake] : []);
+  await stopper.until(process());
+  hideProgress();
+  // Ctrl-C is how a live run ends, so what its stages hold still goes out.
+  if (!stopper.failure && (isLive || !stopper.signal.aborted)) await finish().catch(fail);
+  await connections.stop().catch(fail);
+  flow.release();
+
+  const halt = stopper.failure?.error;
+  if (halt instanceof Halt) {
+    errors.addAt(halt.record);
+    const message = `the pipeline stopped, as ${halt.record.stage} has "onError: stop"`;
+    stopper.failure = { error: new CommandError(message, EXIT.errors) };
+  }
+  if (!stopper.failure) summarise(pipeline);
+  return conclude(stopper, outputs, errors, isLive);
+}
+
+/** Says what rules have dropped, if anything. */
+function summarise({ flow }: LoadedPipeline): void {
+  const counts = flow.stages.map((stage) => stage.counts());
+  const losses = counts.flatMap(({ stage, dropped, discarded }) => [
+    ...(dropped > 0 ? [`${stage} dropped ${dropped}`] : []),
+    ...(discarded > 0 ? [`${stage} discarded ${counted(discarded, 'error record')}`] : []),
+  ]);
+  if (losses.length > 0) printMessage(`${counted(counts[0]?.received ?? 0, 'record')} read; ${losses.join(', ')}`);
+}

@@ -1,0 +1,54 @@
+// The two ways in which an element becomes a value.
+import type { SaxesTagNS } from 'saxes';
+
+export interface Element {
+  readonly tag: SaxesTagNS;
+  readonly children: Element[];
+  text: string;
+}
+
+export type Layout = (element: Element) => unknown;
+
+const XMLNS = 'http://www.w3.org/2000/xmlns/';
+
+function grouped(elements: readonly Element[], nameOf: (tag: SaxesTagNS) => string, layout: Layout) {
+  const groups = new Map<string, unknown[]>();
+  for (const element of elements) {
+    const name = nameOf(element.tag);
+    const members = groups.get(name) ?? [];
+    if (members.push(layout(element)) === 1) groups.set(name, members);
+  }
+  return [...groups];
+}
+
+/** An element with only text is that text. Otherwise attributes are `@name`, text is `#text`, and repeats are lists. */
+export const simpleLayout: Layout = ({ tag, children, text }) => {
+  const attributes = Object.values(tag.attributes).filter(({ uri }) => uri !== XMLNS);
+  if (attributes.length + children.length === 0) return text;
+  return Object.fromEntries([
+    ...attributes.map(({ name, value }) => [`@${name}`, value]),
+    ...grouped(children, ({ name }) => name, simpleLayout).map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
+    ...(text.trim() === '' ? [] : [['#text', text]]),
+  ]);
+};
+
+/** Every element is a map, with `attr|name`, `ns|name`, `value` and a list for each kind of child. */
+export function streamSetsLayout(): Layout {
+  const prefixes = new Map<string, string>();
+  let unnamed = 0;
+  function nameOf({ uri, prefix, local }: { uri: string; prefix: string; local: string }): string {
+    if (uri === '') return local;
+    if (!prefixes.has(uri)) prefixes.set(uri, prefix || `ns${++unnamed}`);
+    return `${prefixes.get(uri)}:${local}`;
+  }
+  const layout: Layout = ({ tag, children, text }) =>
+    Object.fromEntries([
+      ...Object.values(tag.attributes).map((each) => [
+        each.uri === XMLNS ? `ns|${each.name}` : `attr|${nameOf(each)}`,
+        each.value,
+      ]),
+      ...(text.trim() === '' ? [] : [['value', text]]),
+      ...grouped(children, nameOf, layout),
+    ]);
+  return layout;
+}
