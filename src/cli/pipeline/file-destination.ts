@@ -22,6 +22,8 @@ export interface WritingServices {
   readonly outputs: Outputs;
   /** Throws if the file is an input or another output. */
   claim(path: string): void;
+  /** Gets what ends the run. */
+  fail(error: unknown): void;
 }
 
 /** One file. Records wait while it opens, which an outputer may do at its own pace. */
@@ -33,7 +35,8 @@ interface Outlet {
 /** Writes a destination's records to its file, or to a file for each path that they give. */
 export class FileDestination {
   private readonly outlets = new Map<string, Outlet>();
-  private readonly openings: (() => Promise<void>)[] = [];
+  /** The last of the openings, which take place one after another. */
+  private opening = Promise.resolve();
 
   constructor(
     private readonly stage: RunningStage,
@@ -54,7 +57,7 @@ export class FileDestination {
 
   /** Resolves when no record waits. */
   async drain(): Promise<void> {
-    for (let open = this.openings.shift(); open; open = this.openings.shift()) await open();
+    await this.opening;
   }
 
   /** With no records the file is still made, so that an older result does not pass for this one. */
@@ -84,11 +87,12 @@ export class FileDestination {
     const path = target.isFolder ? join(place, `${target.prefix}_${randomUUID()}${extension}`) : place;
     const outlet: Outlet = { write: undefined, waiting: [] };
     this.outlets.set(place, outlet);
-    this.openings.push(async () => {
+    this.opening = this.opening.then(async () => {
       if (place !== target.fixedPath) services.claim(path);
       outlet.write = await this.writerTo(path, this.configured(format, isEmpty), layout);
       for (const write of outlet.waiting.splice(0)) write();
     });
+    this.opening.catch(services.fail);
     return outlet;
   }
 

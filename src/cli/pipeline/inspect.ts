@@ -35,7 +35,7 @@ export async function explainPipeline(file: string, flags: AppFlags): Promise<st
         ...rules.filter(({ on }) => on.text === lane.label).map(({ when }) => `  watched for ${when.text}`),
       ]),
     ];
-    return [`${name}: ${end ? describeEnd(end) : kind.key}`, ...details].join('\n  ');
+    return [`${name === kind.key ? '' : `${name}: `}${end ? describeEnd(end) : kind.key}`, ...details].join('\n  ');
   });
   const calls = [...reading.calls].sort().join(', ');
   return [...blocks, ...(calls ? [`\nfunctions: ${calls}`] : [])].join('\n');

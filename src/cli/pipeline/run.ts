@@ -30,12 +30,13 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
   const pipeline = await loadPipeline(path, flags);
   const { flow, catalog } = pipeline;
   const [stopper, errors] = [new Stopper(), new ErrorLog()];
-  const outputs = new Outputs(catalog, flags, (error) => stopper.fail(error));
+  const fail = (error: unknown): void => stopper.fail(error);
+  const outputs = new Outputs(catalog, flags, fail);
   const intake = await Intake.of(pipeline, flags);
   const claim = overlapGuard([path, ...(intake?.paths ?? [])]);
   const destinations = withOutputs(pipeline, flags.output);
   const files = destinations.flatMap(({ stage, target }) =>
-    target.kind === 'write' ? new FileDestination(stage, target, { catalog, flags, outputs, claim }) : [],
+    target.kind === 'write' ? new FileDestination(stage, target, { catalog, flags, outputs, claim, fail }) : [],
   );
   for (const file of files) await file.start();
   if (flags.errors !== undefined) {
@@ -48,7 +49,6 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
     for (const write of writers.values()) errors.copyTo(flags.errors, write);
   }
 
-  const fail = (error: unknown): void => stopper.fail(error);
   const connections = connectionsOf(pipeline, { destinations, usesSource: !intake, accepts: () => true, fail });
   flow.onHalt = fail;
   flow.onErrors = (records) => {
@@ -100,8 +100,8 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
 function summarise({ flow }: LoadedPipeline): void {
   const counts = flow.stages.map((stage) => stage.counts());
   const losses = counts.flatMap(({ stage, dropped, discarded }) => [
-    ...(dropped > 0 ? [`${stage} dropped ${dropped}`] : []),
-    ...(discarded > 0 ? [`${stage} discarded ${counted(discarded, 'error record')}`] : []),
+    ...(dropped > 0 ? [`${dropped} dropped in stage ${stage}`] : []),
+    ...(discarded > 0 ? [`${counted(discarded, 'error record')} discarded in stage ${stage}`] : []),
   ]);
   if (losses.length > 0) printMessage(`${counted(counts[0]?.received ?? 0, 'record')} read; ${losses.join(', ')}`);
 }

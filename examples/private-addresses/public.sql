@@ -1,0 +1,3 @@
+SELECT clientip, request, response
+FROM 'access.log'
+WHERE NOT dns:isPrivate(clientip);
