@@ -113,3 +113,22 @@ test.each([1, 3])('a writer killed at its rename number %i leaves all old rows o
   expect(await db.values('SELECT n FROM t WHERE k < 3')).toEqual(expected);
   expect(readdirSync(path('d')).sort()).toEqual(['k=1', 'k=2', 'k=3']);
 });
+
+test("a user's format may have an index, by which parts are skipped", async () => {
+  const read = [];
+  const bytes = extractor({
+    name: 'bytes',
+    extensions: ['.u8'],
+    index: (file) => ({
+      fields: [{ name: 'n', type: 'int' }],
+      parts: [0, 2].map((start) => ({
+        rows: 2,
+        range: () => [...file.read(start, start + 2)],
+        column: () => read.push(start) && file.read(start, start + 2),
+      })),
+    }),
+  });
+  const { db, at } = await inFolder({ 't.u8': Uint8Array.of(1, 2, 3, 4) }, { functions: [bytes] });
+  expect(await db.values(`SELECT n FROM ${at('t.u8')} WHERE n > 3`)).toEqual([[4]]);
+  expect(read).toEqual([2]);
+});

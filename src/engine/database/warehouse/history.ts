@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '../../../catalog/file-errors.js';
 import { displayPath } from '../../../catalog/paths.js';
@@ -43,6 +43,8 @@ export class History {
 
   /** Does nothing if another process has been quicker. */
   create(): void {
+    if (statSync(this.root, { throwIfNoEntry: false })?.isFile())
+      throw this.fault('is a file, and a warehouse is a folder');
     mkdirSync(this.root, { recursive: true });
     const outer = mkdtempSync(path.join(this.root, '.new-'));
     const draft = path.join(outer, 'catalog');
