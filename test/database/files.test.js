@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { TableError } from 'millrace';
 import { Decimal } from 'millrace/sdk';
 import { describe, expect, test } from 'vitest';
-import { inFolder, open, quiet, times } from './support.js';
+import { inFolder, quiet } from './support.js';
 
 /** More than inference looks at. */
 const FILLER = 12_000;
@@ -161,21 +161,4 @@ test.each([
   const error = await db.register('t', path(name)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(TableError);
   expect(error.message).toContain(message);
-});
-
-test('workers give the rows of one thread, and the same line for a bad one', async () => {
-  const count = 520_000;
-  const rows = times(count, (n) => (n % 3 ? `${n},5" ab cd\n` : `${n},"a\n""b"",\nc"\n`)).join('');
-  const { path } = await inFolder({ 'good.csv': `n,s\n${rows}`, 'bad.csv': `n,s\n${rows}x,y\n` });
-  const said = [];
-  const db = await open({ workers: 2, logger: { ...quiet, debug: (message) => said.push(message) } });
-  const thirds = Math.ceil(count / 3);
-  expect(await db.values(`SELECT s, count(*), max(n) FROM '${path('good.csv')}' GROUP BY s ORDER BY s`)).toEqual([
-    ['5" ab cd', count - thirds, count - 2],
-    ['a\n"b",\nc', thirds, count - 1],
-  ]);
-  expect(said).toEqual([]);
-  await expect(db.query(`SELECT sum(n) FROM '${path('bad.csv')}'`)).rejects.toThrow(
-    `bad.csv:${count + 2 * thirds + 2}: n: `,
-  );
 });

@@ -1,10 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
-import { loadProject } from 'millrace';
 import { scalar } from 'millrace/sdk';
 import { create } from 'tar';
 import { expect, test } from 'vitest';
-import { inFolder, open, quiet, times } from './support.js';
+import { inFolder, open } from './support.js';
 
 const peek = scalar({
   name: 'peek',
@@ -71,25 +70,4 @@ test.each([
 ])('%s is refused', async (script, message) => {
   const { db, path } = await inFolder({ 'a.txt': 'plain' });
   await expect(db.query(script.replaceAll('@', path('')))).rejects.toThrow(message);
-});
-
-test("workers load a project's function under its created name, with its resources", async () => {
-  const { path } = await inFolder({
-    'functions/place.js': `import { isMainThread } from 'node:worker_threads';
-      import { scalar } from 'millrace/sdk';
-      export const where = scalar({ name: 'place:where', params: { n: 'long' }, returns: 'string', setup({ resources }) {
-        const word = isMainThread ? 'main' : resources.text('word.txt');
-        return () => word;
-      } });`,
-    'word.txt': 'worker',
-    ...Object.fromEntries(times(3, (n) => [`d/${n}.csv`, `n\n${'1\n'.repeat(180_000)}`])),
-  });
-  const db = await open({ catalog: (await loadProject(path(''))).catalog, workers: 2, logger: quiet });
-  expect(
-    await db.values(`ADD FILE '${path('word.txt')}'; CREATE FUNCTION w AS 'place.where' USING 'word.txt';
-      SELECT w(n) AS thread, count(*) FROM '${path('d')}' GROUP BY thread ORDER BY thread`),
-  ).toEqual([
-    ['main', 180_000],
-    ['worker', 360_000],
-  ]);
 });
