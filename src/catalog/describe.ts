@@ -1,6 +1,7 @@
 import {
   type AggregateExample,
   type Definition,
+  describeValue,
   type FormatExample,
   isSupplied,
   type Kind,
@@ -28,6 +29,14 @@ export function describeEntry({ name, definition, origin, aliasOf, parameter }: 
   const { kind, description } = definition;
   const examples = 'examples' in definition ? definition.examples : [];
   return { name, kind, signature: signatureOf(name, definition), description, examples, origin, aliasOf, parameter };
+}
+
+export function formatExample(name: string, example: FunctionInfo['examples'][number]): string {
+  const call = (args: readonly unknown[]) => `(${args.map(describeValue).join(', ')})`;
+  if ('file' in example) return `${describeValue(example.file)} ↔ ${example.rows.map(call).join(' ') || 'no rows'}`;
+  if ('input' in example) return `${describeValue(example.input)} → ${describeValue(example.output)}`;
+  const given = 'rows' in example ? ` over ${example.rows.map(call).join(' ') || 'no rows'}` : call(example.args);
+  return `${name}${given} → ${describeValue(example.result)}`;
 }
 
 function signatureOf(name: string, definition: Definition): string {

@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { describeEntry, type FunctionInfo } from '../../catalog/describe.js';
+import { describeEntry, type FunctionInfo, formatExample } from '../../catalog/describe.js';
 import { loadProject, type ProjectOptions } from '../../catalog/project.js';
 import { printable } from '../../plan/code-frame.js';
 import { didYouMean, listed } from '../../plan/suggest.js';
@@ -69,14 +69,6 @@ function formatFunction(info: FunctionInfo): string {
     ...details.map((detail) => `  ${printable(detail)}`),
     `  ${styled(STDOUT, 'dim', printable(`${kind}, ${whence(info)}`))}\n`,
   ].join('\n');
-}
-
-function formatExample(name: string, example: FunctionInfo['examples'][number]): string {
-  const call = (args: readonly unknown[]) => `(${args.map(describeValue).join(', ')})`;
-  if ('file' in example) return `${describeValue(example.file)} ↔ ${example.rows.map(call).join(' ') || 'no rows'}`;
-  if ('input' in example) return `${describeValue(example.input)} → ${describeValue(example.output)}`;
-  const given = 'rows' in example ? ` over ${example.rows.map(call).join(' ') || 'no rows'}` : call(example.args);
-  return `${name}${given} → ${describeValue(example.result)}`;
 }
 
 function whence({ origin, aliasOf, parameter }: FunctionInfo): string {
