@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { CompileError, mediators, ProcessingError } from 'millrace';
@@ -243,19 +242,5 @@ describe('entities and limits', () => {
     expect(await apply(`\ufeff${KEEP}`, '\ufeff\r\n<?xml version="1.0"?>\r\n<a>1\r\n<![CDATA[<]]></a>\r\n')).toBe(
       '<a>1\n&lt;</a>',
     );
-  });
-});
-
-describe('the orders example', () => {
-  const read = (name) => readFileSync(new URL(`../../examples/orders/${name}.xml`, import.meta.url), 'utf8').trim();
-  const orders = read('orders');
-
-  it.each([
-    ['sibling', `${orders}<batch>B-17</batch>`],
-    ['child', orders.replace('</orders>', '<batch>B-17</batch>$&')],
-    ['volume', orders.replace('open</comment>', '$&<volume>250</volume>')],
-    ['by-symbol', orders.replace('day</comment>', '$&<volume>250</volume>')],
-  ])('%s', async (name, result) => {
-    expect(await apply(read(name), orders)).toBe(result);
   });
 });

@@ -1,3 +1,4 @@
+import { mediate } from '../mediators/stage.js';
 import type { StageKind } from '../stage.js';
 import { call } from './call.js';
 import { convert } from './convert.js';
@@ -36,4 +37,5 @@ export const processors: readonly StageKind[] = [
   parseJsonField,
   deduplicate,
   call,
+  mediate,
 ];
