@@ -45,7 +45,10 @@ test('properties come from the record and go to its header, and a fault is an er
 test('fields that the mediators leave alone keep their types', async () => {
   const stages = [
     { convert: { '/n': 'short' } },
-    { mediate: '<enrich><source type="inline">{"added": true}</source><target action="child" xpath="json-eval($)"/></enrich>' },
+    {
+      mediate:
+        '<enrich><source type="inline">{"added": true}</source><target action="child" xpath="json-eval($)"/></enrich>',
+    },
     { set: { '/type': "${record:type('/n')}" } },
   ];
   const at = new Date(0);

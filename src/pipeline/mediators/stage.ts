@@ -14,7 +14,11 @@ import { mediators } from './index.js';
 
 type Fault = CompileError['diagnostics'][number];
 
-async function load(xml: string, file: string, place: (fault: Fault) => { message?: string; span: Span }): Promise<Mediators> {
+async function load(
+  xml: string,
+  file: string,
+  place: (fault: Fault) => { message?: string; span: Span },
+): Promise<Mediators> {
   try {
     return await mediators(xml, { file });
   } catch (error) {
@@ -50,7 +54,12 @@ export const mediate = editor({
         .optional()
         .about('The <enrich> and <property> elements.'),
       file: text
-        .map((file, _, { span }) => load(readText(file), file, ({ line, column, message }) => ({ message: `${file}:${line}:${column}: ${message}`, span })))
+        .map((file, _, { span }) =>
+          load(readText(file), file, ({ line, column, message }) => ({
+            message: `${file}:${line}:${column}: ${message}`,
+            span,
+          })),
+        )
         .optional()
         .about('A file that holds them.'),
       field: fieldPath.optional().about('The payload. The default is the whole record.'),
@@ -69,7 +78,8 @@ export const mediate = editor({
       const given = Object.fromEntries(properties.map(([name, each]) => [name, each.evaluate(record)]));
       const result = sequence.run(plainCopy(plainValue(value)), given);
       put(record, into, withTypesOf(into === field ? value : undefined, result.payload as Value));
-      for (const name of attributes) if (Object.hasOwn(result.properties, name)) record.setAttribute(name, result.properties[name] as string);
+      for (const name of attributes)
+        if (Object.hasOwn(result.properties, name)) record.setAttribute(name, result.properties[name] as string);
     };
   },
 });
