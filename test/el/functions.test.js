@@ -108,6 +108,11 @@ describe("users' functions", () => {
     expect(await evaluate(`=\${my:echo(${field('list')})}`, { list: [1] }, echo('array<double>'))).toBe('=[1.0]');
   });
 
+  it('may give a set, which becomes a list', async () => {
+    const functions = [scalar({ name: 'tags', params: {}, returns: 'any', call: () => new Set(['a', 'b']) })];
+    expect(await evaluate("${list:join(tags(), '+')}", {}, { functions })).toBe('a+b');
+  });
+
   it('cannot change the record', async () => {
     const functions = [
       scalar({ name: 'clear', params: { list: 'any' }, returns: 'int', call: (list) => list.splice(0).length }),

@@ -135,6 +135,8 @@ function copyAt(value: Value | undefined, keepsTypes: boolean, depth: number): V
   if (value instanceof Date) return new Date(value);
   if (value instanceof Uint8Array) return new Uint8Array(value);
   if (value instanceof Decimal) return value;
+  // No field holds a set, but a user's code may hand one over.
+  if (value instanceof Set) return copyAt([...value], keepsTypes, depth);
   // After the spread even `__proto__` is an own property, which an assignment treats as data.
   const map = { ...value };
   for (const name in map) if (typeof map[name] === 'object') map[name] = copyAt(map[name], keepsTypes, depth + 1);
