@@ -134,4 +134,6 @@ export interface AppPlan {
   readonly body: readonly (QueryPlan | PartitionPlan)[];
   readonly sources: readonly ConnectorPlan<Source>[];
   readonly sinks: readonly ConnectorPlan<Sink>[];
+  /** The names whose own `@source`, `@sink` or `@store` was left out, as the caller stands in for it. */
+  readonly replaced?: Readonly<Record<'sources' | 'sinks' | 'stores', readonly string[]>>;
 }

@@ -71,8 +71,17 @@ test('the log sink is visible', async () => {
 test.each([
   ['-i Trades=in.csv -o Out=-', "@source(type='kafka')", "@sink(type='nats')"],
   ['-i in.csv -o -', "@source(type='counter')", "@sink(type='log')"],
+  ['-i in.csv -o -', "@source(type='kafka')", "@sink(type='nats')"],
 ])('%s stands in for %s and %s', async (flags, source, sink) => {
   const app = `${sink} define stream Out (symbol string, price double); ${source} ${FILTER['app.siddhi']}`;
   const { run } = project({ ...FILTER, 'functions/ends.ts': TRANSPORTS, 'app.siddhi': app });
   expect(await run(`run app.siddhi ${flags}`)).toEqual(FILTERED);
+});
+
+test.each([
+  ['-i in.csv', "@source(type='kafka') define stream Other (n int);", 'say which stream is meant (Trades, Other)'],
+  ['-i in.csv -o -', "@sink(type='nats') define stream Other (n int);", 'say which stream is meant (Out, Other)'],
+])("%s does not silence another stream's connector", async (flags, other, message) => {
+  const { run } = project({ ...FILTER, 'app.siddhi': other + FILTER['app.siddhi'] });
+  expect(await run(`run app.siddhi ${flags}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });

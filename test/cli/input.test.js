@@ -54,7 +54,7 @@ test('--table fills a table before the first event, and --set a variable', async
       @store(type='rdbms') define table Watched (symbol string);
       from Trades[price > \${LEAST} and (Watched.symbol == symbol) in Watched] insert into Out;`,
   });
-  expect(await run('run app.siddhi -i in.csv --table Watched=watched.json --set LEAST=2')).toEqual(FILTERED);
+  expect(await run('run app.siddhi -i in.csv --table watched.json --set LEAST=2')).toEqual(FILTERED);
 });
 
 test.each([

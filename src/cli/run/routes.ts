@@ -35,44 +35,39 @@ export async function compileWithRoutes(
   flags: RouteFlags,
   clock: CompileOptions['clock'],
 ): Promise<{ app: App; routes: Routes }> {
-  const compile = (named: Record<keyof Routes, readonly { readonly name: string | undefined }[]>): Promise<App> => {
-    const names = (key: keyof Routes): string[] => named[key].flatMap(({ name }) => name ?? []);
-    return file.compile({
-      clock,
-      replace: { sources: names('inputs'), sinks: names('outputs'), stores: names('tables') },
-    });
-  };
   const requests = {
     inputs: (flags.input ?? []).map(labelled),
     tables: (flags.table ?? []).map(labelled),
     outputs: (flags.output ?? []).map(labelled),
   };
-  const app = await compile(requests);
-  const routes = routesOf(app.plan, requests);
-  const { sources, sinks } = app.plan;
-  const clashes = (connectors: readonly { stream: string }[], routed: readonly Route[]): boolean =>
-    connectors.some(({ stream }) => routed.some(({ name }) => name === stream));
-  if (!clashes(sources, routes.inputs) && !clashes(sinks, routes.outputs)) return { app, routes };
-  // Only the plan could tell which stream a flag without a name stands for, and that one has its own connector.
-  await app.stop();
-  return { app: await compile(routes), routes };
+  const { inputs, outputs, tables } = requests;
+  const replace = { sources: namesIn(inputs), sinks: namesIn(outputs), stores: namesIn(tables) };
+  const app = await file.compile({ clock, replace });
+  return { app, routes: routesOf(app.plan, requests) };
+}
+
+/** A flag without a name replaces all. That loses nothing: it is refused unless there is just one candidate. */
+function namesIn(requests: readonly Labelled[]): string[] | true {
+  const names = requests.flatMap(({ name }) => name ?? []);
+  return names.length < requests.length || names;
 }
 
 function routesOf(plan: AppPlan, requests: Requests): Routes {
   const { entries, exits } = topologyOf(plan);
   const streams = [...plan.streams.keys(), ...plan.windows.keys()].filter((name) => !name.startsWith('#'));
+  const { sources = [], sinks = [], stores = [] } = plan.replaced ?? {};
   const sunk = plan.sinks.map(({ stream }) => stream);
   const tableNames = [...plan.tables.keys()];
 
-  const tables = requests.tables.map((request) => route('--table', request, tableNames, tableNames));
+  const tables = requests.tables.map((request) => route('--table', request, tableNames, [...tableNames, ...stores]));
   const given = requests.inputs.length > 0 ? requests.inputs : impliedInput(plan, entries, tables);
-  const inputs = given.map((request) => route('--input', request, streams, entries));
+  const inputs = given.map((request) => route('--input', request, streams, [...entries, ...sources]));
   if ([...inputs, ...tables].filter(({ path }) => path === STANDARD).length > 1) {
     throw new CommandError('standard input can be read only once');
   }
   const outputs =
     requests.outputs.length > 0
-      ? requests.outputs.map((request) => route('--output', request, streams, [...new Set([...exits, ...sunk])]))
+      ? requests.outputs.map((request) => route('--output', request, streams, [...exits, ...sunk, ...sinks]))
       : exits.filter((name) => !sunk.includes(name)).map((name) => ({ name, path: STANDARD }));
   return { inputs, tables, outputs };
 }
@@ -86,8 +81,9 @@ function impliedInput(plan: AppPlan, entries: readonly string[], tables: readonl
   throw new CommandError(`there is nothing to read. Add --input ${entries[0] ?? 'Stream'}=FILE, or pipe the events in`);
 }
 
-/** @param likely What a flag without a name may stand for. */
-function route(flag: string, request: Labelled, known: readonly string[], likely: readonly string[]): Route {
+/** @param candidates What a flag without a name may stand for. */
+function route(flag: string, request: Labelled, known: readonly string[], candidates: readonly string[]): Route {
+  const likely = [...new Set(candidates)];
   const { name = likely.length === 1 ? likely[0] : undefined, value: path } = request;
   if (name !== undefined && known.includes(name)) return { name, path };
   const noun = flag === '--table' ? 'table' : 'stream';

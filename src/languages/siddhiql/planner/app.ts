@@ -7,7 +7,7 @@ import { periodIn } from '../syntax/literals.js';
 import type { Annotation, App, Query, Statement } from '../syntax/tree.js';
 import { defineAggregation } from './aggregations.js';
 import { allowKeys, findAnnotation, optionOf } from './annotations.js';
-import { checkConnections, planConnectors, type Replaced } from './connectors.js';
+import { checkConnections, namesReplaced, planConnectors, type Replaced } from './connectors.js';
 import { defineStream, defineTable, defineTrigger, defineWindow } from './definitions.js';
 import { defining, type Environment } from './environment.js';
 import { planPartition } from './partitions.js';
@@ -56,6 +56,7 @@ export function planStatements(app: App, { source, catalog, replace, problems }:
     body,
     sources: planConnectors(env, 'source', streams, replace.sources),
     sinks: planConnectors(env, 'sink', streams, replace.sinks),
+    replaced: namesReplaced(all, replace),
   };
 }
 

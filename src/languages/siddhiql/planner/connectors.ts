@@ -1,4 +1,4 @@
-import type { ConnectorPlan } from '../../../plan/app.js';
+import type { AppPlan, ConnectorPlan } from '../../../plan/app.js';
 import { refuse } from '../../../plan/problems.js';
 import { didYouMean, listed } from '../../../plan/suggest.js';
 import type { DefinitionOf } from '../../../sdk/index.js';
@@ -15,11 +15,30 @@ export interface Replaced {
 
 const STAND_INS = { source: '--input', sink: '--output' };
 
+const isAmong = (name: string, names: readonly string[] | true = []): boolean => names === true || names.includes(name);
+
+function storesOf(annotations: readonly Annotation[]): Annotation[] {
+  const older = findAnnotations(annotations, 'from').filter((each) => optionOf(each, 'eventtable'));
+  return [...findAnnotations(annotations, 'store'), ...older];
+}
+
+export function namesReplaced(statements: readonly Statement[], replaced: Replaced): AppPlan['replaced'] {
+  const names = (key: keyof Replaced, find: (annotations: readonly Annotation[]) => readonly Annotation[]): string[] =>
+    statements
+      .flatMap((each) => ('name' in each && find(each.annotations).length > 0 ? each.name.text : []))
+      .filter((name) => isAmong(name, replaced[key]));
+  return {
+    sources: names('sources', (annotations) => findAnnotations(annotations, 'source')),
+    sinks: names('sinks', (annotations) => findAnnotations(annotations, 'sink')),
+    stores: names('stores', storesOf),
+  };
+}
+
 export function planConnectors<K extends 'source' | 'sink'>(
   env: Environment,
   kind: K,
   streams: readonly StreamDefinition[],
-  replaced: readonly string[] | true = [],
+  replaced: readonly string[] | true | undefined,
 ): ConnectorPlan<DefinitionOf<K>>[] {
   const types = env.catalog.names([kind]);
   const plan = (annotation: Annotation, stream: string): ConnectorPlan<DefinitionOf<K>> => {
@@ -34,7 +53,7 @@ export function planConnectors<K extends 'source' | 'sink'>(
     refuse(`unknown-${kind}`, `There is no ${kind} of type '${type.text}'`, type.span, hint);
   };
   return streams
-    .filter(({ name }) => replaced !== true && !replaced.includes(name.text))
+    .filter(({ name }) => !isAmong(name.text, replaced))
     .flatMap(({ name, annotations }) =>
       findAnnotations(annotations, kind).flatMap((each) => env.problems.attempt(() => plan(each, name.text)) ?? []),
     );
@@ -47,16 +66,13 @@ export function checkConnections(statement: Exclude<Statement, Unparsed>, replac
     const hint = 'Put it directly before "define stream".';
     refuse('invalid-annotation', `@${transport.name} belongs to the definition of a stream`, transport.span, hint);
   }
-  const [store] = [
-    ...findAnnotations(statement.annotations, 'store'),
-    ...findAnnotations(statement.annotations, 'from').filter((each) => optionOf(each, 'eventtable')),
-  ];
+  const [store] = storesOf(statement.annotations);
   if (!store) return;
   if (statement.kind !== 'table' && statement.kind !== 'aggregation') {
     refuse('invalid-annotation', `@${store.name} belongs to the definition of a table or an aggregation`, store.span);
   }
   const { text } = statement.name;
-  if (replaced.stores === true || replaced.stores?.includes(text)) return;
+  if (isAmong(text, replaced.stores)) return;
   const type = optionOf(store, 'type', 'eventtable');
   const fill = statement.kind === 'table' ? `, or pass --table ${text}=FILE to fill it from a file` : '';
   const hint = `Remove the annotation to keep ${text} in memory${fill}.`;
