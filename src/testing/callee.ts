@@ -1,8 +1,9 @@
 import type { FunctionDefinition } from '../sdk/index.js';
 import { difference, LAST_DIGITS } from './compare.js';
 import { describeThrow, isFault } from './faults.js';
-import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from './report.js';
+import { type Check, describeRow, describeRows, NEEDS_EXAMPLE, note, verdict } from './report.js';
 import { type Args, candidateSites, type Site, type Subject, siteOfRows } from './site.js';
+import { patiently } from './time-limit.js';
 
 /** A function that is ready to run. */
 export interface Callee {
@@ -24,7 +25,7 @@ const rowsOf = (example: Example): readonly Args[] => ('args' in example ? [exam
 export function describeCall({ entry }: Subject, rows: readonly Args[]): string {
   const [first] = rows;
   if (first && rows.length === 1) return `${entry.name}(${describeRow(first)})`;
-  return `${entry.name} over ${rows.map((row) => `(${describeRow([row].flat())})`).join(' ') || 'no rows'}`;
+  return `${entry.name} over ${describeRows(rows)}`;
 }
 
 /** Examples are written for a function's own name: under an alias with a `parameter`, it may rightly differ. */
@@ -59,7 +60,7 @@ export function checkExamples(subject: Subject, open: Open): Promise<Check[]> {
     const callee = await open(site);
     let problems: string[];
     try {
-      const actual = callee.run(site.samples);
+      const actual = patiently(() => callee.run(site.samples));
       problems = difference(expectedOf(example, callee), actual, LAST_DIGITS);
     } catch (error) {
       problems = [describeThrow(error)];

@@ -20,11 +20,12 @@ const attempt = (callee: Callee, rows: readonly Args[]) => () => (callee.probe ?
 
 /** The arguments that the work grows with. The greatest int there could use up the memory, which nothing survives. */
 async function findCounts(open: Open, site: Site, base: Args): Promise<number[]> {
+  // A run that had to be stopped is of no more use, so each gets its own.
+  const measure = async (row: Args): Promise<number> => durationOf(attempt(await open(site), [row]));
   const counts: number[] = [];
   for (const [index, values] of columnsAt(site, extremeValues).entries()) {
     if (values.length === 1 || !values.some(isHuge)) continue;
-    const callee = await open(site);
-    const [usual = 0, large = 0] = [base, base.with(index, LARGE)].map((row) => durationOf(attempt(callee, [row])));
+    const [usual, large] = [await measure(base), await measure(base.with(index, LARGE))];
     if (large > NOTICEABLE + 10 * usual) counts.push(index);
   }
   return counts;

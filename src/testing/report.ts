@@ -33,6 +33,10 @@ export function describeRow(row: readonly unknown[]): string {
   return row.map(describeValue).join(', ');
 }
 
+export function describeRows(rows: readonly (readonly unknown[])[]): string {
+  return rows.map((row) => `(${describeRow([row].flat())})`).join(' ') || 'no rows';
+}
+
 export const MARKS = { passed: '✓', noted: '!', failed: '✗' } as const;
 
 /** What passed takes one line in all. `mark` may add colour. */

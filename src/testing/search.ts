@@ -40,20 +40,24 @@ export function cutsOf({ length }: readonly unknown[]): number[] {
   return length <= 5 ? Array.from({ length: length + 1 }, (_, cut) => cut) : [0, 1, length >> 1, length - 1, length];
 }
 
-/**
- * Finds an input that breaks a law, and makes it as small as it will go: fewer items, and earlier ones of the pool.
- * `law` gives the lines that show a failure, or nothing.
- */
+/** Gives the lines that show a failure, or nothing. */
+type Law<T> = (input: readonly T[]) => string[] | undefined | Promise<string[] | undefined>;
+
+/** Finds an input that breaks a law, and makes it as small as it will go: fewer items, and earlier ones of the pool. */
 export async function smallestFailure<T>(
   inputs: Iterable<readonly T[]>,
   pool: readonly T[],
-  law: (input: readonly T[]) => string[] | undefined | Promise<string[] | undefined>,
+  law: Law<T>,
 ): Promise<string[] | undefined> {
   for (const input of inputs) {
     const failure = await law(input);
-    if (failure) return (await smallestFailure(smallerThan(input, pool), pool, law)) ?? failure;
+    if (failure) return (await smallerFailure(input, pool, law)) ?? failure;
   }
   return undefined;
+}
+
+export function smallerFailure<T>(input: readonly T[], pool: readonly T[], law: Law<T>): Promise<string[] | undefined> {
+  return smallestFailure(smallerThan(input, pool), pool, law);
 }
 
 function* smallerThan<T>(input: readonly T[], pool: readonly T[]): Generator<T[]> {

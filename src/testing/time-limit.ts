@@ -3,6 +3,8 @@ import { createContext, Script } from 'node:vm';
 
 /** In milliseconds. */
 export const TIME_LIMIT = 500;
+/** In milliseconds. Long enough that a busy machine is not taken for an endless loop. */
+const PATIENCE = 5000;
 
 const sandbox = createContext({ work: undefined });
 const runWork = new Script('work()');
@@ -17,6 +19,46 @@ export function finishesInTime(work: () => void, limit = TIME_LIMIT): boolean {
     if ((error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
     throw error;
   }
+}
+
+export class EndlessError extends Error {
+  constructor(what: string) {
+    super(`${what} was stopped after ${PATIENCE} ms. Is there an endless loop?`);
+  }
+}
+
+/** Gives what the work returns, or throws if it seems never to end. */
+export function patiently<T>(work: () => T): T {
+  let result: T | undefined;
+  const keepResult = (): void => {
+    result = work();
+  };
+  if (!finishesInTime(keepResult, PATIENCE)) throw new EndlessError('it');
+  return result as T;
+}
+
+/** The first input that `test` has a result for. A limit on each would cost too much, so one covers as many as fit. */
+export function findPatiently<T, R>(
+  inputs: readonly T[],
+  test: (input: T) => R | undefined,
+  describe: (input: T) => string,
+): { input: T; result: R } | undefined {
+  let found: { input: T; result: R } | undefined;
+  let next = 0;
+  const search = (): void => {
+    for (const input of inputs.slice(next)) {
+      const result = test(input);
+      if (result !== undefined) {
+        found = { input, result };
+        return;
+      }
+      next++;
+    }
+  };
+  for (let first = next; !finishesInTime(search, PATIENCE); first = next) {
+    if (next === first) throw new EndlessError(describe(inputs[next] as T));
+  }
+  return found;
 }
 
 /** The milliseconds that some work takes, whether or not it throws: the better of two tries, to discount pauses. */

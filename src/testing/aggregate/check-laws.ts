@@ -1,14 +1,12 @@
 import type { Aggregate } from '../../sdk/index.js';
 import { describeThrow } from '../faults.js';
-import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from '../report.js';
-import { randomInputs, rowPool, smallestFailure } from '../search.js';
+import { type Check, describeRows, NEEDS_EXAMPLE, note, verdict } from '../report.js';
+import { randomInputs, rowPool, smallerFailure } from '../search.js';
 import type { Args, Site } from '../site.js';
-import { finishesInTime } from '../time-limit.js';
+import { findPatiently } from '../time-limit.js';
 import { ISOLATION, LAWS, type Law } from './laws.js';
 import { type AggregateCall, recount, Trial } from './trial.js';
 
-/** In milliseconds. Long enough that a busy machine is not taken for a fault. */
-const PATIENCE = 5000;
 const LENGTHS = [...[2, 3, 4, 5, 6].flatMap((length) => new Array<number>(8).fill(length)), 12, 12, 40];
 
 /** An aggregate as it is set up for one site and one kind of expiry. */
@@ -58,10 +56,10 @@ async function checkLaw(law: Law, cases: readonly Case[]): Promise<Check[]> {
     const few = pool.slice(0, 4);
     const pairs = few.flatMap((first) => few.map((second) => [first, second]));
     const inputs = [...pool.map((row) => [row]), ...pairs, ...randomInputs(pool, LENGTHS)];
-    const steps = await smallestFailure(inputs, pool, (rows) =>
-      law === ISOLATION && rows.length === 1 ? firstMeeting(call, rows) : firstFailure(law, call, rows),
-    );
-    if (!steps) continue;
+    const test = (rows: readonly Args[]) => firstFailure(law, call, rows);
+    const found = findPatiently(inputs, test, (rows) => `the law of ${law.name} over ${describeRows(rows)}`);
+    if (!found) continue;
+    const steps = (await smallerFailure(found.input, pool, test)) ?? found.result;
     // The first law is also the first to meet a crash that has nothing to do with it.
     const hasCrashed = law === ISOLATION && steps.at(-1)?.trimStart().startsWith('threw');
     return [
@@ -76,16 +74,6 @@ function isRepeat({ call, callbacks, context }: AggregateCall): boolean {
   const { setup, forever } = call.entry.definition as Aggregate;
   const seesContext = setup !== undefined || callbacks.init.length > 0 || (callbacks.load?.length ?? 0) > 1;
   return !seesContext && !forever && context.expiry !== 'oldest';
-}
-
-/** A row's first use has a time limit, so that an endless loop is named. A limit on every trial would cost too much. */
-function firstMeeting(call: AggregateCall, rows: readonly Args[]): string[] | undefined {
-  let steps: string[] | undefined;
-  const hasFinished = finishesInTime(() => {
-    steps = firstFailure(ISOLATION, call, rows);
-  }, PATIENCE);
-  if (hasFinished) return steps;
-  throw new Error(`it gave no result for (${describeRow(rows.flat())}) within ${PATIENCE} ms`);
 }
 
 function firstFailure(law: Law, call: AggregateCall, rows: readonly Args[]): string[] | undefined {

@@ -6,7 +6,7 @@ import { type Accumulator, type AggregateContext, Decimal, isIntegral, isPlainOb
 import { difference, EXACT, isSame, show, type Tolerance } from '../compare.js';
 import type { DirectCall } from '../direct-call.js';
 import { describeThrow, isFault } from '../faults.js';
-import { describeRow } from '../report.js';
+import { describeRow, describeRows } from '../report.js';
 import type { Args } from '../site.js';
 
 export type AggregateCall = DirectCall<Accumulator, AggregateContext>;
@@ -128,7 +128,7 @@ export class Trial {
     const value = unlessRefused(() => recount(this.call, rows));
     // Zero over zero is NaN, but a rounding error over zero is not.
     if (rows.length === 0 && Number.isNaN(value)) return;
-    const because = () => `a recount of ${rows.map((row) => `(${describeRow(row)})`).join(' ') || 'no rows'}`;
+    const because = () => `a recount of ${describeRows(rows)}`;
     this.expect(this.result(state), { value, because });
   }
 

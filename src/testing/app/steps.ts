@@ -9,6 +9,7 @@ import type { ErrorRecord } from '../../runtime/error-record.js';
 import { messageOf } from '../../sdk/index.js';
 import { difference, LAST_DIGITS } from '../compare.js';
 import { describeThrow } from '../faults.js';
+import { patiently } from '../time-limit.js';
 
 type Events = Readonly<Record<string, readonly Event[]>>;
 
@@ -98,11 +99,13 @@ class Player {
   async play({ wait, send = {}, end, expect = {}, errors = [], logs }: Step): Promise<string[]> {
     const { app, clock } = this;
     await app.sourcesEnded();
-    if (wait !== undefined) clock.advanceBy(millisecondsOf(wait));
-    for (const [name, events] of Object.entries(send)) {
-      for (const event of events) app.input(name).send(this.typed(name, event));
-    }
-    if (end) app.flush();
+    patiently(() => {
+      if (wait !== undefined) clock.advanceBy(millisecondsOf(wait));
+      for (const [name, events] of Object.entries(send)) {
+        for (const event of events) app.input(name).send(this.typed(name, event));
+      }
+      if (end) app.flush();
+    });
     await app.drain();
     const records = this.errors.splice(0).map(({ message }) => message);
     return [

@@ -2,6 +2,7 @@ import type { Extractor, FormatExample } from '../../sdk/index.js';
 import { difference, LAST_DIGITS } from '../compare.js';
 import type { Check } from '../report.js';
 import type { Subject } from '../site.js';
+import { patiently } from '../time-limit.js';
 import { checkFormat, partsOf } from './format-examples.js';
 
 const PIECE_LENGTHS = [Number.POSITIVE_INFINITY, 1, 2, 3, 7];
@@ -23,10 +24,12 @@ async function tryInPieces(extractor: Extractor, example: FormatExample, length:
   const emitted: unknown[][] = [];
   const reader = await extractor.open({ fields, options, emit: (values) => emitted.push(values), reject() {} });
   const decoder = new TextDecoder();
-  for (let start = 0; start < bytes.length; start += length) {
-    const piece = bytes.subarray(start, start + length);
-    reader.read(extractor.binary ? piece : decoder.decode(piece, { stream: true }));
-  }
-  reader.end?.();
+  patiently(() => {
+    for (let start = 0; start < bytes.length; start += length) {
+      const piece = bytes.subarray(start, start + length);
+      reader.read(extractor.binary ? piece : decoder.decode(piece, { stream: true }));
+    }
+    reader.end?.();
+  });
   return difference(rows, emitted.map(checkRow), LAST_DIGITS);
 }

@@ -4,7 +4,7 @@ import { describeThrow, isFault } from '../faults.js';
 import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from '../report.js';
 import { cutsOf, randomInputs, rowPool, smallestFailure } from '../search.js';
 import type { Args, Site } from '../site.js';
-import { finishesInTime } from '../time-limit.js';
+import { EndlessError, finishesInTime, patiently } from '../time-limit.js';
 import { type Output, StreamRun, type StreamSubject } from './run.js';
 
 /** A row arrives, or this many milliseconds pass. */
@@ -33,13 +33,15 @@ class Stage {
   }
 
   finish(run: StreamRun, steps: readonly Step[], from: number, before?: (run: StreamRun, index: number) => void) {
-    for (let index = from; index <= steps.length; index++) {
-      before?.(run, index);
-      const step = steps[index];
-      if (step === undefined) run.end();
-      else if (typeof step === 'number') run.wait(step);
-      else run.send('a', positionOf(steps, index), step);
-    }
+    patiently(() => {
+      for (let index = from; index <= steps.length; index++) {
+        before?.(run, index);
+        const step = steps[index];
+        if (step === undefined) run.end();
+        else if (typeof step === 'number') run.wait(step);
+        else run.send('a', positionOf(steps, index), step);
+      }
+    });
     return run.outputs;
   }
 
@@ -182,6 +184,8 @@ function findFailure(law: Law, stage: Stage, pool: readonly Step[]): Promise<str
     try {
       return await law.test(stage, steps);
     } catch (error) {
+      // Shrinking would meet the loop again and again.
+      if (error instanceof EndlessError) throw error;
       const isBroken = isFault(error) || error instanceof SnapshotError;
       return isBroken ? [...describeSteps(steps), `  threw: ${describeThrow(error)}`] : undefined;
     } finally {
