@@ -17,6 +17,7 @@ export const logSink = sink({
   name: 'log',
   description: "Logs each event as JSON, after a prefix that is the app's and the stream's name by default.",
   options: { 'prefix?': 'string', 'priority?': PRIORITIES },
+  maps: ['json'],
   open: ({ app, stream, fields, options }) => ({
     prefix: options.prefix ?? (app === undefined ? stream : `${app} : ${stream}`),
     level: LEVELS[options.priority ?? 'INFO'],

@@ -203,7 +203,7 @@ function recordOf(connection: Connection, cause: unknown, input: unknown, time?:
 
 function configure<D extends Source | Sink>(plan: ConnectorPlan<D>): Connection<D> {
   const { elements, nested, options, span } = plan.settings;
-  const unsupported = nested.find((annotation) => !isPassThrough(annotation));
+  const unsupported = nested.find((annotation) => !isPlainMap(annotation, plan.entry.definition.maps));
   if (unsupported) {
     const type = unsupported.options.get('type');
     const name = `@${unsupported.name}${type === undefined ? '' : `(type='${type}')`}`;
@@ -219,8 +219,9 @@ function configure<D extends Source | Sink>(plan: ConnectorPlan<D>): Connection<
   }
 }
 
-/** Siddhi's default mapping, which hands events over as they are. */
-function isPassThrough({ name, options, elements, nested }: Settings): boolean {
-  const isPlainMap = name.toLowerCase() === 'map' && elements.length === 1 && nested.length === 0;
-  return isPlainMap && options.get('type')?.toLowerCase() === 'passthrough';
+/** Siddhi's default mapping, which hands events over as they are, or one that the connector does anyway. */
+function isPlainMap({ name, options, elements, nested }: Settings, maps: readonly string[]): boolean {
+  const type = options.get('type')?.toLowerCase();
+  const isKnown = ['passThrough', ...maps].some((each) => each.toLowerCase() === type);
+  return isKnown && name.toLowerCase() === 'map' && elements.length === 1 && nested.length === 0;
 }

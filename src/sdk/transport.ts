@@ -54,34 +54,40 @@ export interface SinkCallbacks<Options = OptionsOf<OptionSpecs>, State = unknown
 export interface TransportOptions<O extends OptionSpecs> extends Named {
   /** What the annotation may hold beside `type`. Anything else in it is a compile error. */
   readonly options?: O;
+  /** The types of `@map` that ask for what it does anyway, such as `['json']`. Any other is a compile error. */
+  readonly maps?: readonly string[];
 }
 
-export interface Source extends Defined<'source'> {
+interface Transport<Kind extends string, Callbacks> extends Defined<Kind> {
   readonly options: readonly Option[];
-  readonly callbacks: SourceCallbacks;
+  readonly maps: readonly string[];
+  readonly callbacks: Callbacks;
 }
 
-export interface Sink extends Defined<'sink'> {
-  readonly options: readonly Option[];
-  readonly callbacks: SinkCallbacks;
+export type Source = Transport<'source', SourceCallbacks>;
+export type Sink = Transport<'sink', SinkCallbacks>;
+
+function transport<Kind extends string, Callbacks>(
+  kind: Kind,
+  required: string,
+  options: TransportOptions<OptionSpecs>,
+): Transport<Kind, Callbacks> {
+  return define(kind, options, () => {
+    requireCallbacks(options, [required]);
+    return { options: declareOptions(options.options), maps: options.maps ?? [], callbacks: options as Callbacks };
+  });
 }
 
 /** Where a stream's events come from: `@source(type='name')`. */
 export function source<const O extends OptionSpecs = Record<never, never>, State = undefined>(
   options: TransportOptions<O> & SourceCallbacks<OptionsOf<NoInfer<O>>, State>,
 ): Source {
-  return define('source', options, () => {
-    requireCallbacks(options, ['run']);
-    return { options: declareOptions(options.options), callbacks: options as SourceCallbacks };
-  });
+  return transport('source', 'run', options);
 }
 
 /** Where a stream's events go: `@sink(type='name')`. */
 export function sink<const O extends OptionSpecs = Record<never, never>, State = undefined>(
   options: TransportOptions<O> & SinkCallbacks<OptionsOf<NoInfer<O>>, State>,
 ): Sink {
-  return define('sink', options, () => {
-    requireCallbacks(options, ['write']);
-    return { options: declareOptions(options.options), callbacks: options as SinkCallbacks };
-  });
+  return transport('sink', 'write', options);
 }

@@ -82,11 +82,10 @@ test('if one connection does not open, those that did are closed', async () => {
   expect(closed).toEqual(['state']);
 });
 
-test('the log sink names the app and the stream', async () => {
+test.each(['passThrough', 'JSON'])('the log sink names the app and the stream, with the map %s', async (map) => {
   const lines = [];
   const logger = { warn: (line) => lines.push(line) };
-  const text =
-    "@App:name('Shop') @sink(type='log', priority='WARN', @map(type='passThrough')) define stream S (n int);";
+  const text = `@App:name('Shop') @sink(type='log', priority='WARN', @map(type='${map}')) define stream S (n int);`;
   const { app } = await started(text, [], { logger });
   app.input('S').send({ n: 1 });
   expect(lines).toEqual(['Shop : S : {"n":1}']);
