@@ -26,7 +26,8 @@ export async function typePlainExports(
     const file = path.resolve(folder, module);
     if (functions.length === 0 || !existsSync(file)) continue;
     const readings = await readPlainExports(displayPath(file), readText(file));
-    found.push(...functions.map(([name, value]) => ({ module, name, value, reading: readings.get(name) })));
+    const own = functions.map(([name, value]) => ({ module, name, value, reading: readings.get(name) }));
+    found.push(...own.sort((a, b) => (a.reading?.place.line ?? 0) - (b.reading?.place.line ?? 0)));
   }
 
   const typed: TypedExport[] = [];

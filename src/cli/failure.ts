@@ -9,8 +9,10 @@ import { printError, printMessage } from './terminal/messages.js';
 /** The line of the user's own code that threw, if any did. */
 export function userSourceLines(error: unknown): string[] {
   const [place] = userPlaces(error);
-  if (place) return [`  at ${formatPlace(place)}`, `    ${place.line} | ${place.lineText.trim().slice(0, 200)}`];
-  return error instanceof Error && error.cause !== undefined ? userSourceLines(error.cause) : [];
+  if (!place) return error instanceof Error && error.cause !== undefined ? userSourceLines(error.cause) : [];
+  // A bundle knows its author's lines, but not their text.
+  const text = place.lineText.trim().slice(0, 200);
+  return [`  at ${formatPlace(place)}`, ...(text ? [`    ${place.line} | ${text}`] : [])];
 }
 
 /** Prints what ended a command, with no stack trace of ours, and gives the exit code. */

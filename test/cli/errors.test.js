@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FILTER, jsonLines, project } from './millrace.js';
 
@@ -53,4 +54,12 @@ test('check passes a good app, and shows where a bad one is wrong', async () => 
 test('a broken function file is a compile error', async () => {
   const result = await project({ ...HALVES, 'functions/my.ts': 'export function (' }).run('check app.siddhi');
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('functions/my.ts:1:') });
+});
+
+test("an error in a bundle names its author's line, whose text the bundle does not have", async () => {
+  const { run, path } = project(HALVES);
+  await run('pack --out plugins/my.millrace');
+  rmSync(path('functions'), { recursive: true });
+  const { stderr } = await run('run app.siddhi', 'v\n2\n');
+  expect(stderr).toContain('  at plugins/my.millrace/functions/my.ts:2:22\n  input: {"v":2}');
 });

@@ -86,7 +86,7 @@ describe('what a definition computes', () => {
   });
 
   test.each([
-    [{ kind: 'slide', count: -5 }, '-5', 'size must be a whole number from 0'],
+    [{ kind: 'slide', count: -5 }, '-5', 'size must be a whole number from 1'],
     [{ kind: 'slide', count: 1.5 }, 'own(-5)', 'count must be a whole number'],
     [{ kind: 'batch', duration: 0 }, 'own(-5)', 'duration must be a whole number from 1'],
     [{ kind: 'batch', count: 1, duration: 1 }, 'own(-5)', 'but not both'],

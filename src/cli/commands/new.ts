@@ -41,5 +41,5 @@ export async function newFunction(
     replaceFile(testFile, template.appTest(draft));
     printMessage(`Wrote ${testFile}: its example`);
   }
-  printMessage(`Try it with: millrace test ${baseName(answers.name)}`);
+  printMessage(`Try it with: millrace test ${template.appTest ? testFile : answers.name}`);
 }

@@ -49,8 +49,8 @@ export class Timing {
     if (!use || inputs.length === 0 || this.replays || this.usesWallClock) return;
     const place = use.span ? formatPlace({ file: source.name, ...positionOf(source, use.span.start) }) : source.name;
     throw new CommandError(
-      `${place}: ${use.what} depends on time. ` +
-        "Name the column that holds each row's time with --time COLUMN, or use --time now for live input",
+      `${place}: ${use.what} needs to know each row's time. ` +
+        'Name the column that holds it with --time COLUMN, or use --time now for live input',
     );
   }
 
