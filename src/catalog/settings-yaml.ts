@@ -1,9 +1,8 @@
 import type { Document } from 'yaml';
 import * as z from 'zod/mini';
+import { FUNCTION_NAME } from '../sdk/definition.js';
 import type { SettingsFile } from './settings.js';
 import { group, parseYaml, text } from './yaml-file.js';
-
-export const FUNCTION_NAME = /^[A-Za-z_][\w-]*(:[A-Za-z_]\w*)?$/;
 
 /** Lets a group be written as only the text of its main key. */
 function shorthand<Schema extends z.ZodMiniType>(key: string, schema: Schema) {

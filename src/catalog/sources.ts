@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DefinitionError } from '../sdk/index.js';
@@ -50,5 +51,8 @@ export function plainName(file: string, exportName: string): string {
 
 /** Reads UTF-8, less the mark that Windows editors put first. A lone carriage return ends a line too. */
 export function readText(file: string): string {
-  return new TextDecoder().decode(readFileSync(file)).replace(/\r(?!\n)/g, '\n');
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes) || bytes.includes(0))
+    throw new DefinitionError(`${displayPath(path.resolve(file))} is not UTF-8 text. Save it as UTF-8.`);
+  return new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, '\n');
 }

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { BuildFailure, BuildOptions, Message, Plugin } from 'esbuild';
-import { displayPath } from './paths.js';
+import { DefinitionError } from '../sdk/index.js';
+import { displayPath, isDependency } from './paths.js';
 import { type Script, SDK_SPECIFIER } from './script.js';
 import { type Problem, SourceError } from './source-error.js';
+import { readText } from './sources.js';
 
 export interface ModuleRequest {
   /** What the script's exports will call it: a path from the project, or the name of a package. */
@@ -41,7 +43,7 @@ export async function transpile(
       banner: { js: '"use strict";' },
       sourcemap: 'external',
       logLevel: 'silent',
-      plugins: [runningSdk, ...(options.plugins ?? [])],
+      plugins: [runningSdk, onlyUtf8, ...(options.plugins ?? [])],
     });
     const [map = '', code = ''] = ['.map', '.js'].map(
       (end) => outputFiles.find((file) => file.path.endsWith(end))?.text,
@@ -74,12 +76,23 @@ const runningSdk: Plugin = {
   },
 };
 
+/** esbuild would put U+FFFD in place of other bytes, and a function's texts would be wrong without a word. */
+const onlyUtf8: Plugin = {
+  name: 'millrace-only-utf8',
+  setup(build) {
+    build.onLoad({ filter: /\.([cm]?[jt]s|json)$/ }, ({ path: file }) => {
+      if (!isDependency(file)) readText(file);
+      return undefined;
+    });
+  },
+};
+
 function isBuildFailure(error: unknown): error is BuildFailure {
   return error instanceof Error && 'errors' in error && Array.isArray(error.errors);
 }
 
-function problemOf({ text, location }: Message, folder: string, modules: readonly ModuleRequest[]): Problem {
-  if (!location) return { message: text };
+function problemOf({ text, location, detail }: Message, folder: string, modules: readonly ModuleRequest[]): Problem {
+  if (!location || detail instanceof DefinitionError) return { message: text };
   if (location.file === ENTRY) return modules[location.line - 1]?.blame?.(text) ?? { message: text };
   const { line, lineText, length } = location;
   // esbuild counts columns in bytes.

@@ -3,6 +3,7 @@ import {
   callableOf,
   type DefinedFunction,
   define,
+  examplesOf,
   type FunctionOptions,
   requireCallbacks,
   resultOf,
@@ -79,7 +80,7 @@ export function aggregate<const P extends Params, const R extends Computed<Resul
       ...callableOf(options),
       returns: resultOf(options),
       forever: options.forever ?? false,
-      examples: options.examples ?? [],
+      examples: examplesOf(options, 'rows'),
       callbacks: options as Partial<Accumulator>,
       setup: options.setup as Aggregate['setup'],
     };

@@ -15,6 +15,8 @@ import type { Field, Type } from './types.js';
 /** Registered, so that a definition made by another copy of the SDK is still recognised. */
 export const DEFINITION: unique symbol = Symbol.for('millrace.definition');
 
+export const FUNCTION_NAME = /^[A-Za-z_][\w-]*(:[A-Za-z_]\w*)?$/;
+
 export interface Named {
   /** `name` or `namespace:name`. Definitions of one kind that share a name are overloads. */
   readonly name: string;
@@ -52,7 +54,7 @@ export type Callback = (...args: unknown[]) => unknown;
 /** Checks a definition's name and builds the rest, naming the definition in any complaint. */
 export function define<Kind extends string, Rest>(kind: Kind, options: Named, build: () => Rest): Defined<Kind> & Rest {
   const { name, description = '' } = options;
-  if (typeof name !== 'string' || !/^[A-Za-z_][\w-]*(:[A-Za-z_]\w*)?$/.test(name)) {
+  if (typeof name !== 'string' || !FUNCTION_NAME.test(name)) {
     throw new DefinitionError(`A ${kind} needs a name such as "fee" or "trade:fee", not ${JSON.stringify(name)}`);
   }
   try {
@@ -85,6 +87,21 @@ export function columnsOf(options: { columns?: Computed<Columns>; signature?: st
   if (typeof columns === 'function') return (site) => parseColumns(columns(site));
   if (columns !== undefined || signature === undefined) return parseColumns(columns ?? {});
   return parseSignature(signature).results.map((type, index) => ({ name: `col${index + 1}`, type }));
+}
+
+/** Files in `functions/` load with no type check, so a wrong shape would otherwise crash whatever shows or runs them. */
+export function examplesOf<Example>(
+  options: { examples?: readonly Example[] },
+  key: 'args' | 'rows',
+): readonly Example[] {
+  const { examples = [] } = options;
+  const fits = (example: Example): boolean => {
+    const given: unknown = Reflect.get(Object(example), key);
+    return Array.isArray(given) && (key === 'args' || given.every(Array.isArray));
+  };
+  if (Array.isArray(examples) && examples.every(fits)) return examples;
+  const shape = key === 'args' ? 'args: [a, b]' : 'rows: [[a, b], [a, b]]';
+  throw new DefinitionError(`"examples" must look like [{ ${shape}, result }]`);
 }
 
 export function compute<T>(value: Computed<T>, site: CallSite): T {

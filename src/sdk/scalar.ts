@@ -4,6 +4,7 @@ import {
   callableOf,
   type DefinedFunction,
   define,
+  examplesOf,
   type FunctionOptions,
   requireCallbacks,
   resultOf,
@@ -46,7 +47,7 @@ export function scalar<const P extends Params, const R extends Computed<ResultSp
       ...callableOf(options.mutates ? { ...options, deterministic: false } : options),
       mutates: options.mutates ?? false,
       returns: resultOf(options),
-      examples: options.examples ?? [],
+      examples: examplesOf(options, 'args'),
       call: options.call as Callback | undefined,
       setup: options.setup as Scalar['setup'],
     };

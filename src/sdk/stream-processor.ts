@@ -4,6 +4,7 @@ import {
   columnsOf,
   type DefinedFunction,
   define,
+  examplesOf,
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
@@ -73,7 +74,7 @@ export function streamProcessor<const P extends Params, const C extends Computed
     return {
       ...callableOf(options),
       columns: columnsOf(options),
-      examples: options.examples ?? [],
+      examples: examplesOf(options, 'rows'),
       callbacks: options as Partial<ProcessorCallbacks>,
       setup: options.setup as StreamProcessor['setup'],
     };

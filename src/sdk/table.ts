@@ -4,6 +4,7 @@ import {
   columnsOf,
   type DefinedFunction,
   define,
+  examplesOf,
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
@@ -60,7 +61,7 @@ export function table<const P extends Params, const C extends Computed<Columns>,
       ...callableOf(options),
       columns: columnsOf(options),
       open: options.signature !== undefined && parseSignature(options.signature).open,
-      examples: options.examples ?? [],
+      examples: examplesOf(options, 'args'),
       callbacks: options as Partial<TableCallbacks>,
       setup: options.setup as TableFunction['setup'],
     };

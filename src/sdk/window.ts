@@ -1,5 +1,12 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
-import { callableOf, type DefinedFunction, define, type FunctionOptions, requireCallbacks } from './definition.js';
+import {
+  callableOf,
+  type DefinedFunction,
+  define,
+  examplesOf,
+  type FunctionOptions,
+  requireCallbacks,
+} from './definition.js';
 import type { ArgsOf, Params } from './params.js';
 import type { Row, Timers } from './stream-processor.js';
 
@@ -117,7 +124,7 @@ export function window<const P extends Params, State = undefined>(options: Windo
       edits: options.edits ?? false,
       compiles: options.compiles ?? false,
       shape: options.shape,
-      examples: options.examples ?? [],
+      examples: examplesOf(options, 'rows'),
       callbacks: options as Partial<WindowPolicy>,
       setup: options.setup as Window['setup'],
     };

@@ -57,8 +57,8 @@ export function siteOfRows(definition: FunctionDefinition, rows: readonly Args[]
   const parameters = writtenParameters(definition);
   const [first] = rows;
   if (!first) return madeUpSite(definition, parameters.length, 'double', 0, []);
-  if (rows.some((row) => !Array.isArray(row) || row.length !== first.length)) {
-    throw new Error('each row must be an array with the same number of arguments');
+  if (rows.some((row) => row.length !== first.length)) {
+    throw new Error('each row must have the same number of arguments');
   }
   const args = first.map((value, index): SiteArgument => {
     const parameter = parameters[index] ?? parameters.find(({ variadic }) => variadic);

@@ -200,3 +200,19 @@ test('resources are read from the project, and from nowhere else', async () => {
   }
   expect(() => resources.text('a.txt')).toThrow('Did you mean "resources/a.txt"?');
 });
+
+test.each([
+  ['functions/a.ts', Buffer.from('export default (): string => "café";', 'latin1')],
+  ['functions/a.ts', Buffer.from('\ufeffexport default (): string => "tea";', 'utf16le')],
+  ['millrace.yaml', Buffer.from('aliases: { a: { for: count, parameter: café } }', 'latin1')],
+])('%s in another encoding is refused', async (name, bytes) => {
+  expect(await refusal({ [name]: bytes })).toBe(`${name} is not UTF-8 text. Save it as UTF-8.`);
+});
+
+test.each(['{ args: [1], result: 1 }', '[{ arg: [1], result: 1 }]', '[null]'])(
+  'the examples %s are refused',
+  async (examples) => {
+    const text = scalarFile('a').replace('call:', `examples: ${examples}, call:`);
+    expect(await refusal({ 'functions/a.ts': text })).toMatch(/a\.ts:2:\d+ .*"examples" must look like \[\{ args/);
+  },
+);

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type Document, isMap } from 'yaml';
+import { FUNCTION_NAME } from '../../sdk/definition.js';
 import { DefinitionError } from '../../sdk/index.js';
 import type { Catalog } from '../catalog.js';
 import { modulesMeantBy } from '../indirect.js';
@@ -9,7 +10,7 @@ import { displayPath } from '../paths.js';
 import { loadProject } from '../project.js';
 import { replaceFile } from '../replace-file.js';
 import { SETTINGS_FILE } from '../settings.js';
-import { FUNCTION_NAME, parseSettings } from '../settings-yaml.js';
+import { parseSettings } from '../settings-yaml.js';
 import { readText } from '../sources.js';
 import type { ForeignFunction } from './foreign-function.js';
 import { readSiddhiMappings } from './siddhi.js';
@@ -51,7 +52,6 @@ export async function importNames(folder: string, files: readonly string[]): Pro
 function readForeignFile(file: string): ForeignFunction[] {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new DefinitionError(`There is no file ${file}`);
   const text = readText(file);
-  if (text.includes('\0')) throw new DefinitionError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const isSiddhi = /\.siddhiext$/i.test(file);
   const functions = (isSiddhi ? readSiddhiMappings : readStreamBaseFunctions)(file, text);
   if (functions.length > 0) return functions;
