@@ -8,6 +8,7 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 /** "no such file or directory", without the name of the system call. */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
+  if (hasCode(error, 'EISDIR')) return 'it is a folder';
   const errno = 'syscall' in error && 'errno' in error ? Number(error.errno) : 0;
   return getSystemErrorMap().get(errno)?.[1] ?? error.message;
 }

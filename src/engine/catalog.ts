@@ -5,7 +5,7 @@ import type { CompileOptions } from './api.js';
 
 export function catalogFor({ catalog = builtIns, functions = [] }: CompileOptions): Catalog {
   return catalog.with(
-    functions.flat().map((definition) => {
+    [functions].flat(2).map((definition) => {
       if (isDefinition(definition)) return { name: definition.name, definition, origin: { kind: 'object' } };
       throw new DefinitionError(
         `"functions" takes what the builders of millrace/sdk return, such as scalar({ … }), not ${describeValue(definition)}`,

@@ -32,8 +32,12 @@ interface Alarm {
 export class ManualClock implements Clock {
   /** An app sets one alarm at a time, so there are only ever a few. */
   private alarms: Alarm[] = [];
+  private time: number;
 
-  constructor(private time = 0) {}
+  constructor(start: number | Date = 0) {
+    this.time = Number(start);
+    if (!Number.isFinite(this.time)) throw new RangeError(`The clock cannot start at ${start}`);
+  }
 
   now(): number {
     return this.time;
@@ -49,7 +53,8 @@ export class ManualClock implements Clock {
   }
 
   /** Fires each timer that is due at its own time. What they throw is thrown once all have fired. */
-  advanceTo(time: number): void {
+  advanceTo(target: number | Date): void {
+    const time = target instanceof Date ? target.getTime() : target;
     if (!(time >= this.time && Number.isFinite(time)))
       throw new RangeError(`The clock cannot move from ${this.time} to ${time}`);
     let errors: unknown[] | undefined;

@@ -24,7 +24,9 @@ test('the clock starts at the first row, and the last batch is flushed', async (
 test('a row that is out of order or has no time is an error record', async () => {
   const result = await project(COPY).run('run app.siddhi --time ts', 'v,ts\n1,5000\n2,2000\n3,\n4,5000\n');
   expect([result.code, values(result)]).toEqual([1, [1, 4]]);
-  expect(result.stderr).toMatch(/input:3: .*--lateness 3s.*input:4: ts: the row has no time.*2 error records/s);
+  expect(result.stderr).toMatch(
+    /input:3: .*--lateness 3s\n {2}input: \{"v":2,"ts":2000\}.*input:4: ts: the row has no time.*2 error records/s,
+  );
 });
 
 test('--lateness sorts the rows that are within it', async () => {

@@ -260,4 +260,12 @@ describe("an app's life", () => {
   it('cannot have its manual clock set back', () => {
     expect(() => new ManualClock(5).advanceTo(4)).toThrow('The clock cannot move from 5 to 4');
   });
+
+  it('takes a Date as a time', () => {
+    const clock = new ManualClock(new Date(5));
+    clock.advanceBy(1);
+    expect(clock.now()).toBe(6);
+    clock.advanceTo(new Date(9));
+    expect(clock.now()).toBe(9);
+  });
 });

@@ -1,3 +1,4 @@
+import type { Field } from '../../sdk/index.js';
 import type { Batches, Rejection, Row } from '../files/rows.js';
 
 /** Rows without a time, and rejections, come before all others. */
@@ -6,7 +7,7 @@ export function timeOf(item: Row | Rejection): number {
 }
 
 /** Sorts one input by time, holding each row until one `lateness` newer has come. A row later than that is rejected. */
-export async function* inTimeOrder(batches: Batches, lateness: number): Batches {
+export async function* inTimeOrder(batches: Batches, lateness: number, fields: readonly Field[]): Batches {
   /** In order of time, and of arrival among equals. */
   const held: Row[] = [];
   let newest = Number.NEGATIVE_INFINITY;
@@ -16,7 +17,7 @@ export async function* inTimeOrder(batches: Batches, lateness: number): Batches 
     for (const item of batch) {
       const time = timeOf(item);
       if (!('values' in item)) ready.push(item);
-      else if (time < newest - lateness) ready.push(tooLate(item, newest));
+      else if (time < newest - lateness) ready.push(tooLate(item, newest, fields));
       else {
         if (time >= newest) held.push(item);
         else held.splice(firstAfter(held, time), 0, item);
@@ -42,9 +43,14 @@ function firstAfter(rows: readonly Row[], time: number): number {
   return low;
 }
 
-function tooLate(row: Row, newest: number): Rejection {
+function tooLate(row: Row, newest: number, fields: readonly Field[]): Rejection {
   const [time, clock] = [timeOf(row), newest].map((each) => new Date(each).toISOString());
   const lateness = `${Math.ceil((newest - timeOf(row)) / 1000)}s`;
   const message = `the row's time, ${time}, is before that of an earlier row, ${clock}. Sort the file, or add --lateness ${lateness}`;
-  return { line: row.line, message, input: row.values };
+  return rejection(row, message, fields);
+}
+
+/** Shows the row as other error records show an event. */
+export function rejection({ line, values }: Row, message: string, fields: readonly Field[]): Rejection {
+  return { line, message, input: Object.fromEntries(fields.map(({ name }, index) => [name, values[index]])) };
 }

@@ -7,7 +7,7 @@ import { describeValue, type Field, FormatError, messageOf, ValueError } from '.
 import { CommandError } from '../exit.js';
 import { type Batches, inFile, type Rejection, type Row } from '../files/rows.js';
 import { duration, keyValues, type Labelled, labelled } from '../flags.js';
-import { inTimeOrder } from './ordering.js';
+import { inTimeOrder, rejection } from './ordering.js';
 import type { Route } from './routes.js';
 
 export interface TimeFlags {
@@ -64,7 +64,8 @@ export class Timing {
     const timeOf = (values: unknown[]): number => toTime(index === undefined ? values.pop() : values[index], dates);
     return {
       fields: index === undefined ? [...attributes, { name: column, type: 'timestamp' }] : attributes,
-      stamp: (batches, file) => inTimeOrder(stamped(batches, timeOf, column, file), this.lateness),
+      stamp: (batches, file) =>
+        inTimeOrder(stamped(batches, timeOf, { column, file, attributes }), this.lateness, attributes),
     };
   }
 
@@ -91,8 +92,7 @@ function toTime(value: unknown, dates: DateReader): number {
 async function* stamped(
   batches: Batches,
   timeOf: (values: unknown[]) => number,
-  column: string,
-  file: string,
+  { column, file, attributes }: { column: string; file: string; attributes: readonly Field[] },
 ): Batches {
   for await (const batch of batches) {
     const items: (Row | Rejection)[] = [];
@@ -106,7 +106,7 @@ async function* stamped(
           yield items;
           throw inFile(file, new FormatError(message, item.line));
         }
-        items.push({ line: item.line, message, input: 'values' in item ? item.values : undefined });
+        if ('values' in item) items.push(rejection(item, message, attributes));
       }
     }
     yield items;

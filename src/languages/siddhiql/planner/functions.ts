@@ -40,6 +40,6 @@ export function findFunction<K extends CalledKind>(
   const inNamespace = known.find((name) => name.split(':').at(-1) === text.split(':').at(-1));
   const hint =
     (inNamespace ? `Did you mean "${inNamespace}"?` : didYouMean(text, known)) ??
-    'Functions of your own come from the functions/ folder, the "functions" option or "define function".';
+    'Functions of your own come from the exports of files in functions/, the "functions" option or "define function".';
   refuse('unknown-function', `There is no function "${text}"`, span, hint);
 }
