@@ -49,7 +49,8 @@ const schema = group(
 
 /** Throws a `SourceError` with all that is wrong. The document still has its comments, for editing. */
 export function parseSettings(file: string, source: string): SettingsFile & { readonly document: Document } {
-  const { data, blame, document } = parseYaml(file, source, schema);
+  // Every value is text as it was written, so that `parameter: 1.50` needs no quotes.
+  const { data, blame, document } = parseYaml(file, source, schema, { schema: 'failsafe', customTags: ['null'] });
   const { names, aliases, allow } = data;
   return { settings: { names: names ?? {}, aliases: aliases ?? {}, allow: allow ?? [] }, blame, document };
 }

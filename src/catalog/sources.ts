@@ -19,7 +19,8 @@ function extraSources(extra: string): string[] {
   if (!stats) throw new DefinitionError(`Cannot load functions from ${displayPath(file)}: no such file or folder`);
   if (stats.isDirectory()) return sourcesUnder(file);
   if (SOURCE_EXTENSION.test(file)) return [file];
-  throw new DefinitionError(`Cannot load functions from ${displayPath(file)}: it is no .ts, .js, .mts or .mjs file`);
+  const reason = file.endsWith('.millrace') ? 'a bundle goes in plugins/' : 'it is no .ts, .js, .mts or .mjs file';
+  throw new DefinitionError(`Cannot load functions from ${displayPath(file)}: ${reason}`);
 }
 
 function sourcesUnder(folder: string): string[] {

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument, type SchemaOptions } from 'yaml';
 import * as z from 'zod/mini';
 import type { Blame } from './settings.js';
 import { didYouMean, type Problem, placeAt, SourceError } from './source-error.js';
@@ -16,7 +16,12 @@ export const text = z.string({
 });
 
 /** Reads YAML of a known shape, or throws a `SourceError` with all that is wrong. */
-export function parseYaml<Data>(file: string, source: string, schema: z.ZodMiniType<Data>, options?: ParseOptions) {
+export function parseYaml<Data>(
+  file: string,
+  source: string,
+  schema: z.ZodMiniType<Data>,
+  options?: ParseOptions & SchemaOptions,
+) {
   const document = parseDocument(source, { ...options, prettyErrors: false });
   const [syntaxError] = document.errors;
   if (syntaxError) {

@@ -1,9 +1,9 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
   callableOf,
+  checkedExamples,
   type DefinedFunction,
   define,
-  examplesOf,
   type FunctionOptions,
   requireCallbacks,
   resultOf,
@@ -80,7 +80,7 @@ export function aggregate<const P extends Params, const R extends Computed<Resul
       ...callableOf(options),
       returns: resultOf(options),
       forever: options.forever ?? false,
-      examples: examplesOf(options, 'rows'),
+      examples: checkedExamples(options, 'rows'),
       callbacks: options as Partial<Accumulator>,
       setup: options.setup as Aggregate['setup'],
     };

@@ -90,7 +90,7 @@ export function columnsOf(options: { columns?: Computed<Columns>; signature?: st
 }
 
 /** Files in `functions/` load with no type check, so a wrong shape would otherwise crash whatever shows or runs them. */
-export function examplesOf<Example>(
+export function checkedExamples<Example>(
   options: { examples?: readonly Example[] },
   key: 'args' | 'rows',
 ): readonly Example[] {

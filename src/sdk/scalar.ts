@@ -2,9 +2,9 @@ import type { Computed, Context, Setup } from './context.js';
 import {
   type Callback,
   callableOf,
+  checkedExamples,
   type DefinedFunction,
   define,
-  examplesOf,
   type FunctionOptions,
   requireCallbacks,
   resultOf,
@@ -47,7 +47,7 @@ export function scalar<const P extends Params, const R extends Computed<ResultSp
       ...callableOf(options.mutates ? { ...options, deterministic: false } : options),
       mutates: options.mutates ?? false,
       returns: resultOf(options),
-      examples: examplesOf(options, 'args'),
+      examples: checkedExamples(options, 'args'),
       call: options.call as Callback | undefined,
       setup: options.setup as Scalar['setup'],
     };

@@ -1,10 +1,10 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
   callableOf,
+  checkedExamples,
   columnsOf,
   type DefinedFunction,
   define,
-  examplesOf,
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
@@ -74,7 +74,7 @@ export function streamProcessor<const P extends Params, const C extends Computed
     return {
       ...callableOf(options),
       columns: columnsOf(options),
-      examples: examplesOf(options, 'rows'),
+      examples: checkedExamples(options, 'rows'),
       callbacks: options as Partial<ProcessorCallbacks>,
       setup: options.setup as StreamProcessor['setup'],
     };

@@ -1,10 +1,10 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
   callableOf,
+  checkedExamples,
   columnsOf,
   type DefinedFunction,
   define,
-  examplesOf,
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
@@ -61,7 +61,7 @@ export function table<const P extends Params, const C extends Computed<Columns>,
       ...callableOf(options),
       columns: columnsOf(options),
       open: options.signature !== undefined && parseSignature(options.signature).open,
-      examples: examplesOf(options, 'args'),
+      examples: checkedExamples(options, 'args'),
       callbacks: options as Partial<TableCallbacks>,
       setup: options.setup as TableFunction['setup'],
     };

@@ -1,9 +1,9 @@
 import type { Computed, Context, Setup, StateLifecycle } from './context.js';
 import {
   callableOf,
+  checkedExamples,
   type DefinedFunction,
   define,
-  examplesOf,
   type FunctionOptions,
   requireCallbacks,
 } from './definition.js';
@@ -124,7 +124,7 @@ export function window<const P extends Params, State = undefined>(options: Windo
       edits: options.edits ?? false,
       compiles: options.compiles ?? false,
       shape: options.shape,
-      examples: examplesOf(options, 'rows'),
+      examples: checkedExamples(options, 'rows'),
       callbacks: options as Partial<WindowPolicy>,
       setup: options.setup as Window['setup'],
     };

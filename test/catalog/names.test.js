@@ -76,7 +76,7 @@ test.each([
   ['aliases:\n  a: summ', /:2:3 error: There is no function "summ".*Did you mean "sum"/s],
   ['aliases:\n  a: Math.abz', /:2:3 .*no function "abz".*Did you mean "abs"/s],
   ['aliases:\n  a b: sum', /:2:3 error: A name looks like/],
-  ['aliases:\n  a:\n    for: sum\n    parameter: 1', /:4:5 error: Expected text/],
+  ['aliases:\n  a:\n    for: sum\n    parameter: [1]', /:4:5 error: Expected text/],
   ['aliases:\n  f: sum', /:2:3 error: f is already the name of it in functions\/a.ts/],
   ['names:\n  g:\n    export: x', /:2:3 error: Give either "module" or "class"/],
   ['names:\n  g:\n    module: ./absent.ts', /:3:5 error: Could not resolve ".\/absent.ts"/],
@@ -88,4 +88,9 @@ test.each([
   ['allow:\n  - module: node:path\n    exports:\n      join: text->text', /:4:7 .*"text" is not a type/],
 ])('%j is refused at its line', async (text, message) => {
   expect(await refusal({ 'functions/a.ts': scalarFile('f'), 'millrace.yaml': text })).toMatch(message);
+});
+
+test.each(['1.50', '007', 'true'])('the parameter %s needs no quotes, and stays as written', async (text) => {
+  const { entries } = await load({ 'millrace.yaml': `names:\naliases:\n  a: { for: count, parameter: ${text} }\n` });
+  expect(entries[0].parameter).toBe(text);
 });
