@@ -63,6 +63,13 @@ test('card-fraud', async () => {
   ]);
 });
 
+test('loan-scoring', async () => {
+  expect(await runExample('loan-scoring')).toEqual([
+    { id: 'A-2', points: 560, reason: 'high debt' },
+    { id: 'A-4', points: 590, reason: 'housing' },
+  ]);
+});
+
 test('silent-sensor', async () => {
   expect(await runExample('silent-sensor')).toEqual([
     { sensor: 'freezer', lastHeard: '2026-03-02 12:03:20', celsius: -17.4 },

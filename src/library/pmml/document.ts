@@ -45,13 +45,19 @@ export function compileDocument(text: string): Scorer {
   for (const category of targetField ? listedValues(targetField) : []) layout.labelIndex(category);
   for (const entry of childrenByName(transformations, 'DefineFunction')) layout.functions.set(...entry);
   const given = new Scope(layout);
-  const inputs = active.map((miningField) => {
+  const fixed = new Map<number, Value>();
+  const inputs = active.flatMap((miningField) => {
     const name = miningField.required('name');
     const dataField = dataFieldOf(miningField);
     const type = dataTypeOf(dataField) ?? dataField.fail('needs the attribute dataType');
     const treat = treatmentOf(miningField, dataField, type, false) as (value: Value) => Value;
     const { slot } = given.define(name, type, orderOf(dataField, type));
-    return { name, type, set: (value: Value) => frame.set(slot, treat(value)) };
+    // R adds such a field to some models: it can have only one value, and has that one by default.
+    const isFixed =
+      listedValues(dataField).length === 1 &&
+      listedValues(dataField)[0] === miningField.optional('missingValueReplacement');
+    if (isFixed) fixed.set(slot, treat(null));
+    return isFixed ? [] : { name, type, set: (value: Value) => frame.set(slot, treat(value)) };
   });
   const scope = new Scope(layout, given);
   declareDerivedFields(transformations, scope);
@@ -59,6 +65,7 @@ export function compileDocument(text: string): Scorer {
   root.refuseUnread();
 
   const frame = new Frame(layout.size);
+  for (const entry of fixed) frame.set(...entry);
   return {
     inputs,
     target: { name: target?.required('name') ?? 'prediction', type: predictedType },

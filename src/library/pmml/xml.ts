@@ -9,10 +9,10 @@ const DESCRIPTIVE_ELEMENTS = new Set(
 );
 
 const DESCRIPTIVE_ATTRIBUTES = new Set(
-  `algorithmName baselineMethod contrastMatrixType cyclic description df displayName displayValue distribution id
-  importance label missingValueTreatment modelDF modelName n name nbCorrect numberOfAttributes numberOfClusters
+  `algorithmName baselineMethod contrastMatrixType description df displayName displayValue distribution id
+  importance isCyclic label missingValueTreatment modelDF modelName n name nbCorrect numberOfAttributes numberOfClusters
   numberOfCoefficients numberOfFields numberOfInputs numberOfLayers numberOfNeurons numberOfOutputs
-  numberOfSupportVectors numberOfVectors optype recordCount size splitCharacteristic targetFieldName
+  numberOfSupportVectors numberOfVectors optype recordCount referencePoint size splitCharacteristic targetFieldName
   targetVariableName`.split(/\s+/),
 );
 

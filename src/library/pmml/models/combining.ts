@@ -1,4 +1,4 @@
-import { median, simplemax } from '../curves.js';
+import { median, sum } from '../curves.js';
 import { greatest, likeliest, type Prediction } from '../prediction.js';
 import type { Layout } from '../scope.js';
 
@@ -9,16 +9,12 @@ type OfNumbers = Combine<ArrayLike<number>, number>;
 type OfPredictions = Combine<readonly Prediction[], Prediction | null>;
 
 const total: OfNumbers = (values, weights) => {
-  let sum = 0;
-  for (let index = 0; index < weights.length; index++) sum += (values[index] as number) * (weights[index] as number);
-  return sum;
+  let result = 0;
+  for (let index = 0; index < weights.length; index++) result += (values[index] as number) * (weights[index] as number);
+  return result;
 };
 
-const mean: OfNumbers = (values, weights) => {
-  let weight = 0;
-  for (const each of weights) weight += each;
-  return total(values, weights) / weight;
-};
+const mean: OfNumbers = (values, weights) => total(values, weights) / sum(weights);
 
 const middle: OfNumbers = (values, weights) => {
   const numbers = Array.from(values).slice(0, weights.length);
@@ -38,35 +34,30 @@ export const NUMBER_METHODS: Readonly<Record<string, OfNumbers>> = {
 /** For classifications. */
 export function categoryMethods(layout: Layout): Readonly<Record<string, OfPredictions>> {
   const { labels } = layout;
-  const vote: OfPredictions = (predictions, weights) => {
-    const votes = labels.map(() => 0);
-    for (let index = 0; index < weights.length; index++) {
-      const position = labels.indexOf(predictions[index]?.value as string);
-      votes[position] = (votes[position] as number) + (weights[index] as number);
-    }
-    return likeliest(layout, simplemax(votes));
-  };
-  const average: OfPredictions = (predictions, weights) => {
-    const sums = new Array<number>(labels.length);
-    let weight = 0;
-    for (const each of weights) weight += each;
-    for (let position = 0; position < sums.length; position++) {
-      let sum = 0;
-      for (let index = 0; index < weights.length; index++) {
-        sum += (probabilitiesOf(predictions[index])[position] ?? 0) * (weights[index] as number);
-      }
-      sums[position] = sum / weight;
-    }
-    return likeliest(layout, sums);
-  };
   const perCategory = (predictions: readonly Prediction[], of: (shares: number[]) => number): number[] =>
     labels.map((_label, position) => of(predictions.map((prediction) => probabilitiesOf(prediction)[position] ?? 0)));
+  const vote: OfPredictions = (predictions, weights) => {
+    const votesFor = (label: string): number[] => predictions.map(({ value }) => Number(value === label));
+    return likeliest(
+      layout,
+      labels.map((label) => mean(votesFor(label), weights)),
+    );
+  };
+  const average: OfPredictions = (predictions, weights) =>
+    likeliest(
+      layout,
+      perCategory(predictions, (shares) => mean(shares, weights)),
+    );
   return {
     majorityVote: vote,
     weightedMajorityVote: vote,
     average,
     weightedAverage: average,
-    median: (predictions) => likeliest(layout, perCategory(predictions, median)),
+    median: (predictions) =>
+      likeliest(
+        layout,
+        perCategory(predictions, (shares) => median(shares)),
+      ),
     max(predictions) {
       const peaks = perCategory(predictions, (shares) => Math.max(...shares));
       const winner = greatest(peaks);

@@ -1,8 +1,9 @@
+import { sum } from '../curves.js';
 import type { Model } from '../model.js';
 import type { Output } from '../outputs.js';
 import { ALWAYS, type Predicate, predicateOf } from '../predicates.js';
-import { type ModelSource, numeric, type Predict, type Prediction } from '../prediction.js';
-import { type Frame, Scope } from '../scope.js';
+import { likeliest, type ModelSource, numeric, type Predict, type Prediction } from '../prediction.js';
+import { type Frame, type Layout, Scope } from '../scope.js';
 import type { Element } from '../xml.js';
 import { type Combine, categoryMethods, NUMBER_METHODS } from './combining.js';
 import { Forest } from './forest.js';
@@ -66,31 +67,34 @@ function numberForest(segments: readonly Segment[], combine: Combine<Float64Arra
   return forest && (({ numbers }) => (forest.walk(numbers) ? numeric(combine(forest.payloads, weights)) : null));
 }
 
-function categoryForest(
-  segments: readonly Segment[],
-  combine: Combine<Prediction[], Prediction | null>,
-): Shortcut | undefined {
-  // Leaves that say the same share one prediction, so that those in use stay in the processor's cache.
-  const distinct: (Prediction | null)[] = [];
+/** For votes and averages, which are both weighted means of a share for each category. */
+function categoryForest(segments: readonly Segment[], layout: Layout, votes: boolean): Shortcut | undefined {
+  const labels = [...layout.labels];
+  // Leaves that say the same share one row of the table, so that those in use stay in the processor's cache.
+  const rows: number[] = [];
   const places = new Map<string, number>();
   const forest = Forest.of(treesOf(segments), (prediction) => {
-    const key = JSON.stringify([prediction?.value, prediction?.probabilities]);
-    const place = places.get(key) ?? distinct.push(prediction) - 1;
-    places.set(key, place);
+    const shares = votes
+      ? prediction && labels.map((label) => Number(label === prediction.value))
+      : prediction?.probabilities;
+    const row = labels.map((_label, position) => (shares ? (shares[position] ?? 0) : Number.NaN));
+    const place = places.get(row.join()) ?? rows.push(...row) - row.length;
+    places.set(row.join(), place);
     return place;
   });
   if (!forest) return undefined;
-  const weights = segments.map(({ weight }) => weight);
-  const reached: Prediction[] = [];
-  return ({ numbers }) => {
-    if (!forest.walk(numbers)) return null;
+  const { payloads } = forest;
+  const table = Float64Array.from(rows);
+  const weights = Float64Array.from(segments, ({ weight }) => weight);
+  const allWeights = sum([...weights]);
+  const meanShare = (_label: string, position: number): number => {
+    let total = 0;
     for (let index = 0; index < weights.length; index++) {
-      const prediction = distinct[(forest.payloads[index] as number) | 0];
-      if (!prediction) return null;
-      reached[index] = prediction;
+      total += (table[((payloads[index] as number) | 0) + position] as number) * (weights[index] as number);
     }
-    return combine(reached, weights);
+    return total / allWeights;
   };
+  return ({ numbers }) => (forest.walk(numbers) ? likeliest(layout, labels.map(meanShare)) : null);
 }
 
 export function ensemble(
@@ -131,6 +135,9 @@ export function ensemble(
     (classifies && ofCategories[method]) ||
     ((predictions, weights) => numeric(ofNumbers(valuesOf(predictions), weights)));
   const predict = together(segments, combine, skips ? threshold : 0);
-  const shortcut = classifies ? categoryForest(segments, combine) : numberForest(segments, ofNumbers);
+  let shortcut: Shortcut | undefined;
+  if (!classifies) shortcut = numberForest(segments, ofNumbers);
+  else if (method !== 'median' && method !== 'max')
+    shortcut = categoryForest(segments, scope.layout, method.endsWith('Vote'));
   return { predict: shortcut ? (frame) => shortcut(frame) ?? predict(frame) : predict };
 }
