@@ -18,6 +18,9 @@ const NAMESPACES: ReadonlyMap<string, string> = new Map([
   ['pmml', 'pmml'],
   ['ml', 'ml'],
   ['streamingml', 'ml'],
+  ['geo', 'geo'],
+  ['nlp', 'nlp'],
+  ['r', 'r'],
 ]);
 
 const FUNCTION_KINDS: readonly Kind[] = ['scalar', 'aggregate', 'table', 'window', 'streamProcessor'];

@@ -1,7 +1,7 @@
 import type { Call, Expr } from '../plan/expression.js';
 import type { Step } from '../plan/query.js';
 import { blame } from '../runtime/failure.js';
-import { ProcessorSite, ProcessorStep, TableStep } from '../runtime/processor.js';
+import { ChunkStep, ProcessorSite, ProcessorStep, TableStep } from '../runtime/processor.js';
 import type { ProcessorCallbacks, StreamProcessor, TableFunction } from '../sdk/index.js';
 import { evaluateArguments, invoke } from './calls.js';
 import { type Code, commaList, joined, js, lines, NOTHING, when } from './code.js';
@@ -92,8 +92,19 @@ function process(call: Call<TableFunction | StreamProcessor>, place: StepPlace, 
     }`;
   });
   const deliver = scope.function('deliver', [], () => [js`${forward}(s);`, next.end()]);
+  const endsChunks = !isTable && prepared.callbacks.onChunkEnd !== undefined;
+  const settle =
+    endsChunks &&
+    scope.function('settle', [], () => {
+      const endChunk = guard.around(rowOfEvent(js`event`, width, false), js`${state}.endChunk();`);
+      return js`const event = ${state}.takeLast();
+      ${when([js`event !== null`], endChunk)}
+      ${forward}(s);`;
+    });
+  const settled = (rest: Code): Code => lines(settle && js`${settle}(s);`, rest);
   const site = module.bind(new ProcessorSite(prepared, scope.options.host, width), 'step');
-  scope.addState(place.role, js`new ${module.bind(isTable ? TableStep : ProcessorStep)}(${site}, ${deliver}, s)`);
+  const processorStep = endsChunks ? ChunkStep : ProcessorStep;
+  scope.addState(place.role, js`new ${module.bind(isTable ? TableStep : processorStep)}(${site}, ${deliver}, s)`);
 
   const reads = readsThrough(union(readsOf(call.args.map((arg) => arg.value)), guard.reads, [TIME]), width, next);
   return {
@@ -101,8 +112,9 @@ function process(call: Call<TableFunction | StreamProcessor>, place: StepPlace, 
       ? { current: reads.current, expired: union(reads.current, reads.expired), leaving: undefined }
       : reads,
     leave: (row) => (relaysLeaving ? NOTHING : next.leave(row)),
-    reset: next.reset,
-    end: next.end,
+    // One chunk may hold several of a window's batches, with a reset before each.
+    reset: () => settled(next.reset()),
+    end: () => settled(next.end()),
     row(row) {
       const args = evaluateArguments(call, row, build);
       const received = module.name('received');
@@ -118,7 +130,7 @@ function process(call: Call<TableFunction | StreamProcessor>, place: StepPlace, 
         ${isTable && js`${state}.takeEmitted();`}
         throw ${module.bind(blame)}(${module.bind(call, 'site')}, error);
       } finally {
-        ${row.alone ? deliver : forward}(s);
+        ${row.alone ? settled(js`${deliver}(s);`) : js`${forward}(s);`}
       }`;
     },
   };

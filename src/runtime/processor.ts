@@ -114,3 +114,25 @@ export class ProcessorStep extends Step<ProcessorCallbacks> implements Processor
     this.consult(() => this.site.prepared.callbacks.onTimer?.(this, due));
   }
 }
+
+/** A stream processor that has `onChunkEnd`. */
+export class ChunkStep extends ProcessorStep {
+  private last: Event | null = null;
+
+  override receive(event: Event): Event {
+    if (!event.expired || !this.last) this.last = event;
+    return super.receive(event);
+  }
+
+  /** The chunk's last row, which an error at its end is reported with. Null if no row of it came this far. */
+  takeLast(): Event | null {
+    const { last } = this;
+    this.last = null;
+    return last;
+  }
+
+  endChunk(): void {
+    const { call, callbacks } = this.site.prepared;
+    if (this.started) onBehalfOf(call, () => callbacks.onChunkEnd?.(this));
+  }
+}

@@ -39,6 +39,8 @@ export interface ProcessorCallbacks<
   init?(ctx: Context): State;
   process(ctx: ProcessorContext<State, Values>, row: Row, ...args: Args): void;
   onTimer?(ctx: ProcessorContext<State, Values>, due: number): void;
+  /** Runs after the rows that came together, such as a window's batch, and after each row that came alone. */
+  onChunkEnd?(ctx: ProcessorContext<State, Values>): void;
   /** Runs when a finite input ends: the place to emit what is still held back. */
   close?(ctx: ProcessorContext<State, Values>): void;
 }

@@ -85,3 +85,20 @@ test('count-matches', async () => {
     { symbol: 'IBM', buys: 0, sales: 3, move: -1.25 },
   ]);
 });
+
+test('marine-reserve', async () => {
+  expect((await runExample('marine-reserve')).map(({ vessel, news }) => `${vessel} ${news}`)).toEqual([
+    'trawler entered the reserve',
+    'trawler stopped',
+    'patrol entered the reserve',
+    'patrol met trawler',
+    'trawler left the reserve',
+  ]);
+});
+
+test('deal-news', async () => {
+  expect(await runExample('deal-news')).toEqual([
+    { buyer: 'Northmill', bought: 'bakery', price: '$40 million' },
+    { buyer: 'Eastgrain', bought: 'warehouses', price: '900,000 euros' },
+  ]);
+});

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { testFunction } from 'millrace/testing';
 import { expect, it } from 'vitest';
 
-const NAMESPACES = ['math', 'str', 'regex', 'time', 'map', 'list', 'json', 'unique', 'reorder'];
+const NAMESPACES = ['math', 'str', 'regex', 'time', 'map', 'list', 'json', 'unique', 'reorder', 'geo', 'nlp'];
 
 it.each(NAMESPACES)(
   '%s is described, and keeps its examples and the laws',
