@@ -13,7 +13,11 @@ const TYPES = ['PERSON', 'LOCATION', 'ORGANIZATION'];
 const [folder, prefix = 'NYT'] = process.argv.slice(2);
 if (!folder) throw new Error('Give the folder corpora/ieer of nltk_data');
 
-const plain = (marked) => marked.replace(/<[^>]*>/g, '').replace(/\s+/g, ' ').trim();
+const plain = (marked) =>
+  marked
+    .replace(/<[^>]*>/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 /** The labels are not consistent about the full stop of an abbreviation. */
 const spelling = (name) => plain(name).replace(/\.$/, '');
 
@@ -22,7 +26,9 @@ const articles = readdirSync(folder)
   .flatMap((name) => [...readFileSync(join(folder, name), 'latin1').matchAll(/<TEXT>(.*?)<\/TEXT>/gs)])
   .map(([, marked]) => marked.replace(/<ANNOTATION>.*?<\/ANNOTATION>/gs, ''));
 
-const queries = TYPES.map((type) => `from In#nlp:findNameEntityType('${type}', true, text) select match insert into ${type};`);
+const queries = TYPES.map(
+  (type) => `from In#nlp:findNameEntityType('${type}', true, text) select match insert into ${type};`,
+);
 const app = await compile(`define stream In (text string); ${queries.join('')}`);
 const scores = TYPES.map((type) => ({ type, labelled: 0, found: 0, right: 0, unfound: [] }));
 for (const score of scores) {
@@ -46,4 +52,5 @@ for (const marked of articles) {
 
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(0)}%`;
 printHeader(`${articles.length} ${prefix} articles`, ['labelled', 'precision', 'recall']);
-for (const { type, labelled, found, right } of scores) printRow(type, [String(labelled), percent(right, found), percent(right, labelled)]);
+for (const { type, labelled, found, right } of scores)
+  printRow(type, [String(labelled), percent(right, found), percent(right, labelled)]);

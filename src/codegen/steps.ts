@@ -112,8 +112,7 @@ function process(call: Call<TableFunction | StreamProcessor>, place: StepPlace, 
       ? { current: reads.current, expired: union(reads.current, reads.expired), leaving: undefined }
       : reads,
     leave: (row) => (relaysLeaving ? NOTHING : next.leave(row)),
-    // One chunk may hold several of a window's batches, with a reset before each.
-    reset: () => settled(next.reset()),
+    reset: next.reset,
     end: () => settled(next.end()),
     row(row) {
       const args = evaluateArguments(call, row, build);

@@ -24,9 +24,15 @@ async function open(attributes, query) {
 
 test('a batch comes as vectors, and gives its last event', async () => {
   const script = 'c <- sum(time); m <- sum(temp, na.rm = TRUE)';
-  const run = await open('time long, temp double', `#window.lengthBatch(2)#r:eval('${script}', 'c long, m double', time, temp)`);
+  const run = await open(
+    'time long, temp double',
+    `#window.lengthBatch(2)#r:eval('${script}', 'c long, m double', time, temp)`,
+  );
   run.send({ time: 10, temp: 0.1 }, { time: 20, temp: 0.2 }, { time: 30, temp: null }, { time: 40, temp: 1 });
-  expect(run.rows).toEqual([[20, 0.2, 30, expect.closeTo(0.3, 15)], [40, 1, 70, 1]]);
+  expect(run.rows).toEqual([
+    [20, 0.2, 30, expect.closeTo(0.3, 15)],
+    [40, 1, 70, 1],
+  ]);
 });
 
 test('values go there and back as data', async () => {
@@ -40,13 +46,25 @@ test('values go there and back as data', async () => {
   run.send(...texts.map((s, at) => ({ s, d: numbers[at], b: true, t: new Date(86_400_000) })));
   run.send({ s: null, d: null, b: null, t: null });
   expect(run.errors).toEqual([]);
-  expect(run.rows).toEqual([...texts.map((s, at) => [s, [...s].length, numbers[at], false, '1970-01-02 é']), Array(5).fill(null)]);
+  expect(run.rows).toEqual([
+    ...texts.map((s, at) => [s, [...s].length, numbers[at], false, '1970-01-02 é']),
+    Array(5).fill(null),
+  ]);
 });
 
 test('each failure is an error record, and the next event works', async () => {
-  const script = 'switch(s, stop = stop("no good"), loop = repeat {}, many = y <- 1:2, half = y <- 0.5, text = y <- s, none = 0, y <- 7)';
+  const script =
+    'switch(s, stop = stop("no good"), loop = repeat {}, many = y <- 1:2, half = y <- 0.5, text = y <- s, none = 0, y <- 7)';
   const run = await open('s string', `#r:eval('${script}', 'y int', 2 sec, s) select y`);
-  const failures = { stop: 'R: no good', loop: 'time limit of 2000 ms', many: 'must be one value', half: '0.5', text: 'declared int', none: 'did not set y', '\0': 'NUL' };
+  const failures = {
+    stop: 'R: no good',
+    loop: 'time limit of 2000 ms',
+    many: 'must be one value',
+    half: '0.5',
+    text: 'declared int',
+    none: 'did not set y',
+    '\0': 'NUL',
+  };
   for (const s of Object.keys(failures)) run.send({ s }, { s: 'fine' });
   expect(run.errors).toEqual(Object.values(failures).map((message) => expect.stringContaining(message)));
   expect(run.rows.flat()).toEqual(Array(7).fill(7));
@@ -75,7 +93,10 @@ test('an app that is never stopped lets the process end', () => {
     app.on('Out', ({ y }) => console.log(String(y)));
     await app.start();
     app.input('S').send({ x: 21 });`;
-  const result = spawnSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8', timeout: 100_000 });
+  const result = spawnSync(process.execPath, ['--input-type=module', '-e', program], {
+    encoding: 'utf8',
+    timeout: 100_000,
+  });
   expect(result).toMatchObject({ status: 0, stdout: '42\n' });
 });
 

@@ -52,7 +52,10 @@ describe('distances', () => {
     );
     const property = (target, [lon, lat], east, toLat) => {
       run.send([...target, line(lon, lat, lon + east, toLat)]);
-      const samples = Array.from({ length: 2001 }, (_, at) => [lon + (east * at) / 2000, lat + ((toLat - lat) * at) / 2000]);
+      const samples = Array.from({ length: 2001 }, (_, at) => [
+        lon + (east * at) / 2000,
+        lat + ((toLat - lat) * at) / 2000,
+      ]);
       const least = Math.min(...samples.map((sample) => metres(sample, target)));
       const found = metres(run.rows.at(-1), target);
       expect(found).toBeLessThan(least + 0.5);
@@ -123,9 +126,20 @@ describe('tracking, restored after each event', () => {
   const MOVES = 'id string, x double, y double';
 
   it('reports crossings for each id, and skips a missing position', async () => {
-    const steps = [['a', 160, 0], ['a', 179, 0], ['b', -179, 0], ['a', null, 0], ['a', -179, 0], ['a', -160, 0]];
+    const steps = [
+      ['a', 160, 0],
+      ['a', 179, 0],
+      ['b', -179, 0],
+      ['a', null, 0],
+      ['a', -179, 0],
+      ['a', -160, 0],
+    ];
     const run = await play(MOVES, `#geo:crosses(id, x, y, '${PACIFIC}') select id, crosses`, steps);
-    expect(run.rows).toEqual([['a', true], ['b', true], ['a', false]]);
+    expect(run.rows).toEqual([
+      ['a', true],
+      ['b', true],
+      ['a', false],
+    ]);
   });
 
   it('measures staying from where an object settled, so that creeping away counts', async () => {
@@ -136,17 +150,36 @@ describe('tracking, restored after each event', () => {
 
   it('averages beacons across the antimeridian until they leave or lapse', async () => {
     const query = "#geo:locationApproximate('cart', 0.0, x, p, b, 1.0, t) select averagedLongitude, averageExist";
-    const steps = [[179, 'ENTER', 'a', 0], [-177, 'ENTER', 'b', 1], [-177, 'RANGE', 'b', 300_001], [0, 'EXIT', 'b', 300_002]];
+    const steps = [
+      [179, 'ENTER', 'a', 0],
+      [-177, 'ENTER', 'b', 1],
+      [-177, 'RANGE', 'b', 300_001],
+      [0, 'EXIT', 'b', 300_002],
+    ];
     const run = await play('x double, p string, b string, t long', query, steps);
-    expect(run.rows).toEqual([[179, true], [-179, true], [-177, true], [null, false]]);
+    expect(run.rows).toEqual([
+      [179, true],
+      [-179, true],
+      [-177, true],
+      [null, false],
+    ]);
   });
 
   it.each([
     ['the antimeridian', degrees(177, 183), degrees(-3, 3)],
     ['a pole', degrees(-180, 180), degrees(86, 90)],
   ])('finds the same neighbours as all pairs do, at %s', async (_, lon, lat) => {
-    const move = fc.tuple(fc.nat(150), lon, lat, fc.constantFrom(0, 0, 0, 9000), fc.constantFrom(30_000, 30_000, 70_000));
-    const run = await openQuery('id string, g string, r double', '#geo:proximity(id, g, r) select id, proximityWith, inCloseProximity');
+    const move = fc.tuple(
+      fc.nat(150),
+      lon,
+      lat,
+      fc.constantFrom(0, 0, 0, 9000),
+      fc.constantFrom(30_000, 30_000, 70_000),
+    );
+    const run = await openQuery(
+      'id string, g string, r double',
+      '#geo:proximity(id, g, r) select id, proximityWith, inCloseProximity',
+    );
     const [places, pairs, expected] = [new Map(), new Set(), []];
     for (const [step, [number, x, y, size, radius]] of fc.sample(move, { seed: 7, numRuns: 600 }).entries()) {
       const id = String(number);

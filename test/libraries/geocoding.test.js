@@ -12,8 +12,20 @@ afterEach(() => vi.unstubAllEnvs());
 
 describe('offline', { timeout: 60_000 }, () => {
   it('finds the largest place that fits, whatever its case and accents', async () => {
-    const places = ['paris', 'ZURICH', 'London, Canada', 'New York, NY, USA', 'St Louis', '1 High Street, Oxford', null];
-    const run = await play('p string', '#geo:geocode(p) select address', places.map((place) => [place]));
+    const places = [
+      'paris',
+      'ZURICH',
+      'London, Canada',
+      'New York, NY, USA',
+      'St Louis',
+      '1 High Street, Oxford',
+      null,
+    ];
+    const run = await play(
+      'p string',
+      '#geo:geocode(p) select address',
+      places.map((place) => [place]),
+    );
     expect(run.rows.flat()).toEqual([
       'Paris, France',
       'Zürich, ZH, Switzerland',
@@ -26,7 +38,11 @@ describe('offline', { timeout: 60_000 }, () => {
   });
 
   it('finds the country on either side of the antimeridian, and none at sea', async () => {
-    const positions = [[179.9, -16.5], [-179.95, -16.5], [-30, 30]];
+    const positions = [
+      [179.9, -16.5],
+      [-179.95, -16.5],
+      [-30, 30],
+    ];
     const run = await play('x double, y double', '#geo:reversegeocode(x, y) select countryCode', positions);
     expect(run.rows.flat()).toEqual(['FJ', 'FJ', 'N/A']);
   });
@@ -77,14 +93,26 @@ describe('IP addresses', () => {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-geo-'));
   const file = join(folder, 'city.mmdb');
   const location = { latitude: 55.6, longitude: 13.25 };
-  writeFileSync(file, mmdbOf([192, 0, 2], { city: { names: { en: 'Malmö' } }, country: { names: { en: 'Sweden' } }, location }));
+  writeFileSync(
+    file,
+    mmdbOf([192, 0, 2], { city: { names: { en: 'Malmö' } }, country: { names: { en: 'Sweden' } }, location }),
+  );
   afterAll(() => rmSync(folder, { recursive: true }));
 
   it('reads the file that the query or the environment names', async () => {
     vi.stubEnv('MILLRACE_GEOIP', file);
     const query = `#geo:geocoordinate(ip, '${file}') select latitude, longitude, geo:findCityFromIP(ip) as a, geo:findCountryFromIP(ip) as b`;
-    const run = await play('ip string', query, [['192.0.2.9'], ['::ffff:192.0.2.1'], ['192.0.3.9'], ['c000:200::1'], ['192']]);
-    const [known, unknown] = [[55.6, 13.25, 'Malmö', 'Sweden'], [null, null, null, null]];
+    const run = await play('ip string', query, [
+      ['192.0.2.9'],
+      ['::ffff:192.0.2.1'],
+      ['192.0.3.9'],
+      ['c000:200::1'],
+      ['192'],
+    ]);
+    const [known, unknown] = [
+      [55.6, 13.25, 'Malmö', 'Sweden'],
+      [null, null, null, null],
+    ];
     expect(run.rows).toEqual([known, known, unknown, unknown]);
     expect(run.errors).toEqual([expect.stringContaining('must be an IP address')]);
   });

@@ -34,7 +34,26 @@ describe('entities', () => {
 
   it('loses no character of any text between its tokens', async () => {
     const run = await openQuery('t string', "#nlp:findTokensRegexPattern('[]', t) select match");
-    const words = ['Dr.', "isn't", "Ann's", '$5', '"', '(', '🌊', 'é', '...', 'gonna', '3-4', '\n', ' ', ' ', '#a', '.', 'U.S.', '-'];
+    const words = [
+      'Dr.',
+      "isn't",
+      "Ann's",
+      '$5',
+      '"',
+      '(',
+      '🌊',
+      'é',
+      '...',
+      'gonna',
+      '3-4',
+      '\n',
+      ' ',
+      ' ',
+      '#a',
+      '.',
+      'U.S.',
+      '-',
+    ];
     const property = (parts) => {
       run.rows.length = 0;
       run.send([`Go ${parts.join('')}`]);
@@ -112,7 +131,11 @@ describe('relationships', () => {
 
   it.each([
     ['{lemma:die} >/.*subj|num.*/=reln {}=who', 'Sierra Leone doctor dies of Ebola.', [['nsubj', 'doctor']]],
-    ['{}=verb !>neg {} >obj ({}=what ?>amod {}=kind)', "He didn't buy milk. He sold a red car.", [['sold', 'car', 'red']]],
+    [
+      '{}=verb !>neg {} >obj ({}=what ?>amod {}=kind)',
+      "He didn't buy milk. He sold a red car.",
+      [['sold', 'car', 'red']],
+    ],
     ['{ner:PERSON}=who <nsubj {lemma:win}', 'Marie Curie won. The team won.', [['Curie']]],
   ])('%s', async (pattern, text, expected) => {
     expect((await found(`findSemgrexPattern('${pattern}', t)`, text)).map((row) => row.slice(1))).toEqual(expected);

@@ -20,7 +20,9 @@ it('gives the install command when there is no R', () => {
     await compile("define stream S (x int); from S#r:eval('y <- x', 'y int', x) insert into Out;")
       .catch((error) => console.log(error.message));`;
   const options = { env: { PATH: '/nowhere' }, encoding: 'utf8' };
-  expect(spawnSync(process.execPath, ['--input-type=module', '-e', program], options).stdout).toContain('npm install webr');
+  expect(spawnSync(process.execPath, ['--input-type=module', '-e', program], options).stdout).toContain(
+    'npm install webr',
+  );
 }, 60_000);
 
 it('tells a stream processor where each chunk ends, and reports what it throws there', async () => {
@@ -29,11 +31,14 @@ it('tells a stream processor where each chunk ends, and reports what it throws t
     params: { x: 'int' },
     columns: { total: 'int' },
     init: () => [],
-    process: (ctx, row, x) => ctx.state.push({ row, x }),
+    process: (ctx, row, x) => row.expired || ctx.state.push({ row, x }),
     onChunkEnd(ctx) {
       const rows = ctx.state.splice(0);
       if (rows.some(({ x }) => x < 0)) throw new Error('negative');
-      ctx.emit(rows.at(-1).row, rows.reduce((sum, { x }) => sum + x, 0));
+      ctx.emit(
+        rows.at(-1).row,
+        rows.reduce((sum, { x }) => sum + x, 0),
+      );
     },
   });
   const open = (window) => openQuery('x int', `${window}#total(x)`, 'current', { functions: [total] });
@@ -42,7 +47,13 @@ it('tells a stream processor where each chunk ends, and reports what it throws t
   single.send([-1]);
   single.sendChunk([[2], [3]]);
   batched.sendChunk([[1], [2], [-1], [3], [4], [5], [6]]);
-  expect(single.rows).toEqual([[1, 1], [3, 5]]);
-  expect(batched.rows).toEqual([[2, 3], [5, 9]]);
+  expect(single.rows).toEqual([
+    [1, 1],
+    [3, 5],
+  ]);
+  expect(batched.rows).toEqual([
+    [2, 3],
+    [5, 9],
+  ]);
   expect([...single.errors, ...batched.errors]).toEqual(Array(2).fill(expect.stringContaining('negative')));
 });

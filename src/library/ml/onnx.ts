@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import { ArgumentError, type Bridge, type CallSite, messageOf, openBridge } from '../../sdk/index.js';
 import { passedBy, positionsOf, readerOf } from '../pmml/binding.js';
 import { withModelFile } from '../pmml/loading.js';
+import { optionalPackage } from '../shared/optional-package.js';
 import type { OnnxInput, OnnxRequest } from './onnx-worker.js';
 
 const RUNTIME = 'onnxruntime-web';
@@ -14,12 +13,9 @@ const TIME_LIMIT = 60_000;
 let shared: Promise<Bridge<OnnxRequest, unknown>> | undefined;
 
 function runtimeFile(): string {
-  const paths = [process.cwd(), fileURLToPath(new URL('.', import.meta.url))];
-  try {
-    return createRequire(import.meta.url).resolve(RUNTIME, { paths });
-  } catch {
-    throw new Error(`an ONNX model needs the package ${RUNTIME}. Install it with "npm install ${RUNTIME}"`);
-  }
+  const file = optionalPackage(RUNTIME);
+  if (file) return file;
+  throw new Error(`an ONNX model needs the package ${RUNTIME}. Install it with "npm install ${RUNTIME}"`);
 }
 
 function connect(): Promise<Bridge<OnnxRequest, unknown>> {

@@ -40,8 +40,10 @@ interface Name {
 
 const bare = ({ word }: Token): string => word.toLowerCase().replace(/\.$/, '');
 const isCapitals = (token: Token | undefined): boolean => /^\p{Lu}[\p{Lu}.]+$/u.test(token?.word ?? '');
-const isKnown = ({ traits }: Token): boolean => traits.has('Person') || traits.has('Place') || traits.has('Organization');
-const hasWordOf = (tokens: readonly Token[], list: ReadonlySet<string>): boolean => tokens.some((token) => list.has(bare(token)));
+const isKnown = ({ traits }: Token): boolean =>
+  traits.has('Person') || traits.has('Place') || traits.has('Organization');
+const hasWordOf = (tokens: readonly Token[], list: ReadonlySet<string>): boolean =>
+  tokens.some((token) => list.has(bare(token)));
 
 function isNameWord(token: Token | undefined): boolean {
   if (token?.ner !== 'O' || !/^\p{Lu}/u.test(token.word)) return false;
@@ -79,7 +81,12 @@ class Names {
       if (!isNameWord(first) || (opens && !isKnown(first) && !first.tag.startsWith('NN'))) continue;
       const end = endOfName(sentence, start);
       const isPlain = opens && end === start + 1 && !isKnown(first) && !isCapitals(first);
-      const run = { tokens: sentence.slice(start, end), before, after: isPlain ? undefined : sentence[end], titled: false };
+      const run = {
+        tokens: sentence.slice(start, end),
+        before,
+        after: isPlain ? undefined : sentence[end],
+        titled: false,
+      };
       names.push(...this.split(run));
       start = end - 1;
     }
@@ -135,7 +142,12 @@ class Names {
     const owner = tokens.slice(0, lead).filter((token) => isKnown(token) && !token.traits.has('Person'));
     return [
       { tokens: owner, before, after: undefined, titled: false },
-      { ...name, tokens: rest[0]?.word === '.' ? rest.slice(1) : rest, before: leader, titled: TITLES.has(bare(leader)) },
+      {
+        ...name,
+        tokens: rest[0]?.word === '.' ? rest.slice(1) : rest,
+        before: leader,
+        titled: TITLES.has(bare(leader)),
+      },
     ];
   }
 }

@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
+import { optionalPackage } from '../shared/optional-package.js';
 import { ANSWERER, REPLY_MARK, SERVER } from './program.js';
 import { numberBytes } from './wire.js';
 
@@ -72,13 +74,9 @@ interface WebR {
 }
 
 async function startWebR(): Promise<Interpreter | undefined> {
-  let url: string;
-  try {
-    url = import.meta.resolve('webr');
-  } catch {
-    return undefined;
-  }
-  const r: WebR = new (await import(url)).WebR();
+  const file = optionalPackage('webr');
+  if (!file) return undefined;
+  const r: WebR = new (createRequire(import.meta.url)(file).WebR)();
   await r.init();
   const answer = await r.evalR(ANSWERER);
   return {

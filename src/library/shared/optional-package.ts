@@ -1,0 +1,12 @@
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+/** The main file of a package that the user may have installed, in the current project or beside Millrace. */
+export function optionalPackage(name: string): string | undefined {
+  const paths = [process.cwd(), fileURLToPath(new URL('.', import.meta.url))];
+  try {
+    return createRequire(import.meta.url).resolve(name, { paths });
+  } catch {
+    return undefined;
+  }
+}
