@@ -7,6 +7,9 @@ const GRACE = 500;
 
 process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
 
+// Standard output is for results, so what a user's function prints must not land among them.
+console.log = console.info = console.debug = console.error;
+
 try {
   await program.parseAsync();
 } catch (error) {

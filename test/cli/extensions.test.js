@@ -85,3 +85,11 @@ test.each([
   const { run } = project({ ...FILTER, 'app.siddhi': other + FILTER['app.siddhi'] });
   expect(await run(`run app.siddhi ${flags}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+test('what a function prints stays out of the results', async () => {
+  const { run } = project({
+    'functions/debug.ts': "export function peek(n: number): number { console.log('saw', n); return n; }",
+    'app.siddhi': 'define stream S (n double); from S select debug:peek(n) as n insert into Out;',
+  });
+  expect(await run('run app.siddhi', 'n\n2\n')).toEqual({ code: 0, stdout: '{"n":2}\n', stderr: 'saw 2\n' });
+});
