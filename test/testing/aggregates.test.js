@@ -155,3 +155,19 @@ test('a random aggregate is spared the laws if it says so', async () => {
   expect(await failuresOf(overDoubles(random))).toHaveLength(1);
   expect(names(await checksOf(overDoubles({ ...random, deterministic: false }), 'passed'))).toEqual(['edge values']);
 });
+
+test('cells must agree with add, and keep to their own place', async () => {
+  const cells = {
+    width: 1,
+    add(all, at, v) {
+      all[at] += v;
+      return true;
+    },
+    flush: (s, all, at) => Object.assign(s, { sum: s.sum + all[at] }),
+  };
+  expect(names(await checksOf(overDoubles({ ...sum, cells }), 'passed'))).toContain('cells');
+  for (const fault of [{ flush() {} }, { add: (all, _, v) => cells.add(all, 0, v) }]) {
+    const [failure] = await failuresOf(overDoubles({ ...sum, cells: { ...cells, ...fault } }));
+    expect(failure.name).toContain('through cells');
+  }
+});

@@ -155,4 +155,14 @@ const snapshot: Law = {
     }),
 };
 
-export const LAWS: readonly Law[] = [inPlace, result, remove, merge, snapshot];
+const cells: Law = {
+  name: 'cells',
+  statement: 'rows that go through cells must give the same result as through add',
+  variesWithExpiry: true,
+  scripts: (rows, { callbacks, context }) =>
+    callbacks.cells && context.expiry === 'never'
+      ? [rows, []].map((given) => (trial) => trial.check(trial.throughCells(given), given))
+      : [],
+};
+
+export const LAWS: readonly Law[] = [inPlace, result, remove, merge, snapshot, cells];

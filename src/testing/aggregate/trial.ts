@@ -103,6 +103,26 @@ export class Trial {
     requireSynchronous(this.call.callbacks.merge?.(state.value, later.value));
   }
 
+  /** A state that has got these rows as a batch query gives them: through its cells, which lie after another group's. */
+  throughCells(rows: readonly Args[]): State {
+    const { cells } = this.call.callbacks;
+    const state = this.init();
+    if (!cells) return state;
+    const { width } = cells;
+    const all = new Float64Array(3 * width);
+    for (const row of rows) {
+      const args = unlessRefused(() => this.call.pass(row));
+      if (!args) continue;
+      this.steps.push(() => `cells.add(${describeRow(row)})`);
+      if (!unlessRefused(() => cells.add(all, width, ...args))) this.add(state, [row]);
+      if (all.some((value, at) => value !== 0 && (at < width || at >= 2 * width)))
+        throw new Ended([`it wrote outside its own cells, which begin at "at" and number ${width}`]);
+    }
+    this.steps.push(() => `cells.flush(${state.name})`);
+    unlessRefused(() => cells.flush(state.value, all, width));
+    return state;
+  }
+
   /** A new state that has been through a snapshot. */
   restore(state: State): State {
     return this.create(`load(save(${state.name}))`, () =>
