@@ -50,3 +50,19 @@ test.each([
     keys.map((k) => [k, copies]),
   );
 });
+
+test('a median that follows its frame equals one that is worked out afresh', async () => {
+  const db = await open({ t: rowsOf(120, (id) => ({ id, x: id % 9 === 0 ? null : (id * 37) % 23 })) });
+  for (const call of ['median(u.x)', 'quantile_disc(u.x, 0.3)']) {
+    for (const back of [3, 200]) {
+      expect(
+        await valuesOf(db, `select ${call} over (order by id rows ${back} preceding) from t u order by id`),
+      ).toEqual(
+        await valuesOf(
+          db,
+          `select ${call} from t join t u on u.id between t.id - ${back} and t.id group by t.id order by t.id`,
+        ),
+      );
+    }
+  }
+});

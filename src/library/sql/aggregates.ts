@@ -5,7 +5,7 @@ import { alsoNamed, firstType, orderedTypeAt, typeAt } from './family.js';
 import { mapOf } from './maps.js';
 
 /** A state that is every value, in order. */
-export const listing = {
+const listing = {
   init: (): unknown[] => [],
   add(values: unknown[], value: unknown) {
     values.push(value);

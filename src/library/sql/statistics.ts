@@ -1,7 +1,7 @@
-import { ArgumentError, aggregate, type CallSite, compareValues } from '../../sdk/index.js';
+import { ArgumentError, aggregate, type CallSite } from '../../sdk/index.js';
 import { type Moments, moments } from '../core/aggregates/deviation.js';
-import { listing } from './aggregates.js';
 import { alsoNamed, orderedTypeAt } from './family.js';
+import { inOrder, type Ranked, ranking } from './ranking.js';
 
 const SAMPLE = [[1], [3], [5]];
 
@@ -69,8 +69,8 @@ function fractionOf(site: CallSite): number {
   throw new ArgumentError('fraction', `must be from 0 to 1, not ${fraction}`);
 }
 
-function interpolate(values: readonly unknown[], fraction: number): number | null {
-  const sorted = new Float64Array(values as number[]).sort();
+function interpolate(state: Ranked, fraction: number): number | null {
+  const sorted = inOrder(state) as number[];
   const place = fraction * (sorted.length - 1);
   const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
   if (below === undefined || above === undefined) return null;
@@ -96,8 +96,8 @@ export const statistics = [
     params: { value: 'double' },
     returns: 'double',
     examples: [{ rows: [[10], [1], [2], [4]], result: 3 }],
-    ...listing,
-    result: (values) => interpolate(values, 0.5),
+    ...ranking,
+    result: (state) => interpolate(state, 0.5),
   }),
   ...alsoNamed(
     'percentile percentile_approx quantile_cont',
@@ -117,7 +117,7 @@ export const statistics = [
       ],
       setup(site) {
         const fraction = fractionOf(site);
-        return { ...listing, result: (values: unknown[]) => interpolate(values, fraction) };
+        return { ...ranking, result: (state: Ranked) => interpolate(state, fraction) };
       },
     }),
   ),
@@ -142,8 +142,8 @@ export const statistics = [
         // 0.07 * 100 is a hair above 7.
         const rank = (count: number) => Math.max(1, Math.ceil(Number((fraction * count).toPrecision(15))));
         return {
-          ...listing,
-          result: (values: unknown[]) => [...values].sort(compareValues)[rank(values.length) - 1] ?? null,
+          ...ranking,
+          result: (state: Ranked) => inOrder(state)[rank(state.values.length) - 1] ?? null,
         };
       },
     }),
