@@ -10,7 +10,7 @@ export type Event = Record<string, unknown>;
 export type Listener = (event: Event, time: number) => void;
 
 export interface CompileOptions {
-  /** The default is StreamSQL if `file` ends in `.ssql`, and otherwise SiddhiQL. */
+  /** The default is StreamSQL if `file` ends in `.ssql` or the text starts with CREATE, and otherwise SiddhiQL. */
   readonly language?: 'siddhiql' | 'streamsql';
   /** Definitions for this app alone. They hide any others of the same name. */
   readonly functions?: readonly Definition[];

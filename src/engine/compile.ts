@@ -56,8 +56,13 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
   }
 }
 
+function languageOf({ name, text }: Source): 'siddhiql' | 'streamsql' {
+  const startsWithCreate = /^\s*(?:--[^\n]*\n\s*)*create\s/i.test(text);
+  return /\.ssql$/i.test(name) || (startsWithCreate && !/\.siddhi$/i.test(name)) ? 'streamsql' : 'siddhiql';
+}
+
 async function planIn(source: Source, options: CompileOptions): Promise<AppPlan> {
-  const { language = /\.ssql$/i.test(source.name) ? 'streamsql' : 'siddhiql', variables, replace } = options;
+  const { language = languageOf(source), variables, replace } = options;
   const catalog = catalogFor(options);
   if (language === 'siddhiql') return planApp(source, { catalog, variables, replace });
   if (language === 'streamsql') return (await import('../languages/streamsql/index.js')).planStreamSql(source, catalog);

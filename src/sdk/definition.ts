@@ -55,7 +55,7 @@ export type Callback = (...args: unknown[]) => unknown;
 export function define<Kind extends string, Rest>(kind: Kind, options: Named, build: () => Rest): Defined<Kind> & Rest {
   const { name, description = '' } = options;
   if (typeof name !== 'string' || !FUNCTION_NAME.test(name)) {
-    throw new DefinitionError(`A ${kind} needs a name such as "fee" or "trade:fee", not ${JSON.stringify(name)}`);
+    throw new DefinitionError(`Each ${kind} needs a name such as "fee" or "trade:fee", not ${JSON.stringify(name)}`);
   }
   try {
     return { ...build(), [DEFINITION]: true, kind, name, description };

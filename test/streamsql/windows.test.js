@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { compile } from 'millrace';
 import { aggregate } from 'millrace/sdk';
 import { expect, test } from 'vitest';
 import { check } from '../support/running.js';
@@ -209,4 +210,27 @@ test('a snapshot does not fit once a named window has changed', async () => {
   const text = (size) => `${STREAMS} CREATE WINDOW W (SIZE ${size} TUPLES); SELECT sum(x) AS s FROM S[W] INTO Out;`;
   const run = await ssql(text(3));
   await expect(run.send('S', tuple(1)).restart(text(30))).rejects.toMatchObject({ name: 'SnapshotError' });
+});
+
+test('a sliding window goes on giving results while it holds a tuple that failed', async () => {
+  const picky = aggregate({
+    name: 'picky',
+    params: { x: 'int' },
+    returns: 'string',
+    init: () => [],
+    add(seen, x) {
+      if (x === 4) throw new Error('not 4');
+      seen.push(x);
+    },
+    result: (seen) => seen.join(),
+  });
+  const text = `${STREAMS} SELECT picky(x) AS held FROM S[SIZE 3 ADVANCE 1 TUPLES] INTO Out;`;
+  const app = await compile(text, { functions: [picky] });
+  const log = [];
+  app.on('Out', ({ held }) => log.push(held));
+  app.onError(() => log.push('error'));
+  await app.start();
+  for (const x of [1, 2, 3, 4, 5, 6, 7]) app.input('S').send({ id: x, k: 'a', at: 0, x });
+  expect(log).toEqual(['1,2,3', 'error', '3,5', '5,6', '5,6,7']);
+  await app.stop();
 });

@@ -35,7 +35,7 @@ export interface Input {
   readonly sortable?: boolean;
   readonly groupBy?: readonly Expr[];
   readonly partition?: PartitionPlan['keys'];
-  /** A window that holds fewer tuples than this gives no result. */
+  /** The window gives no result until it has taken this many tuples. */
   readonly least?: number | undefined;
   /** The columns that stand for `openval` and `closeval`. */
   readonly limits?: ReadonlyMap<string, Expr>;

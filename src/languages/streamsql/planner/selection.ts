@@ -1,3 +1,4 @@
+import { seen } from '../../../library/streamsql/seen.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Selection } from '../../../plan/query.js';
@@ -62,11 +63,14 @@ export function planSelection(env: Environment, select: Select, input: Input, ar
     requireOrder(key, 'ORDER BY');
     return { value: key.value, descending };
   });
-  // Without an aggregate, a window would give a result for each of its tuples.
-  if (input.least !== undefined || (input.covers === 'window' && aggregates.calls.length === 0)) {
-    const count = bindExpression(scope, operatorCall('count', [], select.span)).value;
-    if (input.least !== undefined) tests.unshift(comparison('>=', count, literal(input.least, 'long')));
+  if (input.least !== undefined) {
+    const entry = { name: seen.name, definition: seen, origin: { kind: 'built-in' } } as const;
+    const count = aggregates.bind(operatorCall(seen.name, [], select.span), [entry]).value;
+    tests.unshift(comparison('>=', count, literal(input.least, 'long')));
   }
+  // Without an aggregate, a window would give a result for each of its tuples.
+  if (input.covers === 'window' && aggregates.calls.length === 0)
+    bindExpression(scope, operatorCall('count', [], select.span));
   const settle = (expr: Expr) =>
     mapColumns(expr, (node) =>
       node.index < 0 ? column(width + aggregates.calls.length - 1 - node.index, node.type) : node,
