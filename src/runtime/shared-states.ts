@@ -6,6 +6,10 @@ import { singleUnit, type Unit } from './units.js';
 export class SharedStates {
   private readonly states = new Map<string, { readonly shape: string; readonly state: object }>();
 
+  get isEmpty(): boolean {
+    return this.states.size === 0;
+  }
+
   obtain<State extends object>(name: string, shape: string, make: () => State): State {
     const entry = this.states.get(name) ?? { shape, state: make() };
     if (entry.shape !== shape) throw new Error(`the ${name} has ${entry.shape} in an earlier call, but ${shape} here`);

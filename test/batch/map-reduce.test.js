@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { mapReduce } from 'millrace/sdk';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { jsonLines, project } from '../cli/millrace.js';
 import { open, rowsOf, valuesOf } from './support.js';
 
@@ -101,4 +103,14 @@ test('the word count example runs as its README says', async () => {
     ['race', 2],
   ]);
   expect([once.code, driven.code]).toEqual([0, 0]);
+});
+
+test('a job that reads one string gets the lines of text files', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'millrace-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'a.txt'), 'One, "two\r\n\nthree');
+  const mapper = (ctx, { line }) => ctx.emit({ user: null, path: line });
+  const db = await withJob({ input: { line: 'string' }, mapper, reducer: undefined });
+  const rows = await db.runJob('paths', { input: join(folder, '*.txt') });
+  expect(rows.map(({ path }) => path)).toEqual(['One, "two', '', 'three']);
 });

@@ -34,7 +34,7 @@ test('a schema rounds decimals, and a row that does not fit it is named', async 
   await expect(db.register('t', [{ v: 1 }, { v: 100 }], { v: 'decimal(4,2)' })).rejects.toThrow(
     'Row 2 of t: v: 100 does not fit decimal(4,2)',
   );
-  await expect(db.register('t', [])).rejects.toThrow('Give a schema');
+  await expect(db.register('t', [{}])).rejects.toThrow('have no columns');
   await expect(db.register('t', 7)).rejects.toThrow(TypeError);
 });
 

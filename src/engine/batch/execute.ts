@@ -11,7 +11,11 @@ import { ValueError } from '../../sdk/index.js';
 import { defaultLogger } from '../logger.js';
 import { Execution } from './execution.js';
 import type { ExecuteOptions } from './options.js';
-import { foldConstants, prepareCalls } from './prepare.js';
+import { foldConstants, type PreparedQuery, prepareCalls } from './prepare.js';
+import { Program } from './program.js';
+
+/** A relation that is run again keeps its code, which V8 would otherwise have to optimise anew. */
+const programs = new WeakMap<Relation, { readonly calls: PreparedQuery; readonly program: Program }>();
 
 /** A quarter of what V8 may take, which leaves room for the tables and results that the caller holds. */
 const defaultMemory = (): number => Math.min(2 ** 30, getHeapStatistics().heap_size_limit / 4);
@@ -24,10 +28,14 @@ const defaultMemory = (): number => Math.min(2 ** 30, getHeapStatistics().heap_s
 export async function* execute(relation: Relation, options: ExecuteOptions): AsyncGenerator<Batch> {
   const { source, logger = defaultLogger, memory = defaultMemory(), tempFolder = tmpdir() } = options;
   options.signal?.throwIfAborted();
-  const query = await prepareCalls(relation, source, logger);
+  const kept = programs.get(relation);
+  const calls = kept?.calls ?? (await prepareCalls(relation, source, logger));
   const workspace = new Workspace(new Budget(memory), tempFolder);
   try {
-    yield* new Execution(query, workspace, options).batches(optimise(foldConstants(relation, query)));
+    const program = kept?.program ?? new Program(optimise(foldConstants(relation, calls)), calls);
+    yield* new Execution(program, workspace, options).batches(program.relation);
+    if (calls.canServeAgain()) programs.set(relation, { calls, program });
+    else programs.delete(relation);
   } catch (error) {
     throw error instanceof CallError || error instanceof ValueError ? new QueryError(error, source) : error;
   } finally {

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { collecting, declareLoop, type Loop, type Route, type Step } from '../../codegen/batch/loop.js';
+import { collecting, declareLoop, type Loop, type Route } from '../../codegen/batch/loop.js';
 import { type QueryContext, Unit } from '../../codegen/batch/unit.js';
 import { type Column, columnsOf, type Relation } from '../../plan/relational/relation.js';
 import type { Batch, Split } from '../../plan/relational/table-source.js';
@@ -11,6 +11,7 @@ import { hashJoin } from './join.js';
 import { operate } from './operators.js';
 import type { ExecuteOptions } from './options.js';
 import { sharedOut } from './parallel.js';
+import type { Program, Stretch } from './program.js';
 import { scan } from './scan.js';
 
 /** The most milliseconds of work between two turns of the event loop, where a cancel or a Ctrl-C is heard. */
@@ -19,10 +20,8 @@ const TIME_SLICE = 20;
 export type Batches = Iterable<Batch> | AsyncIterable<Batch>;
 
 /** The rows of `source`, and the steps that have yet to be done to them, all in one loop. */
-export interface Pipeline {
-  readonly source: Relation;
+export interface Pipeline extends Stretch {
   readonly batches: Batches;
-  readonly steps: readonly Step[];
   /** One for each join among the steps, with what gives its memory back. */
   readonly tables: readonly { readonly table: JoinTable; free(): void }[];
 }
@@ -39,15 +38,16 @@ export class Execution {
   readonly kept = new Map<Relation, KeptRows>();
   /** By the id of a recursive CTE, the rows of its last round. */
   readonly rounds = new Map<number, KeptRows>();
-  private readonly code = new Map<unknown, Map<unknown, Map<unknown, unknown>>>();
-  private readonly strides = new Map<unknown, number>();
+  readonly query: QueryContext;
   private nextPause = performance.now() + TIME_SLICE;
 
   constructor(
-    readonly query: QueryContext,
+    readonly program: Program,
     readonly workspace: Workspace,
     readonly options: Omit<ExecuteOptions, 'source'>,
-  ) {}
+  ) {
+    this.query = program.query;
+  }
 
   /** `alone` keeps workers out of it, for rows of which only the first few may be wanted. */
   async *batches(relation: Relation, alone = false): AsyncGenerator<Batch> {
@@ -77,7 +77,7 @@ export class Execution {
   /** The rows that come out of a pipeline's last step. */
   async *collect(pipeline: Pipeline): AsyncGenerator<Batch> {
     const last = pipeline.steps.at(-1) ?? pipeline.source;
-    const loop = this.compiled('collect', last, pipeline, (route) => {
+    const loop = this.program.compiled('collect', last, pipeline, (route) => {
       const unit = new Unit(this.query);
       return (
         picking(route) ??
@@ -95,7 +95,13 @@ export class Execution {
         for (let row = 0; row < batch.length; ) {
           if (performance.now() > this.nextPause) await this.pause();
           this.options.signal?.throwIfAborted();
-          const { next, output } = loop(batch, row, Math.min(row + this.stride(loop), batch.length), tables, state);
+          const { next, output } = loop(
+            batch,
+            row,
+            Math.min(row + this.program.stride(loop), batch.length),
+            tables,
+            state,
+          );
           row = next;
           yield output;
         }
@@ -103,18 +109,6 @@ export class Execution {
     } finally {
       for (const { free } of pipeline.tables) free();
     }
-  }
-
-  /** Code is written once for each purpose and stretch of the plan, however many rounds, splits or partitions use it. */
-  compiled<T>(purpose: unknown, last: Relation, { source, steps }: Pipeline, compile: (route: Route) => T): T {
-    const within = <V>(map: Map<unknown, V>, key: unknown, make: () => V): V =>
-      map.get(key) ?? (map.set(key, make()).get(key) as V);
-    const bySource = within(
-      within(this.code, purpose, () => new Map()),
-      last,
-      () => new Map(),
-    );
-    return within(bySource, source, () => compile({ columns: columnsOf(source), steps })) as T;
   }
 
   /** Works a relation out for reading more than once. */
@@ -127,13 +121,6 @@ export class Execution {
   async gather(relation: Relation, batches: Batches): Promise<KeptRows> {
     const rows = new KeptRows(typesOf(relation), this.workspace);
     for await (const batch of batches) rows.add(batch);
-    return rows;
-  }
-
-  /** A new loop starts on a few rows, so that V8 has seen all of it run before it optimises it, and does so only once. */
-  private stride(loop: unknown): number {
-    const rows = this.strides.get(loop) ?? 1;
-    if (rows < BATCH_ROWS) this.strides.set(loop, 2 * rows);
     return rows;
   }
 

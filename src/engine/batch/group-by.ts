@@ -79,7 +79,7 @@ export class Grouping {
 
   private compiled(pipeline: Pipeline): CompiledAggregate {
     const { aggregate, execution } = this;
-    return execution.compiled('group', aggregate, pipeline, (route) =>
+    return execution.program.compiled('group', aggregate, pipeline, (route) =>
       compileAggregate(aggregate, route, execution.query),
     );
   }

@@ -48,7 +48,7 @@ export function operate(relation: Relation, alone: boolean, execution: Execution
 
 function* values(node: RelationOf<'values'>, execution: Execution): Generator<Batch> {
   const computed = node.rows.flat().filter(({ kind }) => kind !== 'literal');
-  const evaluators = execution.compiled('values', node, over(node, []), () =>
+  const evaluators = execution.program.compiled('values', node, over(node, []), () =>
     compileEvaluators(computed, execution.query),
   );
   let next = 0;
@@ -65,7 +65,7 @@ async function* union(node: RelationOf<'set'>, alone: boolean, execution: Execut
 
 async function* expanded(node: RelationOf<'expand'>, alone: boolean, execution: Execution): AsyncGenerator<Batch> {
   const input = await execution.pipeline(node.input, alone);
-  const { loop, emitInto } = execution.compiled('expand', node, input, (route) =>
+  const { loop, emitInto } = execution.program.compiled('expand', node, input, (route) =>
     compileExpand(node, route, execution.query),
   );
   const prepared = execution.query.calls.get(node.call.site) as Prepared<TableCallbacks>;

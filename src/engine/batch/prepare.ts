@@ -9,8 +9,13 @@ import { callsOf, exprsOf, mapExprs, relationsIn, rewrite } from '../../plan/rel
 import { type Expiry, type Logger, SIMPLE_TYPES } from '../../sdk/index.js';
 import { Setups } from '../setup.js';
 
+export interface PreparedQuery extends QueryContext {
+  /** Whether another run could use these calls, and be just as it would be after their setups had run again. */
+  canServeAgain(): boolean;
+}
+
 /** Runs the `setup` of each call in the relation, or throws a `CompileError`. */
-export async function prepareCalls(relation: Relation, source: Source, logger: Logger): Promise<QueryContext> {
+export async function prepareCalls(relation: Relation, source: Source, logger: Logger): Promise<PreparedQuery> {
   const uses = relationsIn(relation).flatMap((node) =>
     callsOf(node).map(
       (call): CallUse =>
@@ -20,7 +25,13 @@ export async function prepareCalls(relation: Relation, source: Source, logger: L
   const setups = new Setups(undefined, logger);
   await setups.run(uses.sort((a, b) => a.call.span.start - b.call.span.start));
   if (setups.diagnostics.length > 0) throw new CompileError(source, setups.diagnostics);
-  return { calls: setups.calls, source };
+  const canServeAgain = (): boolean => setups.shared.isEmpty && uses.every(({ call }) => hasPureSetup(call));
+  return { calls: setups.calls, source, canServeAgain };
+}
+
+/** Built-ins with a namespace are left out, because some read a file or start a program. */
+function hasPureSetup({ entry: { name, origin, definition } }: Call): boolean {
+  return !definition.setup || (origin.kind === 'built-in' && definition.deterministic && !name.includes(':'));
 }
 
 function expiryOf({ site }: Call, node: Relation): Expiry {

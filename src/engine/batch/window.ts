@@ -22,7 +22,7 @@ export async function* windowed(window: RelationOf<'window'>, execution: Executi
 
   const columnOf = (fn: WindowFunction, rows: Partitioned): unknown[] => {
     if (fn.kind !== 'aggregate') return windowColumn(fn, rows);
-    const aggregate = execution.compiled(fn, window, over(input, []), () =>
+    const aggregate = execution.program.compiled(fn, window, over(input, []), () =>
       compileFrameAggregate(fn, columns, execution.query),
     );
     return aggregateColumn(aggregate, fn.frame, rows);

@@ -7,6 +7,7 @@ import type { Logger, LogLevel } from '../../sdk/index.js';
 import { type Assignment, follow, type Order, type Report, unpackPlan } from './assignment.js';
 import { Execution } from './execution.js';
 import { prepareCalls } from './prepare.js';
+import { Program } from './program.js';
 import { answerFor } from './share.js';
 
 const port = parentPort as MessagePort;
@@ -19,7 +20,7 @@ let split: Split;
 const root = unpackPlan(plan, catalog && (await follow(catalog)), () => split);
 const stopping = new AbortController();
 const query = await prepareCalls(root, { name: 'query', text: '' }, logger);
-const execution = new Execution(query, new Workspace(new Budget(memory), tempFolder), {
+const execution = new Execution(new Program(root, query), new Workspace(new Budget(memory), tempFolder), {
   logger,
   signal: stopping.signal,
 });

@@ -7,7 +7,7 @@ import type { Database, DatabaseOptions, FileOptions, QueryOptions, Row, Schema 
 import { checkProperties } from './files/format.js';
 import { Job } from './jobs.js';
 import { memoryTable } from './memory-table.js';
-import { type RowMaker, rowMaker } from './rows.js';
+import { type RowMaker, rowMaker, rowsOfBatches } from './rows.js';
 import { fieldsOf } from './schema.js';
 import { type Registered, type Scope, Session } from './session.js';
 import { givesRows, perform } from './statements/index.js';
@@ -53,16 +53,20 @@ export class OpenDatabase implements Database {
   }
 
   async query(sql: string, options: Given = {}): Promise<Row[]> {
-    const rows: Row[] = [];
-    for await (const [{ length, columns }, makeRow] of this.lastResult(sql, options)) {
-      for (let row = 0; row < length; row++) rows.push(makeRow(columns, row));
+    const batches: Batch[] = [];
+    let fields: Result['columns'] = [];
+    for await (const [batch, columns] of this.lastResult(sql, options)) {
+      batches.push(batch);
+      fields = columns;
     }
-    return rows;
+    return rowsOfBatches(fields, batches);
   }
 
   async *stream(sql: string, options: Given = {}): AsyncGenerator<Row, void> {
     const { signal } = optionsOf(options);
-    for await (const [{ length, columns }, makeRow] of this.lastResult(sql, options)) {
+    let makeRow: RowMaker | undefined;
+    for await (const [{ length, columns }, fields] of this.lastResult(sql, options)) {
+      makeRow ??= rowMaker(fields);
       for (let row = 0; row < length; row++) {
         this.requireOpen();
         signal?.throwIfAborted();
@@ -85,7 +89,7 @@ export class OpenDatabase implements Database {
     } finally {
       scope.end();
     }
-    return [...columns];
+    return columns.map((column) => ({ ...column }));
   }
 
   async runJob(
@@ -145,7 +149,7 @@ export class OpenDatabase implements Database {
   }
 
   /** The batches of a text's last statement. The iteration is known to `close`, which ends it even if it is paused. */
-  private async *lastResult(sql: string, given: Given): AsyncGenerator<[Batch, RowMaker]> {
+  private async *lastResult(sql: string, given: Given): AsyncGenerator<[Batch, Result['columns']]> {
     const iteration = this.run(sql, optionsOf(given));
     this.iterations.add(iteration);
     try {
@@ -158,14 +162,14 @@ export class OpenDatabase implements Database {
     }
   }
 
-  private async *run(sql: string, options: QueryOptions): AsyncGenerator<[Batch, RowMaker]> {
+  private async *run(sql: string, options: QueryOptions): AsyncGenerator<[Batch, Result['columns']]> {
     const source = sourceOf(sql, options);
     const statements = parseScript(source);
     for (const statement of statements) {
       const running = await this.start(source, statement, options);
       try {
-        const makeRow = statement === statements.at(-1) && rowMaker(running.columns);
-        for await (const batch of running.batches) if (makeRow) yield [batch, makeRow];
+        const isLast = statement === statements.at(-1);
+        for await (const batch of running.batches) if (isLast) yield [batch, running.columns];
       } finally {
         running.end();
       }

@@ -1,5 +1,6 @@
 import { fieldsOfObjects, settled } from '../../connectors/values/infer.js';
 import type { SqlTable } from '../../languages/sql/index.js';
+import { encodingOf } from '../../runtime/batch/dictionary.js';
 import { describeValue, isNumeric, messageOf, type TableField, ValueError } from '../../sdk/index.js';
 import { columnChecker } from './schema.js';
 
@@ -7,13 +8,17 @@ import { columnChecker } from './schema.js';
 export function memoryTable(name: string, rows: readonly object[], given: readonly TableField[] | undefined): SqlTable {
   const odd = rows.findIndex((row) => typeof row !== 'object' || row === null || Array.isArray(row));
   if (odd >= 0) throw new ValueError(`Row ${odd + 1} of ${name} must be an object, not ${describeValue(rows[odd])}`);
-  const fields = given ?? fieldsOfObjects(rows).map(settled);
-  if (fields.length === 0) throw new ValueError(`${name} has no rows to tell its columns by. Give a schema`);
+  const found = given ? [] : fieldsOfObjects(rows);
+  const fields = given ?? found.map(settled);
+  if (fields.length === 0 && rows.length > 0) throw new ValueError(`The rows of ${name} have no columns`);
   const columns = fields.map((field) => columnOf(name, rows as readonly Record<string, unknown>[], field));
+  // Now, so that the first group-by or join on a text is as quick as the next.
+  for (const column of columns.filter((_, at) => fields[at]?.type === 'string')) encodingOf(column);
   const { length } = rows;
   return {
     name,
     fields,
+    untyped: found.filter(({ type }) => type === 'any').map((field) => field.name),
     estimatedRows: length,
     splits: (request) => [{ read: () => [{ length, columns: request.columns.map((index) => columns[index] ?? []) }] }],
   };

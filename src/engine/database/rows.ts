@@ -1,17 +1,47 @@
-import { commaList, js, quote } from '../../codegen/code.js';
+import { type Code, commaList, js, quote } from '../../codegen/code.js';
 import { Module } from '../../codegen/module.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Field } from '../../sdk/index.js';
 import type { Row } from './api.js';
 
 export type RowMaker = (columns: Batch['columns'], row: number) => Row;
+type Filler = (rows: Row[], at: number, batch: Batch) => void;
 
-/** An object literal for these fields, which is several times as fast as setting them one by one. */
-export function rowMaker(fields: readonly Field[]): RowMaker {
+/** A query that runs again has the same list of fields. */
+const fillers = new WeakMap<readonly Field[], Filler>();
+
+/** An object literal, which is several times as fast as setting the fields one by one. */
+function literalOf(fields: readonly Field[], column: (index: number) => Code): Code {
   const members = fields.map(({ name }, index) => {
     // Only as a computed key does `__proto__` make a property.
     const key = name === '__proto__' ? js`[${quote(name)}]` : quote(name);
-    return js`${key}: columns[${index}][row]`;
+    return js`${key}: ${column(index)}[row]`;
   });
-  return new Module().run<RowMaker>(js`(columns, row) => ({ ${commaList(members)} })`).value;
+  return js`{ ${commaList(members)} }`;
+}
+
+export function rowMaker(fields: readonly Field[]): RowMaker {
+  const literal = literalOf(fields, (index) => js`columns[${index}]`);
+  return new Module().run<RowMaker>(js`(columns, row) => (${literal})`).value;
+}
+
+function fillerFor(fields: readonly Field[]): Filler {
+  const column = (index: number): Code => js`c${index}`;
+  return new Module().run<Filler>(js`(rows, at, { length, columns }) => {
+    ${fields.map((_, index) => js`const ${column(index)} = columns[${index}];`)}
+    for (let row = 0; row < length; row++) rows[at + row] = ${literalOf(fields, column)};
+  }`).value;
+}
+
+/** Makes the array at its full length, since growing it would cost as much as making the rows. */
+export function rowsOfBatches(fields: readonly Field[], batches: Batch[]): Row[] {
+  const fill = fillers.get(fields) ?? fillerFor(fields);
+  fillers.set(fields, fill);
+  const rows = new Array<Row>(batches.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const batch of batches) {
+    fill(rows, at, batch);
+    at += batch.length;
+  }
+  return rows;
 }

@@ -20,8 +20,9 @@ export type { Query, TableName } from './syntax/tree.js';
 /** Plans a query of this source, or throws a `CompileError`. */
 export function planQuery(source: Source, query: Query, options: PlanOptions): QueryPlan {
   return new Problems(source).conclude(() => {
-    const { relation, outputs } = bindQuery(contextFor(source, options), query);
-    return { relation, columns: fieldsOf(outputs) };
+    const context = contextFor(source, options);
+    const { relation, outputs } = bindQuery(context, query);
+    return { relation, columns: fieldsOf(outputs), readsClock: context.env.readsClock };
   });
 }
 

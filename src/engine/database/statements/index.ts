@@ -1,8 +1,9 @@
-import { type Insert, planQuery, type Query, type Statement } from '../../../languages/sql/index.js';
+import type { Insert, Query, Statement } from '../../../languages/sql/index.js';
 import { CompileError } from '../../../plan/compile-error.js';
 import { Refusal } from '../../../plan/problems.js';
 import { explainRelation } from '../../../plan/relational/explain.js';
 import { unreachable } from '../../../sdk/index.js';
+import { planFor } from '../plans.js';
 import type { Result, Task } from '../task.js';
 import { createTable, dropTable } from './create-table.js';
 import { addResource, createFunction, dropFunction, dropResource } from './functions.js';
@@ -69,7 +70,7 @@ function dispatch(statement: Statement, task: Task): Result | Promise<Result> {
 }
 
 async function select(query: Query, task: Task): Promise<Result> {
-  const { relation, columns } = planQuery(task.request.source, query, await task.planOptions(query));
+  const { relation, columns } = await planFor(query, task);
   return { columns, batches: task.execute(relation), plan: () => explainRelation(relation) };
 }
 

@@ -13,11 +13,11 @@ import { asCondition, compare, inList, isNull, logic, not, once } from './predic
 import {
   type Binding,
   findBinding,
-  refuseName,
   type Scope,
   scopesFrom,
   sizedAs,
   type Typed,
+  unlisted,
   type Value,
 } from './scope.js';
 
@@ -134,7 +134,7 @@ function bindName(start: Scope, { parts, span }: ExpressionOf<'name'>): Value {
     if (alias) return parts.slice(1).reduce(bindField, alias);
     if (found) refuseUngrouped({ text: found.binding.name, span });
   }
-  return refuseName(start, parts);
+  return unlisted(start, parts);
 }
 
 function bindAlias(scope: Scope, { text, span }: Name): Value | undefined {

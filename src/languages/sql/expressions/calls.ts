@@ -197,7 +197,9 @@ function withoutClock({ env }: Scope, value: Expr, { name }: Call): Expr {
   if (env.startTime === undefined) return value;
   if (value.kind === 'eventTime')
     refuse('wrong-kind', `${name.text} reads the time of an event, and a table's rows have none`, name.span);
-  return value.kind === 'now' ? literal(env.startTime, 'long') : value;
+  if (value.kind !== 'now') return value;
+  env.readsClock = true;
+  return literal(env.startTime, 'long');
 }
 
 function scaled(name: string, args: readonly Typed[], value: Expr, { span }: Call): Value {

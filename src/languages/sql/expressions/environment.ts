@@ -8,6 +8,8 @@ const BUDGETS = { 'uses of aliases': 2000, 'SELECTs, joins and subqueries': 500,
 
 /** What the expressions of one statement share. */
 export class Environment {
+  /** Whether `startTime` has become a constant of the plan. */
+  readsClock = false;
   private ids = 0;
   private depth = 0;
   private readonly left = { ...BUDGETS };

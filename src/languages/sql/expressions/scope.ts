@@ -30,6 +30,8 @@ export interface Binding extends Value {
   readonly name: string;
   /** True for a column that USING has merged with another: only `table.column` reaches it. */
   readonly hidden?: boolean;
+  /** True if it stands for all the columns of an empty table that was given no schema. */
+  readonly open?: boolean;
 }
 
 /** After GROUP BY, only keys can be read. */
@@ -93,6 +95,13 @@ function spell({ qualifier, name }: Binding): string {
 
 export function scopesFrom(scope: Scope | undefined): Scope[] {
   return scope ? [scope, ...scopesFrom(scope.outer)] : [];
+}
+
+/** What a name means if no column or alias has it. */
+export function unlisted(scope: Scope, parts: readonly [Name, ...Name[]]): Value {
+  const open = scopesFrom(scope).flatMap(({ bindings }) => bindings.filter(({ open }) => open));
+  const [binding] = parts.length > 1 ? bindingsOf(open, parts[0].text) : open;
+  return binding ? { value: binding.value } : refuseName(scope, parts);
 }
 
 export function refuseTable(bindings: readonly Binding[], { text, span }: Name): never {

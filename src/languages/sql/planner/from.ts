@@ -1,5 +1,6 @@
 import { ofKind } from '../../../catalog/catalog.js';
 import { computeFor } from '../../../plan/call.js';
+import { literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import type { Relation } from '../../../plan/relational/relation.js';
 import { guessOrList } from '../../../plan/suggest.js';
@@ -13,6 +14,8 @@ import { bindJoin } from './joins.js';
 import { type Bound, bindingsIn, columnsIn, counted, renamed } from './outputs.js';
 import { bindQuery } from './queries.js';
 import { Stage } from './subqueries.js';
+
+const NULL = { value: literal(null, 'any') };
 
 /** Rows, and the names by which expressions reach their columns. */
 export interface Rows {
@@ -30,6 +33,8 @@ export function bindFrom(context: Context, from: From | undefined, beside: reado
       ? bindTable(context, from.name)
       : bindQuery(from.lateral ? within(context, scopeOf(context, 'FROM', beside)) : context, from.query);
   const qualifier = from.alias?.name.text ?? (from.kind === 'table' ? ownQualifier(from.name) : undefined);
+  if (outputs.length === 0)
+    return { relation, bindings: [{ ...NULL, qualifier, name: 'unknown', hidden: true, open: true }] };
   return { relation, bindings: bindingsIn(renamed(outputs, from.alias?.columns ?? []), qualifier) };
 }
 
@@ -59,6 +64,7 @@ function bindTable({ env, named, options }: Context, table: TableName): Bound {
     column: { id: env.nextId(), name, type },
     precision,
     scale,
+    constant: source.untyped?.includes(name) ? NULL : undefined,
   }));
   return { relation: { kind: 'scan', source, columns: columnsIn(outputs) }, outputs };
 }

@@ -38,7 +38,9 @@ function expandStar(scope: Scope, { qualifier, except, span }: SelectItem & { ki
     const matches = matchName(name.text, all, (binding) => binding.name);
     return matches.length > 0 ? matches : refuseName({ ...scope, bindings: all }, [name]);
   });
-  const kept = all.filter((binding) => !dropped.includes(binding));
+  const known = all.filter((binding) => !binding.open && !dropped.includes(binding));
+  // A relation has at least one column, even that of an empty table with no schema.
+  const kept = known.length > 0 ? known : bindings.filter(({ open }) => open).slice(0, 1);
   if (kept.length === 0) refuse('unknown-column', 'There are no columns for "*" to stand for', span);
   return kept.map((binding) => ({
     name: binding.name,

@@ -9,7 +9,10 @@ export interface SqlField extends SqlType {
 }
 
 export interface SqlTable extends TableSource {
+  /** With none, nothing is known of them since there are no rows, and any name is a column. */
   readonly fields: readonly SqlField[];
+  /** The names of the fields that hold only nulls and have no declared type. Like NULL, they fit anywhere. */
+  readonly untyped?: readonly string[];
 }
 
 export interface PlanOptions {
@@ -27,6 +30,8 @@ export interface QueryPlan {
   readonly relation: Relation;
   /** They pair off with the relation's columns, and their names all differ. */
   readonly columns: readonly SqlField[];
+  /** True if it holds the time at which it was made, and so serves only once. */
+  readonly readsClock?: boolean;
 }
 
 export interface InsertTarget {

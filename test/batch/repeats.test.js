@@ -1,0 +1,54 @@
+import { aggregate, scalar } from 'millrace/sdk';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { open, rowsOf, valuesOf } from './support.js';
+
+const t = rowsOf(6, (n) => ({ n, k: n % 2 }));
+
+async function twice(db, sql) {
+  return [await valuesOf(db, sql), await valuesOf(db, sql)];
+}
+
+test.each([
+  'select k, sum(n), max(n), count(distinct n) from t group by k',
+  'with u as (select * from t where n > 1) select a.n from u a join u b on a.n = b.n + 1 order by 1 desc limit 2',
+  'select n, median(n) over (order by n rows 2 preceding) from t lateral view explode([1, 2]) v as e',
+  'with recursive r(n) as (select 1 union all select n + 1 from r where n < 3) select * from r',
+])('%s gives the same rows again, also side by side', async (sql) => {
+  const db = await open({ t });
+  const [first, second] = await twice(db, sql);
+  expect([second, ...(await Promise.all([valuesOf(db, sql), valuesOf(db, sql)]))]).toEqual([first, first, first]);
+});
+
+test('a query that runs again sees new tables, parameters and the time', async () => {
+  const db = await open({ t });
+  const sql = 'select count(*) as n from t where n >= ?';
+  expect([await db.query(sql, [2]), await db.query(sql, [5])]).toEqual([[{ n: 4 }], [{ n: 1 }]]);
+  await db.register('t', [{ n: 7 }, { n: 8 }]);
+  expect(await db.query(sql, [5])).toEqual([{ n: 2 }]);
+
+  const now = vi.spyOn(Date, 'now');
+  onTestFinished(() => now.mockRestore());
+  for (const time of [1000, 2000]) {
+    now.mockReturnValue(time);
+    expect(await valuesOf(db, 'select now()')).toEqual([[new Date(time)]]);
+  }
+});
+
+test('neither what a setup holds nor shared state outlives a run', async () => {
+  const setup = () => {
+    let calls = 0;
+    return () => ++calls;
+  };
+  const next = scalar({ name: 'next', params: {}, returns: 'int', deterministic: false, setup });
+  const tally = aggregate({
+    name: 'tally',
+    params: {},
+    returns: 'int',
+    init: (ctx) => ctx.shared('tally', 'a count', () => ({ n: 0 })),
+    add: (state) => void state.n++,
+    result: ({ n }) => n,
+  });
+  const db = await open({ t }, { functions: [next, tally] });
+  expect(await twice(db, 'select max(next()) from t')).toEqual([[[6]], [[6]]]);
+  expect(await twice(db, 'select tally() from t')).toEqual([[[6]], [[6]]]);
+});
