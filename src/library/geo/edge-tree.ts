@@ -1,11 +1,17 @@
-import { type Edge, nearestOn, TOLERANCE, touches } from './edges.js';
-import { distance, metresBetween, type Position, RADIANS, wrapped } from './sphere.js';
+import { type Edge, TOLERANCE, touches } from './edges.js';
 
-interface Box {
+export interface Box {
   readonly west: number;
   readonly east: number;
   readonly south: number;
   readonly north: number;
+  /** Filled in when a distance is first measured. */
+  sides: readonly [west: Angle, east: Angle, south: Angle, north: Angle] | undefined;
+}
+
+export interface Angle {
+  readonly sin: number;
+  readonly cos: number;
 }
 
 /** Edges in nested boxes, so that a question about a large shape reads few of them. A leaf has one edge. */
@@ -22,6 +28,7 @@ export function leafOf(edge: Edge): EdgeTree {
     east: Math.max(from.lon, to.lon),
     south: Math.min(from.lat, to.lat),
     north: Math.max(from.lat, to.lat),
+    sides: undefined,
     edge,
     left: undefined,
     right: undefined,
@@ -40,6 +47,7 @@ export function treeOf(edges: readonly Edge[], start = 0, end = edges.length): E
     east: Math.max(left.east, right.east),
     south: Math.min(left.south, right.south),
     north: Math.max(left.north, right.north),
+    sides: undefined,
     edge: undefined,
     left,
     right,
@@ -73,32 +81,4 @@ export function edgesNorthOf(tree: EdgeTree | undefined, lon: number, lat: numbe
   if (!tree.edge) return edgesNorthOf(tree.left, lon, lat) + edgesNorthOf(tree.right, lon, lat);
   const { from, to } = tree.edge;
   return from.lat + ((to.lat - from.lat) * (lon - from.lon)) / (to.lon - from.lon) > lat ? 1 : 0;
-}
-
-export function metresToBox({ west, east, south, north }: Box, { lon, lat }: Position): number {
-  if (lon >= west && lon <= east) return metresBetween(0, lat, 0, Math.max(south, Math.min(north, lat)));
-  const gap = Math.min(Math.abs(wrapped(west - lon)), Math.abs(wrapped(lon - east)));
-  if (gap >= 90) return Math.min(metresBetween(0, lat, gap, south), metresBetween(0, lat, gap, north));
-  // A meridian comes nearest at a latitude closer to the pole than the position's own.
-  const nearest = Math.atan(Math.tan(lat * RADIANS) / Math.cos(gap * RADIANS)) / RADIANS;
-  return metresBetween(0, lat, gap, Math.max(south, Math.min(north, nearest)));
-}
-
-/** The position on any edge that is nearest to the target. */
-export function nearestIn(tree: EdgeTree | undefined, target: Position): { position: Position; metres: number } {
-  const best = { position: target, metres: Number.POSITIVE_INFINITY };
-  const visit = ({ edge, left, right }: EdgeTree): void => {
-    if (edge) {
-      const position = nearestOn(edge, target);
-      const metres = distance(position, target);
-      if (metres < best.metres) Object.assign(best, { position, metres });
-    } else if (left && right) {
-      const toLeft = metresToBox(left, target);
-      const toRight = metresToBox(right, target);
-      if (Math.min(toLeft, toRight) < best.metres) visit(toLeft <= toRight ? left : right);
-      if (Math.max(toLeft, toRight) < best.metres) visit(toLeft <= toRight ? right : left);
-    }
-  };
-  if (tree) visit(tree);
-  return best;
 }

@@ -1,7 +1,8 @@
-import { leafOf, metresToBox, nearestIn, overlap, someEdge } from './edge-tree.js';
+import { type Box, leafOf, overlap, someEdge } from './edge-tree.js';
 import { along, type Edge, meetings, nearestOn } from './edges.js';
 import { type Circle, type Place, Shape } from './shape.js';
 import { distance, type Position, towards } from './sphere.js';
+import { gapOf, Target } from './target.js';
 
 /** In metres. It absorbs rounding, so that what touches does meet. */
 const SLACK = 1e-6;
@@ -22,13 +23,17 @@ export function isWithin(place: Place, fence: Place): boolean {
   }
   const radius = place.radius ?? 0;
   if (!(fence instanceof Shape)) return distance(place, fence) + radius <= (fence.radius ?? 0) + SLACK;
-  return fence.covers(place) && (radius === 0 || nearestIn(fence.border.tree, place).metres + SLACK >= radius);
+  return (
+    fence.covers(place) && (radius === 0 || new Target(place).nearestIn(fence.border.tree).metres + SLACK >= radius)
+  );
 }
 
 /** The position in a fence that is nearest to this one, which inside the fence is itself. */
 export function closestIn(fence: Place, position: Position): Position {
   if (isWithin(position, fence)) return position;
-  return fence instanceof Shape ? nearestIn(fence.tree, position).position : closestInCircle(fence, position);
+  return fence instanceof Shape
+    ? new Target(position).nearestIn(fence.tree).position
+    : closestInCircle(fence, position);
 }
 
 function closestInCircle(circle: Circle, position: Position): Position {
@@ -39,12 +44,14 @@ function isEdgeNear(edge: Edge, position: Position, metres: number): boolean {
   return distance(nearestOn(edge, position), position) <= metres + SLACK;
 }
 
+function boxesNear(position: Position, metres: number): (box: Box) => boolean {
+  const target = new Target(position);
+  const limit = gapOf(metres + SLACK);
+  return (box) => target.gapTo(box) <= limit;
+}
+
 function hasEdgeNear({ tree }: Shape, position: Position, metres: number): boolean {
-  return someEdge(
-    tree,
-    (box) => metresToBox(box, position) <= metres + SLACK,
-    (edge) => isEdgeNear(edge, position, metres),
-  );
+  return someEdge(tree, boxesNear(position, metres), (edge) => isEdgeNear(edge, position, metres));
 }
 
 /** Walks the smaller shape and searches the larger. */
@@ -59,11 +66,7 @@ function areShapesNear(a: Shape, b: Shape, metres: number): boolean {
   const { circle } = a;
   return (
     a.edges.some((edge) => hasEndNear(edge, b)) ||
-    someEdge(
-      b.tree,
-      (box) => metresToBox(box, circle) <= circle.radius + metres,
-      (edge) => hasEndNear(edge, a),
-    )
+    someEdge(b.tree, boxesNear(circle, circle.radius + metres), (edge) => hasEndNear(edge, a))
   );
 }
 

@@ -28,14 +28,15 @@ const ASIDE = 100 * TOLERANCE;
 export class Shape {
   readonly edges: readonly Edge[];
   readonly tree: EdgeTree | undefined;
-  private readonly areas: readonly EdgeTree[];
+  private readonly areas: readonly (EdgeTree | undefined)[];
   private knownBorder: Border | undefined;
   private knownCircle: Required<Circle> | undefined;
 
   constructor(readonly parts: readonly Part[]) {
-    this.edges = parts.flatMap(({ edges }) => edges);
+    const only = parts.length === 1 ? parts[0] : undefined;
+    this.edges = only?.edges ?? parts.flatMap(({ edges }) => edges);
     this.tree = treeOf(this.edges);
-    this.areas = parts.flatMap(({ edges, filled }) => (filled && (parts.length > 1 ? treeOf(edges) : this.tree)) || []);
+    this.areas = parts.filter(({ filled }) => filled).map(({ edges }) => (only ? this.tree : treeOf(edges)));
   }
 
   /** Whether a position is inside or on the edge. */
