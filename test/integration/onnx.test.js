@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+// ONNX_FOLDER names a folder in which onnxruntime-web is installed.
 import { describe, expect, it } from 'vitest';
 import { appended, expectClose, fixture, predicted, readTable, temporaryFile } from '../models/support.js';
 
-const isInstalled = existsSync(join(process.cwd(), 'node_modules', 'onnxruntime-web'));
+const isInstalled = Boolean(process.env.ONNX_FOLDER);
+if (isInstalled) process.chdir(process.env.ONNX_FOLDER);
 const rows = readTable(fixture('sklearn/expected.csv'));
 const forest = fixture('sklearn/forest.onnx');
 

@@ -51,6 +51,12 @@ describe('inputs and targets', () => {
     expect(await score(echo('', { x, mining }), [0, 10, -1, null])).toEqual(results);
   });
 
+  it('asks for no field that can have only its default value', async () => {
+    const x = '<DataField name="x" optype="categorical" dataType="double"><Value value="4"/></DataField>';
+    const file = echo('', { x, mining: 'missingValueReplacement="4"' });
+    expect(await appended(`pmml:predict('${file}')`, [{ id: 1 }])).toEqual([{ y: 4 }]);
+  });
+
   it('bounds, rescales and rounds a target, and has a default', async () => {
     const targets = `<Targets><Target field="y" max="5" rescaleFactor="1.5" rescaleConstant="1" castInteger="floor">
       <TargetValue defaultValue="42"/></Target></Targets>`;

@@ -27,7 +27,6 @@ interface Runtime {
 interface Metadata {
   readonly name: string;
   readonly type?: string;
-  /** A dimension that the model leaves open is a name. */
   readonly shape?: readonly (number | string)[];
 }
 
@@ -41,7 +40,8 @@ interface Session {
   release(): Promise<void>;
 }
 
-const isFixed = (length: number | string): length is number => typeof length === 'number' && length > 0;
+/** An open dimension without a name is -1, which the runtime reports without its sign. */
+const isFixed = (length: number | string): length is number => typeof length === 'number' && (length | 0) > 0;
 
 function describe({ name, type, shape = [] }: Metadata): OnnxInput {
   if (type === undefined) throw new Error(`its input "${name}" is not a tensor`);

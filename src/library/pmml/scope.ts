@@ -26,9 +26,6 @@ export class Frame {
   }
 }
 
-/** A slot that no field has, so that its number is always NaN. */
-export const EMPTY_SLOT = 0;
-
 export interface Field {
   readonly slot: number;
   /** Absent if only the value can tell. */
@@ -41,7 +38,7 @@ export type Step = (frame: Frame) => void;
 
 /** What all models of a file share. */
 export class Layout {
-  size = EMPTY_SLOT + 1;
+  size = 0;
   /** The categories that models predict. Probabilities are listed in this order, and the first wins a tie. */
   readonly labels: string[] = [];
   readonly functions = new Map<string, Element>();

@@ -87,14 +87,17 @@ function categoryForest(segments: readonly Segment[], layout: Layout, votes: boo
   const table = Float64Array.from(rows);
   const weights = Float64Array.from(segments, ({ weight }) => weight);
   const allWeights = sum([...weights]);
-  const meanShare = (_label: string, position: number): number => {
-    let total = 0;
-    for (let index = 0; index < weights.length; index++) {
-      total += (table[((payloads[index] as number) | 0) + position] as number) * (weights[index] as number);
-    }
-    return total / allWeights;
-  };
+  const meanShare = (_label: string, position: number): number =>
+    columnTotal(table, position, payloads, weights) / allWeights;
   return ({ numbers }) => (forest.walk(numbers) ? likeliest(layout, labels.map(meanShare)) : null);
+}
+
+function columnTotal(table: Float64Array, column: number, rows: Float64Array, weights: Float64Array): number {
+  let total = 0;
+  for (let index = 0; index < weights.length; index++) {
+    total += (table[((rows[index] as number) + column) | 0] as number) * (weights[index] as number);
+  }
+  return total;
 }
 
 export function ensemble(

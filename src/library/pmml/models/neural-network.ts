@@ -5,6 +5,9 @@ import type { Frame } from '../scope.js';
 import type { Element } from '../xml.js';
 
 function activationOf(layer: Element, network: Element): Curve {
+  // These two concern only radial-basis layers, which are refused.
+  for (const holder of [layer, network, ...layer.all('Neuron')])
+    for (const name of ['altitude', 'width']) holder.optional(name);
   const threshold = layer.number('threshold', network.number('threshold', 0));
   const curves: Record<string, Curve> = {
     threshold: (z) => Number(z > threshold),

@@ -51,8 +51,10 @@ function probabilitiesBy({ element, target }: ModelSource, count: number): (scor
   const curve: Curve = element.pick('normalizationMethod', { ...INVERSE_LINKS, none: CURVES.none }, 'none');
   if (count === 2) return ([score = 0]) => fromCumulative([Math.min(1, Math.max(0, curve(score)))]);
   if (target?.optional('optype') === 'ordinal') return (scores) => fromCumulative(scores.slice(0, -1).map(curve));
-  if (method === 'none') return (scores) => scores.with(-1, 1 - sum(scores.slice(0, -1)));
-  return (scores) => simplemax(scores.map(curve));
+  if (method !== 'none') return (scores) => simplemax(scores.map(curve));
+  // A last table with no predictors stands for what the others leave over.
+  const takesRest = element.all('RegressionTable').at(-1)?.children.length === 0;
+  return (scores) => (takesRest ? scores.with(-1, 1 - sum(scores.slice(0, -1))) : scores);
 }
 
 export function regression(source: ModelSource): { predict: Predict } {
