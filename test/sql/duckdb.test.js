@@ -14,6 +14,7 @@ test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
       const { sql, isOrdered } = randomQuery(seed);
       const expected = spelt(await db.theirs(sql), isOrdered);
       expect(spelt(await db.ours(sql), isOrdered), `seed ${seed}: ${sql}`).toEqual(expected);
+      expect(spelt(await db.ours(sql), isOrdered), `seed ${seed}, run again: ${sql}`).toEqual(expected);
       if (expected.length > 0) withRows++;
     }
     await db.close();
