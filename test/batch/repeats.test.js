@@ -52,3 +52,12 @@ test('neither what a setup holds nor shared state outlives a run', async () => {
   expect(await twice(db, 'select max(next()) from t')).toEqual([[[6]], [[6]]]);
   expect(await twice(db, 'select tally() from t')).toEqual([[[6]], [[6]]]);
 });
+
+test('a query that runs again calls the function that has its name now', async () => {
+  const giving = (name, value) => scalar({ name, params: {}, returns: 'int', call: () => value });
+  const db = await open({}, { functions: [giving('one', 1), giving('two', 2)] });
+  await db.query("create function f as 'one'");
+  expect(await twice(db, 'select f()')).toEqual([[[1]], [[1]]]);
+  await db.query("drop function f; create function f as 'two'");
+  expect(await valuesOf(db, 'select f()')).toEqual([[2]]);
+});

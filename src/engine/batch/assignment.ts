@@ -1,6 +1,6 @@
 import { builtIns } from '../../catalog/built-ins.js';
 import { type Catalog, type Entry, identity } from '../../catalog/catalog.js';
-import { sqlCatalog } from '../../languages/sql/index.js';
+import { sqlCatalog } from '../../languages/sql/catalog.js';
 import type { Call } from '../../plan/expression.js';
 import { columnsOf, type Relation } from '../../plan/relational/relation.js';
 import type { Batch, Recipe, Split, TableSource } from '../../plan/relational/table-source.js';

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { planQuery, type Query, type QueryPlan, tablesIn } from '../../languages/sql/index.js';
 import type { Scope } from './session.js';
 import type { Task } from './task.js';
-import { named } from './warehouse/state.js';
+import { named, type StoredFunction } from './warehouse/state.js';
 
 const MOST_PLANS = 64;
 
 interface Kept {
-  readonly parameters: readonly unknown[];
+  /** The parameters, created functions and resources that it was planned with. */
+  readonly given: unknown;
   readonly plan: QueryPlan;
 }
 
@@ -24,18 +25,25 @@ export async function planFor(query: Query, task: Task): Promise<QueryPlan> {
   const plans = keptPlans.get(registered) ?? new Map<string, Kept>();
   keptPlans.set(registered, plans);
   const key = `${source.name}\0${query.span.start}\0${source.text}`;
+  const given = [[...parameters], createdFunctions(task), task.transaction.state.resources];
   const known = plans.get(key);
-  const plan = known && isDeepStrictEqual(known.parameters, parameters) ? known.plan : await planAfresh();
+  const plan = known && isDeepStrictEqual(known.given, given) ? known.plan : await planAfresh();
   plans.delete(key);
-  if (!plan.readsClock) plans.set(key, { parameters: [...parameters], plan });
+  if (!plan.readsClock) plans.set(key, { given, plan });
   if (plans.size > MOST_PLANS) plans.delete(plans.keys().next().value as string);
   return plan;
 }
 
-function hasSteadyInputs(query: Query, { scope, transaction, request }: Task): boolean {
+function createdFunctions({ scope, transaction }: Task): StoredFunction[] {
+  return [...scope.temporaryFunctions, ...transaction.state.functions];
+}
+
+/** A function's resources are read through the statement that planned it, so they rule a plan out. */
+function hasSteadyInputs(query: Query, task: Task): boolean {
+  const { scope, request } = task;
   const isInMemory = (name: string): boolean => 'table' in (named(scope.registered, name) ?? {});
   return (
-    scope.temporaryFunctions.length + transaction.state.functions.length === 0 &&
+    createdFunctions(task).every(({ using }) => using.length === 0) &&
     request.parameters.every((value) => value === null || typeof value !== 'object') &&
     tablesIn(query).every(({ text, isPath }) => !isPath && isInMemory(text))
   );
