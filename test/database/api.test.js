@@ -134,3 +134,10 @@ test('importing the package loads neither SQL nor Parquet', () => {
     'function\n',
   );
 });
+
+test("LIST is MaxCompute's word for SHOW", async () => {
+  const db = await database();
+  await db.register('t', [{ a: 1 }]);
+  expect(await db.query('LIST TABLES')).toEqual(await db.query('SHOW TABLES'));
+  await db.close();
+});

@@ -8,15 +8,6 @@ import type { AddResource, Insert, Statement } from './statement-tree.js';
 import type { Query } from './tree.js';
 import { acceptPhrase, parseIdentifier, parseNames } from './words.js';
 
-const REWRITE = 'Write the table anew with INSERT OVERWRITE TABLE t SELECT … FROM t.';
-/** Statements of other dialects, and what serves in their place. */
-const INSTEAD = new Map<string | undefined, string>([
-  ['update', REWRITE],
-  ['delete', REWRITE],
-  ['truncate', REWRITE],
-  ['set', 'There are no session settings. Remove the statement.'],
-]);
-
 /** Reads all of the cursor's tokens, which are one statement with no semicolon. */
 export function parseStatement(cursor: Cursor, text: string): Statement {
   const statement = parseBody(cursor, text);
@@ -56,8 +47,7 @@ function parseBody(cursor: Cursor, text: string): Statement {
 
 function parseQueryOrInsert(cursor: Cursor): Query | Insert {
   const first = cursor.index;
-  if (!cursor.accept('select', 'with', 'values', 'insert', '('))
-    cursor.fail('a statement, such as SELECT', INSTEAD.get(cursor.key()));
+  if (!cursor.accept('select', 'with', 'values', 'insert', '(')) cursor.fail('a statement, such as SELECT');
   cursor.index = first;
   const tables = parseWith(cursor);
   const withTables = (query: Query): Query => ({ ...query, with: [...tables, ...query.with] });

@@ -23,7 +23,7 @@ export const HABITS: Habits = [
   [/^=‹<›/, 'Write "<=".'],
   [/^top‹\d/, 'Write LIMIT at the end of the query.'],
   [/‹\/\/›/, 'A comment starts with "--", or stands between "/*" and "*/".'],
-  [/‹(?:update|delete|merge)›/, 'Tables change only as a whole or by partition: use INSERT OVERWRITE.'],
+  [/‹(?:update|delete|merge|truncate)›/, 'Tables change only as a whole or by partition: use INSERT OVERWRITE.'],
   [/‹having›|‹where›/, 'The order is FROM, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT.'],
 ];
 
