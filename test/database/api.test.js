@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { CompileError, QueryError } from 'millrace';
+import { CompileError, database, QueryError } from 'millrace';
 import { Decimal, scalar, table } from 'millrace/sdk';
 import { expect, test } from 'vitest';
 import { inFolder, open, times } from './support.js';
