@@ -55,7 +55,7 @@ export type StageEntry = ValueOf<ReturnType<typeof group<typeof common>>> & {
 const stageSchema: JsonSchema = {
   ...objectSchema({ ...common, ...KINDS }),
   required: [],
-  oneOf: Object.keys(KINDS).map((key) => ({ required: [key] })),
+  oneOf: Object.keys(KINDS).map((key) => ({ type: 'object', properties: { [key]: {} }, required: [key] })),
 };
 
 export const stageEntry = new Shape<StageEntry>(stageSchema, async (node, reading) => {

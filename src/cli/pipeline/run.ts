@@ -100,7 +100,7 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
 function summarise({ flow }: LoadedPipeline): void {
   const counts = flow.stages.map((stage) => stage.counts());
   const losses = counts.flatMap(({ stage, dropped, discarded }) => [
-    ...(dropped > 0 ? [`${dropped} dropped in stage ${stage}`] : []),
+    ...(dropped > 0 ? [`${counted(dropped, 'record')} dropped in stage ${stage}`] : []),
     ...(discarded > 0 ? [`${counted(discarded, 'error record')} discarded in stage ${stage}`] : []),
   ]);
   if (losses.length > 0) printMessage(`${counted(counts[0]?.received ?? 0, 'record')} read; ${losses.join(', ')}`);

@@ -3,9 +3,9 @@ import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
 import { editor } from '../stage.js';
-import { fieldsWithin, missing, putDeep, removeAll, rootOf, spell } from './fields.js';
+import { fieldsWithin, missing, putDeep, removeAll, removerOf, rootOf, spell } from './fields.js';
 
-type Move = readonly [from: FieldPath, to: FieldPath];
+type Move = readonly [from: FieldPath, to: FieldPath, remove?: (record: PipelineRecord) => void];
 type IfExists = 'error' | 'continue' | 'replace' | 'number';
 
 export const rename = editor({
@@ -31,9 +31,10 @@ export const rename = editor({
       }
       if (moves.length > 1) moves = unambiguous(moves, ifAmbiguous);
       const inLists: FieldPath[] = [];
-      for (const [from, to] of moves) {
+      for (const [from, to, remove] of moves) {
         if (!copyOver(record, from, to, ifExists)) continue;
         if (typeof from.last === 'number') inLists.push(from);
+        else if (remove) remove(record);
         else from.remove(record);
       }
       removeAll(record, inLists);
@@ -43,9 +44,9 @@ export const rename = editor({
 
 function finderFor(from: string, to: string): (record: PipelineRecord) => readonly Move[] {
   if (!/[(*+?\\]/.test(from)) {
-    const move = [FieldPath.parse(from), FieldPath.parse(to)] as const;
-    const moves = [move];
-    return (record) => (move[0].get(record) === undefined ? [] : moves);
+    const path = FieldPath.parse(from);
+    const moves: Move[] = [[path, FieldPath.parse(to), removerOf(path)]];
+    return (record) => (path.get(record) === undefined ? [] : moves);
   }
   const pattern = javaRegex(
     `^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
