@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const [records = 500_000, runs = 3] = process.argv.slice(2).map(Number);
+const [records = 1_000_000, runs = 3] = process.argv.slice(2).map(Number);
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
 const FILES = {

@@ -14,7 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { compile, loadProject } from 'millrace';
+import { compile, loadProject, pipeline } from 'millrace';
 import { testProject } from 'millrace/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { typeErrors } from './workflow/typecheck.js';
@@ -84,4 +84,6 @@ test.each(PAGES)('%s: its functions and app tests pass, and its apps compile', a
     const app = await compile('\n'.repeat(line) + code, { catalog, file: page, language: APP_LANGUAGES[language] });
     await app.stop();
   }
+  for (const { code } of blocksOf(page).filter((block) => block.language === 'yaml' && /^stages:/m.test(block.code)))
+    (await pipeline(code, { catalog, file: page })).end();
 });

@@ -1,7 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { loadProject } from '../catalog/project.js';
 import type { App, CompileOptions } from '../engine/api.js';
-import { compile } from '../index.js';
 import type { Source } from '../plan/diagnostic.js';
 import { readText } from './files/source-text.js';
 import { keyValues } from './flags.js';
@@ -28,6 +27,7 @@ export async function loadApp(file: string, flags: AppFlags): Promise<AppFile> {
   return {
     source: { name: file, text },
     catalog,
-    compile: (options) => compile(text, { ...options, catalog, file, variables, logger }),
+    compile: async (options) =>
+      (await import('../engine/compile.js')).compile(text, { ...options, catalog, file, variables, logger }),
   };
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
+import { isPipelineFile } from './files/source-text.js';
 import { STDERR, STDOUT, writeFully } from './terminal/descriptors.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
@@ -56,7 +57,9 @@ Examples:
 
 The exit code is 1 if there were error records, and 2 for a wrong call or a compile error.`,
   )
-  .action(async (file, flags) => (await import('./commands/run.js')).run(file, flags));
+  .action(async (file, flags) =>
+    (await (isPipelineFile(file) ? import('./pipeline/run.js') : import('./commands/run.js'))).run(file, flags),
+  );
 
 appCommand('preview', "show a pipeline's first records before and after each stage, and write nothing")
   .option('-n, --records <count>', 'how many records to read', '5')

@@ -9,11 +9,13 @@ import type { RunningStage } from './running-stage.js';
 export interface Provenance {
   /** The record as the origin made it, if error records are to show that. */
   readonly original: Value | undefined;
+  /** The same as JSON, where the origin had that. Parsing it again for an error is cheaper than copying every record. */
+  readonly json: string | undefined;
   readonly file: string | undefined;
   readonly line: number | undefined;
 }
 
-export type FlowError = PipelineErrorRecord & Omit<Provenance, 'original'>;
+export type FlowError = PipelineErrorRecord & Pick<Provenance, 'file' | 'line'>;
 
 /** Thrown through all the stages by `onError: stop`. */
 export class Halt extends ProcessingError {
@@ -22,7 +24,7 @@ export class Halt extends ProcessingError {
   }
 }
 
-export const NOWHERE: Provenance = { original: undefined, file: undefined, line: undefined };
+export const NOWHERE: Provenance = { original: undefined, json: undefined, file: undefined, line: undefined };
 
 /** The stages of one run. Records go through one at a time, each to its end before the next starts. */
 export class Flow {
@@ -49,15 +51,15 @@ export class Flow {
   }
 
   /** The flow owns the record from now on. */
-  send(record: PipelineRecord, file?: string, line?: number): void {
+  send(record: PipelineRecord, file?: string, line?: number, json?: string): void {
     let original: Value | undefined;
     try {
-      if (this.keepsOriginals) original = copyValue(record.value);
+      if (this.keepsOriginals && json === undefined) original = copyValue(record.value);
     } catch (error) {
       this.reject(error, undefined, file, line);
       return;
     }
-    const outer = this.begin({ original, file, line });
+    const outer = this.begin({ original, json: this.keepsOriginals ? json : undefined, file, line });
     try {
       this.origin.receive(record);
     } finally {
@@ -67,7 +69,7 @@ export class Flow {
 
   /** Makes an error record of input that the origin could not read. */
   reject(error: unknown, input: unknown, file?: string, line?: number): void {
-    this.turn({ original: input as Value, file, line }, () => this.origin.refuse(error));
+    this.turn({ original: input as Value, json: undefined, file, line }, () => this.origin.refuse(error));
   }
 
   end(): void {

@@ -1,7 +1,7 @@
 import { copyValue, type FieldPath, PipelineRecord, plainValue, type Value } from '../library/el/record/index.js';
 import type { Span } from '../plan/diagnostic.js';
 import { CallError } from '../runtime/failure.js';
-import { messageOf } from '../sdk/index.js';
+import { messageOf, parseJson } from '../sdk/index.js';
 import type { StageCounts } from './api.js';
 import { type Flow, type FlowError, Halt, NOWHERE } from './flow.js';
 import { type Compiled, SettingError } from './settings/reading.js';
@@ -170,7 +170,7 @@ export class RunningStage implements StageContext {
       return;
     }
     this.errors++;
-    const { original } = this.flow.current;
+    const { json, original = json === undefined ? undefined : (parseJson(json, false) as Value) } = this.flow.current;
     const value = original === undefined ? record?.value : original;
     const described = this.describe(error, value);
     if (this.policy.onError === 'stop') this.flow.stop(described);

@@ -19,7 +19,7 @@ export type NamedRow = Readonly<Record<string, unknown>>;
 
 /**
  * A pipeline gives these as `fields` to a `nested` format. An extractor then emits each record whole, as its one value,
- * and an outputer gets the JSON of each record under the name `''`.
+ * followed by its JSON if it was parsed from that. An outputer gets the JSON of each record under the name `''`.
  */
 export const WHOLE_RECORD: readonly Field[] = [{ name: '', type: 'any' }];
 

@@ -7,6 +7,8 @@ let lossless: LosslessJson | undefined;
 
 /** A number of 16 digits or more, which a double may not hold. */
 const LONG_WHOLE = /(?:^|[:,[])\s*-?\d{16}/;
+/** Rules most texts out far sooner. V8 skips ahead for a run that is written out, but not for `{16}`. */
+const MANY_DIGITS = new RegExp('\\d'.repeat(16));
 const LONG_FRACTION = /[\d.]{17}/;
 /** Python writes NaN and Infinity bare, which JSON does not allow. */
 const STRING_OR_NON_FINITE = /"(?:[^"\\]|\\.)*"?|NaN|-?Infinity/g;
@@ -24,7 +26,8 @@ export function parseJson(text: string, exactFractions: boolean): unknown {
 
 function parseExactly(text: string, exactFractions: boolean): unknown {
   const parsed: unknown = JSON.parse(text);
-  if (!LONG_WHOLE.test(text) && !(exactFractions && LONG_FRACTION.test(text))) return parsed;
+  if (!(MANY_DIGITS.test(text) && LONG_WHOLE.test(text)) && !(exactFractions && LONG_FRACTION.test(text)))
+    return parsed;
   lossless ??= createRequire(import.meta.url)('lossless-json') as LosslessJson;
   const { parse, isInteger } = lossless;
   const parseNumber = (digits: string): unknown => {

@@ -1,7 +1,6 @@
 import { LAST_TIME } from '../../connectors/values/dates.js';
 import { ManualClock } from '../../runtime/clock.js';
 import { refuseOverlap } from '../files/overlap.js';
-import { isPipelineFile } from '../files/source-text.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { Execution, type ExecutionFlags } from '../run/execution.js';
 import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
@@ -11,10 +10,6 @@ export type RunFlags = AppFlags & RouteFlags & TimeFlags & ExecutionFlags;
 
 /** `load` may supply an app that is in no file. */
 export async function run(path: string, flags: RunFlags, load = loadApp): Promise<void> {
-  if (isPipelineFile(path)) {
-    process.exitCode = await (await import('../pipeline/run.js')).runPipeline(path, flags);
-    return;
-  }
   const timing = new Timing(flags);
   // The clock moves to the first row's time before the app starts.
   const clock = timing.replays ? new ManualClock(-LAST_TIME) : undefined;

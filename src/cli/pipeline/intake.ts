@@ -77,7 +77,7 @@ export class Intake implements Progress {
       this.bytesBefore = this.bytesRead;
       this.file = open(signal);
       const { name } = this.file;
-      const { batches, valueOf: rootOf } = await openRecords(this.file, parsing, catalog, this.flags);
+      const { batches, rootOf, jsonOf } = await openRecords(this.file, parsing, catalog, this.flags);
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
@@ -89,7 +89,7 @@ export class Intake implements Progress {
               flow.origin.name,
             );
             if (attributes) record.attributes = new Map(attributes);
-            flow.send(record, name, item.line);
+            flow.send(record, name, item.line, jsonOf?.(item.values));
           }
           if (++this.rowsRead >= most) return;
         }

@@ -15,7 +15,9 @@ export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'option
 
 export interface Records {
   readonly batches: Batches;
-  valueOf(values: unknown[]): Value;
+  rootOf(values: unknown[]): Value;
+  /** The text of a record that was read from JSON. */
+  jsonOf?(values: unknown[]): string | undefined;
 }
 
 /** A replacement whose name asks for another format is read in that one, and without the origin's options. */
@@ -42,12 +44,13 @@ export async function openRecords(file: Input, parsing: Parsing, catalog: Catalo
     inputOption: [...shown, ...flags.inputOption],
   });
   const batches = fields.length > 0 ? await settled.open(file, fields) : nothing();
-  if (fields === WHOLE_RECORD) return { batches, valueOf: (values) => values[0] as Value };
+  if (fields === WHOLE_RECORD)
+    return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
   const columns = fields.map(({ name, type }) => ({ name, make: fieldMaker(type) }));
   return {
     batches,
-    valueOf(values) {
+    rootOf(values) {
       const map = new Map<string, Value>();
       let index = 0;
       for (const { name, make } of columns) map.set(name, make(values[index++] as never));

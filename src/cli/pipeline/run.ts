@@ -24,7 +24,7 @@ const FIELDS = ERROR_FIELDS.map(
   (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
 );
 
-export async function runPipeline(path: string, flags: Flags): Promise<number> {
+export async function run(path: string, flags: Flags): Promise<void> {
   const stray = ['table', 'time', 'lateness'].find((flag) => flag in flags);
   if (stray) throw new CommandError(`--${stray} is for SiddhiQL apps, not pipelines`);
   const pipeline = await loadPipeline(path, flags);
@@ -71,7 +71,7 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
   const isLive = intake?.size === undefined;
   outputs.keepUnfinished = isLive;
 
-  async function process(): Promise<void> {
+  async function feed(): Promise<void> {
     await connections.openSinks();
     await connections.openSources();
     await (intake ? intake.run(stopper.signal, breathe) : connections.sourcesEnded());
@@ -79,7 +79,7 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
 
   stopper.catchSignals();
   const hideProgress = showProgress(intake ? [intake] : []);
-  await stopper.until(process());
+  await stopper.until(feed());
   hideProgress();
   // Ctrl-C is how a live run ends, so what its stages hold still goes out.
   if (!stopper.failure && (isLive || !stopper.signal.aborted)) await finish().catch(fail);
@@ -93,7 +93,7 @@ export async function runPipeline(path: string, flags: Flags): Promise<number> {
     stopper.failure = { error: new CommandError(message, EXIT.errors) };
   }
   if (!stopper.failure) summarise(pipeline);
-  return conclude(stopper, outputs, errors, isLive);
+  process.exitCode = conclude(stopper, outputs, errors, isLive);
 }
 
 /** Says what rules have dropped, if anything. */

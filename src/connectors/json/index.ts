@@ -21,7 +21,7 @@ import { JsonSplitter } from './splitter.js';
 type Context = ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>;
 
 function recordParser({ fields, needed, options }: Context): (text: string) => unknown[] {
-  if (isWholeRecord(fields)) return (text) => [parseJson(text, false)];
+  if (isWholeRecord(fields)) return (text) => [parseJson(text, false), text];
   const isNeeded = (_: unknown, index: number): boolean => needed?.[index] !== false;
   const valuesOf = new ValueReader(options).members(
     fields.map((field, at) => (isNeeded(field, at) ? field : { ...field, type: 'any' })),

@@ -99,7 +99,7 @@ export class Reading {
           code: 'throws-on-empty',
           message: `${error.cause.call.site.name} throws on an empty record: ${messageOf(error.cause.cause)}`,
           span: error.span,
-          hint: 'A missing field reaches it as \'\', 0 or null. Handle that, or list the field under "required".',
+          hint: "A missing field reaches it as '', 0 or null, so a record that lacks one would become an error record.",
         };
       }
     });

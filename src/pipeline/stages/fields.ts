@@ -7,11 +7,10 @@ import {
   type FoundField,
   isMap,
   type PipelineRecord,
-  setEntry,
   typeOf,
   type Value,
 } from '../../library/el/record/index.js';
-import { DEEPEST_VALUE, isPlainObject, ValueError } from '../../sdk/index.js';
+import { DEEPEST_VALUE, ValueError } from '../../sdk/index.js';
 import { RecordError } from '../stage.js';
 
 export const spell = (path: FieldPath): string => path.text || '/';
@@ -77,26 +76,6 @@ export function putDeep(record: PipelineRecord, path: FieldPath, value: Value): 
   if (path.steps.length > 1 && path.parent.get(record) === undefined)
     putDeep(record, path.parent, typeof path.last === 'number' ? [] : {});
   put(record, path, value);
-}
-
-/** Maps with more names than this are slow ones already. */
-const MOST_REBUILT = 64;
-
-/**
- * Gives a function that removes one named field. It rebuilds the map, because `delete` would make V8 keep that as a
- * hash table, which every later stage and the writer pay for.
- */
-export function removerOf(path: FieldPath): (record: PipelineRecord) => void {
-  const { parent, last } = path;
-  return (record) => {
-    const holder = parent.get(record);
-    const names = isPlainObject(holder) && !record.fieldAttributes ? Object.keys(holder) : undefined;
-    if (!names || names.length > MOST_REBUILT || typeof last !== 'string') return void path.remove(record);
-    if (!names.includes(last)) return;
-    const rest = {};
-    for (const name of names) if (name !== last) setEntry(rest, name, (holder as Record<string, Value>)[name] as Value);
-    parent.set(record, rest);
-  };
 }
 
 /** Later members of a list go first, so that the positions of the others still hold. */

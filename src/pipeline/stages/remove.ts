@@ -14,7 +14,8 @@ import {
 } from '../../library/el/record/index.js';
 import { fieldPattern, flag, group, listOf, text } from '../settings/index.js';
 import { editor } from '../stage.js';
-import { findAll, isContainer, removeAll, removerOf, rootOf } from './fields.js';
+import { findAll, isContainer, removeAll, rootOf } from './fields.js';
+import { removerOf } from './remover.js';
 
 export const remove = editor({
   key: 'remove',

@@ -1,9 +1,10 @@
-import { FieldPath, type PipelineRecord } from '../../library/el/record/index.js';
+import { childrenOf, FieldPath, type FoundField, type PipelineRecord } from '../../library/el/record/index.js';
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
 import { editor } from '../stage.js';
-import { fieldsWithin, missing, putDeep, removeAll, removerOf, rootOf, spell } from './fields.js';
+import { missing, putDeep, removeAll, rootOf, spell } from './fields.js';
+import { removerOf } from './remover.js';
 
 type Move = readonly [from: FieldPath, to: FieldPath, remove?: (record: PipelineRecord) => void];
 type IfExists = 'error' | 'continue' | 'replace' | 'number';
@@ -51,14 +52,14 @@ function finderFor(from: string, to: string): (record: PipelineRecord) => readon
   const pattern = javaRegex(
     `^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
   );
-  return (record) =>
-    fieldsWithin(rootOf(record))
-      .flatMap(({ path }): Move[] => {
-        const spelt = [path.text, quoted(path)].find((each) => pattern.test(each));
-        return spelt === undefined ? [] : [[path, FieldPath.parse(pattern.replaceFirst(spelt, to))]];
-      })
+  const movesWithin = (parent: FoundField): Move[] =>
+    childrenOf(parent).flatMap((field): Move[] => {
+      const { path } = field;
+      const spelt = [path.text, quoted(path)].find((each) => pattern.test(each));
       // What a renamed field holds moves with it.
-      .filter(([path], _, all) => path.steps.length === 1 || !all.some(([other]) => isWithin(path, other)));
+      return spelt === undefined ? movesWithin(field) : [[path, FieldPath.parse(pattern.replaceFirst(spelt, to))]];
+    });
+  return (record) => movesWithin(rootOf(record));
 }
 
 /** StreamSets puts quotes around any name that is not one word, and patterns written for it expect them. */
