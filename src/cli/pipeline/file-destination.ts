@@ -14,7 +14,7 @@ import type { Outputs, WriteFlags } from '../files/outputs.js';
 import { tableFormat } from '../terminal/table.js';
 import { layoutFor, type RowLayout, withEpochDates } from './rows.js';
 
-export type Writing = Omit<Target & { kind: 'write' }, 'kind' | 'template'>;
+export type Writing = Omit<Target & { kind: 'write' }, 'kind'>;
 
 export interface WritingServices {
   readonly catalog: Catalog;
@@ -48,10 +48,12 @@ export class FileDestination {
 
   /** Opens now what needs no record to open, so that a wrong path is refused before anything is read. */
   async start(): Promise<void> {
-    const { fixedPath, isFolder, columns } = this.target;
+    const { fixedPath, template, isFolder, columns } = this.target;
+    const format = this.formatAt(fixedPath ?? template);
+    await this.services.outputs.options.open(this.configured(format, false), () => {});
     if (fixedPath === undefined || isFolder) return;
     this.services.claim(fixedPath);
-    if (columns || this.formatOf(fixedPath).nested) this.open(fixedPath, null);
+    if (columns || format.nested) this.open(fixedPath, null);
     await this.drain();
   }
 
@@ -81,7 +83,7 @@ export class FileDestination {
 
   private open(place: string, first: Value, isEmpty = false): Outlet {
     const { target, services } = this;
-    const format = this.formatOf(target.isFolder ? `.${target.extension}` : place);
+    const format = this.formatAt(place);
     const layout = layoutFor(format, target.columns, first);
     const extension = target.extension?.replace(/^\.?/, '.') ?? format.extensions[0] ?? '';
     const path = target.isFolder ? join(place, `${target.prefix}_${randomUUID()}${extension}`) : place;
@@ -110,7 +112,8 @@ export class FileDestination {
     return (value) => write?.(rowOf(value));
   }
 
-  private formatOf(path: string): Outputer {
+  private formatAt(place: string): Outputer {
+    const path = this.target.isFolder ? `.${this.target.extension}` : place;
     const { catalog, flags } = this.services;
     if (flags.format === 'table') return tableFormat(false);
     if (flags.format !== undefined) return formatNamed(catalog, 'outputer', flags.format);

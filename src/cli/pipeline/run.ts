@@ -39,6 +39,7 @@ export async function run(path: string, flags: Flags): Promise<void> {
     target.kind === 'write' ? new FileDestination(stage, target, { catalog, flags, outputs, claim, fail }) : [],
   );
   for (const file of files) await file.start();
+  outputs.options.refuseUnused();
   if (flags.errors !== undefined) {
     claim(flags.errors);
     const writers = await outputs.open(
@@ -66,7 +67,6 @@ export async function run(path: string, flags: Flags): Promise<void> {
     flow.end();
     for (const file of files) await file.end();
     await drain();
-    outputs.options.refuseUnused();
   };
   const isLive = intake?.size === undefined;
   outputs.keepUnfinished = isLive;

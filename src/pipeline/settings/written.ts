@@ -27,6 +27,16 @@ export type Written =
 const MOST_NODES = 200_000;
 const DEEPEST = 50;
 
+/** What a line that does not parse may show. */
+const HINTS: readonly (readonly [RegExp, string])[] = [
+  [/^```/, 'Remove the Markdown fence around the pipeline.'],
+  [/\u00a0/, 'This line has a no-break space. Type a plain space in its place.'],
+  [
+    /\$\{|\[[\d*]/,
+    'Put quotes around an expression or a path that holds ": " or " #", or that stands inside { } or [ ].',
+  ],
+];
+
 export function parseWritten(source: string): Written {
   // YAML allows a lone carriage return as a line end, but the parser does not.
   const text = source.replace(/\r(?!\n)/g, '\n');
@@ -61,14 +71,11 @@ export function parseWritten(source: string): Written {
 
 function syntaxError(text: string, { message, pos: [start, end], code }: YAMLError): Diagnostic {
   const line = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1)[0] ?? '';
-  const mayNeedQuotes = code !== 'DUPLICATE_KEY' && /\$\{|\[[\d*]/.test(line);
   return {
     code: 'syntax',
     message: code === 'MULTIPLE_DOCS' ? 'A file holds one pipeline' : message,
     span: { start, end },
-    hint: mayNeedQuotes
-      ? 'Put quotes around an expression or a path that holds ": " or " #", or that stands inside { } or [ ].'
-      : undefined,
+    hint: code === 'DUPLICATE_KEY' ? undefined : HINTS.find(([sign]) => sign.test(line))?.[1],
   };
 }
 
