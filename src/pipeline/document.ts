@@ -53,9 +53,7 @@ export type StageEntry = ValueOf<ReturnType<typeof group<typeof common>>> & {
 };
 
 const stageSchema: JsonSchema = {
-  ...objectSchema({ ...common, ...KINDS }),
-  required: [],
-  oneOf: Object.keys(KINDS).map((key) => ({ type: 'object', properties: { [key]: {} }, required: [key] })),
+  anyOf: Object.entries(KINDS).map(([key, settings]) => objectSchema({ [key]: settings, ...common })),
 };
 
 export const stageEntry = new Shape<StageEntry>(stageSchema, async (node, reading) => {
