@@ -5,6 +5,7 @@ import { blame } from '../plan/call.js';
 import { type CallUse, callsOfCondition } from '../plan/contents.js';
 import type { Diagnostic } from '../plan/diagnostic.js';
 import type { WindowPlan } from '../plan/query.js';
+import { type Clock, wallClock } from '../runtime/clock.js';
 import { Host } from '../runtime/host.js';
 import type { Prepared } from '../runtime/prepared.js';
 import { SharedStates } from '../runtime/shared-states.js';
@@ -36,6 +37,7 @@ export class Setups {
     /** Absent for calls that belong to no app, such as a batch query's. */
     private readonly environment: Environment | undefined,
     private readonly logger: Logger,
+    private readonly clock: Clock = environment?.services.clock ?? wallClock,
   ) {}
 
   /** One after another, in the order of the text. */
@@ -79,7 +81,7 @@ export class Setups {
   private contextFor(use: CallUse): Context {
     const { window } = use;
     const compile = window && ((text: string) => this.compileCondition(window, text));
-    return { ...contextOf(use, this.logger, this.shared), ...(compile && { compile }) };
+    return { ...contextOf(use, this.logger, this.clock, this.shared), ...(compile && { compile }) };
   }
 
   private compileCondition({ call, planCondition }: WindowPlan, text: string): () => Condition {
@@ -95,10 +97,10 @@ export class Setups {
   }
 }
 
-export function contextOf({ call, expiry }: CallUse, log: Logger, states = new SharedStates()): Context {
+export function contextOf({ call, expiry }: CallUse, log: Logger, clock: Clock = wallClock, states = new SharedStates()): Context {
   const resources = call.entry.resources ?? folderResources(process.cwd());
   const shared = states.obtain.bind(states);
-  return { ...call.site, outputs: call.outputs, resources, log, shared, ...(expiry && { expiry }) };
+  return { ...call.site, outputs: call.outputs, resources, log, clock, shared, ...(expiry && { expiry }) };
 }
 
 /** What `setup` returned, if anything, takes the place of the definition's own callbacks. */

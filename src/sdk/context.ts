@@ -48,6 +48,8 @@ export interface Context extends CallSite {
   readonly outputs: readonly IndexedField[];
   readonly resources: Resources;
   readonly log: Logger;
+  /** The clock that the caller gave, or else the wall clock. Playback does not move it. */
+  readonly clock: { now(): number };
   /**
    * For `setup`: the one plain object that all calls of an app get for this name, and that its snapshots save.
    * `shape`, such as "3 features", must be the same in each call and in a restored snapshot.

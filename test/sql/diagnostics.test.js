@@ -49,6 +49,7 @@ test.each([
   ['SELECT DISTINCT a FROM t ORDER BY c', 'unselected-key', 'c', 'what is selected'],
   ['SELECT rand() AS r FROM t WHERE r > 0.5', 'volatile-alias', 'r', 'subquery'],
   ['SELECT eventTimestamp() FROM t', 'wrong-kind', 'eventTimestamp', 'time of an event'],
+  ['SELECT reorder:kslack(a) FROM t', 'wrong-kind', 'reorder:kslack', 'stream processor'],
   ['SELECT ?', 'missing-parameter', '?', 'parameter 1'],
 ])('%s', async (sql, code, at, words) => {
   const complaint = await complaintOf(db, sql);

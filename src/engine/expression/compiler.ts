@@ -70,10 +70,10 @@ export class Compiler implements SettingsCompiler {
     form: ResultForm,
     { reads, variables = [] }: Omit<SettingUse<never>, 'as'>,
   ): Promise<Ready> {
-    const { facts = {}, logger = defaultLogger } = this.options;
+    const { facts = {}, logger = defaultLogger, clock } = this.options;
     const own = { facts, drift: new DriftMemory(), startTime: this.startTime };
     const plan = planTemplate(text, form, { ...this.shared, reads, variables, own });
-    const setups = new Setups(undefined, logger);
+    const setups = new Setups(undefined, logger, clock);
     await setups.run(inExprs(plan.value));
     if (setups.diagnostics.length > 0) throw new Refusal(setups.diagnostics);
     return { plan, build: new Build(undefined, setups.calls, true) };

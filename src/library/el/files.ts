@@ -1,5 +1,5 @@
 import { type Scalar, scalar } from '../../sdk/index.js';
-import { textToText } from './strings.js';
+import { textToText } from '../shared/shapes.js';
 
 const lastSlash = (path: string): number => Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\'));
 

@@ -2,24 +2,9 @@ import { ArgumentError, describeValue, type Scalar, scalar } from '../../sdk/ind
 import { inRange } from '../shared/arguments.js';
 import { prepared } from '../shared/prepared.js';
 import { javaRegex } from '../shared/regex/index.js';
+import { textToText } from '../shared/shapes.js';
 import { javaTrim } from '../shared/strings.js';
 import { setEntry } from './record/index.js';
-
-export function textToText(
-  name: string,
-  description: string,
-  [text, result]: readonly [string, string],
-  call: (text: string) => string | null,
-): Scalar {
-  return scalar({
-    name,
-    description,
-    params: { text: 'string' },
-    returns: 'string',
-    examples: [{ args: [text], result }],
-    call,
-  });
-}
 
 function search(
   name: string,

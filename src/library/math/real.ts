@@ -1,5 +1,6 @@
 import { ArgumentError, type Scalar, scalar } from '../../sdk/index.js';
 import { roundToLong } from '../shared/numbers.js';
+import { binary, unary } from '../shared/shapes.js';
 
 const bits = new DataView(new ArrayBuffer(8));
 
@@ -9,33 +10,6 @@ export function partsOf(value: number): { negative: boolean; exponent: number; f
   const [high, low] = [bits.getInt32(0), bits.getUint32(4)];
   const fraction = (): string => (high & 0xfffff).toString(16).padStart(5, '0') + low.toString(16).padStart(8, '0');
   return { negative: high < 0, exponent: ((high >>> 20) & 0x7ff) - 1023, fraction };
-}
-
-function unary(name: string, description: string, call: (x: number) => number, x: number, result: number): Scalar {
-  return scalar({
-    name: `math:${name}`,
-    description,
-    params: { x: 'double' },
-    returns: 'double',
-    examples: [{ args: [x], result }],
-    call,
-  });
-}
-
-function binary(
-  name: string,
-  description: string,
-  call: (x: number, y: number) => number,
-  [x, y, result]: readonly [number, number, number],
-): Scalar {
-  return scalar({
-    name: `math:${name}`,
-    description,
-    params: { x: 'double', y: 'double' },
-    returns: 'double',
-    examples: [{ args: [x, y], result }],
-    call,
-  });
 }
 
 function constant(name: string, description: string, result: number): Scalar {
@@ -125,35 +99,31 @@ const isInfinite = scalar({
 const copySign = (x: number, y: number): number => (y < 0 || Object.is(y, -0) ? -Math.abs(x) : Math.abs(x));
 
 export const realFunctions = [
-  unary('abs', 'The absolute value.', Math.abs, -2.5, 2.5),
-  unary('ceil', 'The least whole number that is not below `x`.', Math.ceil, 1.2, 2),
-  unary('floor', 'The greatest whole number that is not above `x`.', Math.floor, -1.2, -2),
-  unary('sqrt', 'The square root.', Math.sqrt, 6.25, 2.5),
-  unary('cbrt', 'The cube root.', Math.cbrt, -27, -3),
-  unary('exp', 'e to the power `x`.', Math.exp, 0, 1),
-  unary('ln', 'The natural logarithm.', Math.log, 1, 0),
-  unary('log2', 'The logarithm to base 2.', Math.log2, 1024, 10),
-  unary('log10', 'The logarithm to base 10.', Math.log10, 1000, 3),
-  unary('sin', 'The sine of an angle in radians.', Math.sin, Math.PI / 2, 1),
-  unary('cos', 'The cosine of an angle in radians.', Math.cos, Math.PI, -1),
-  unary('tan', 'The tangent of an angle in radians.', Math.tan, 0, 0),
-  unary('asin', 'The angle, in radians, whose sine is `x`.', Math.asin, 1, Math.PI / 2),
-  unary('acos', 'The angle, in radians, whose cosine is `x`.', Math.acos, -1, Math.PI),
-  unary('atan', 'The angle, in radians, whose tangent is `x`.', Math.atan, 1, Math.PI / 4),
-  unary('sinh', 'The hyperbolic sine.', Math.sinh, 0, 0),
-  unary('cosh', 'The hyperbolic cosine.', Math.cosh, 0, 1),
-  unary('tanh', 'The hyperbolic tangent.', Math.tanh, 0, 0),
-  unary('toDegrees', 'An angle in radians as degrees.', (x) => x * (180 / Math.PI), Math.PI, 180),
-  unary('toRadians', 'An angle in degrees as radians.', (x) => x * (Math.PI / 180), 180, Math.PI),
-  binary('atan', 'The angle whose tangent is `x / y`, in the quadrant that their signs give.', Math.atan2, [
-    0,
-    -1,
-    Math.PI,
-  ]),
-  binary('max', 'The greater of two numbers, or NaN if either is.', Math.max, [2, 3.5, 3.5]),
-  binary('min', 'The lesser of two numbers, or NaN if either is.', Math.min, [2, 3.5, 2]),
-  binary('power', '`x` to the power `y`.', Math.pow, [2, 10, 1024]),
-  binary('copySign', 'The size of `x` with the sign of `y`.', copySign, [3, -0.1, -3]),
+  unary('math:abs', 'The absolute value.', [-2.5, 2.5], Math.abs),
+  unary('math:ceil', 'The least whole number that is not below `x`.', [1.2, 2], Math.ceil),
+  unary('math:floor', 'The greatest whole number that is not above `x`.', [-1.2, -2], Math.floor),
+  unary('math:sqrt', 'The square root.', [6.25, 2.5], Math.sqrt),
+  unary('math:cbrt', 'The cube root.', [-27, -3], Math.cbrt),
+  unary('math:exp', 'e to the power `x`.', [0, 1], Math.exp),
+  unary('math:ln', 'The natural logarithm.', [1, 0], Math.log),
+  unary('math:log2', 'The logarithm to base 2.', [1024, 10], Math.log2),
+  unary('math:log10', 'The logarithm to base 10.', [1000, 3], Math.log10),
+  unary('math:sin', 'The sine of an angle in radians.', [Math.PI / 2, 1], Math.sin),
+  unary('math:cos', 'The cosine of an angle in radians.', [Math.PI, -1], Math.cos),
+  unary('math:tan', 'The tangent of an angle in radians.', [0, 0], Math.tan),
+  unary('math:asin', 'The angle, in radians, whose sine is `x`.', [1, Math.PI / 2], Math.asin),
+  unary('math:acos', 'The angle, in radians, whose cosine is `x`.', [-1, Math.PI], Math.acos),
+  unary('math:atan', 'The angle, in radians, whose tangent is `x`.', [1, Math.PI / 4], Math.atan),
+  unary('math:sinh', 'The hyperbolic sine.', [0, 0], Math.sinh),
+  unary('math:cosh', 'The hyperbolic cosine.', [0, 1], Math.cosh),
+  unary('math:tanh', 'The hyperbolic tangent.', [0, 0], Math.tanh),
+  unary('math:toDegrees', 'An angle in radians as degrees.', [Math.PI, 180], (x) => x * (180 / Math.PI)),
+  unary('math:toRadians', 'An angle in degrees as radians.', [180, Math.PI], (x) => x * (Math.PI / 180)),
+  binary('math:atan', 'The angle whose tangent is `x / y`, in the quadrant that their signs give.', [0, -1, Math.PI], Math.atan2),
+  binary('math:max', 'The greater of two numbers, or NaN if either is.', [2, 3.5, 3.5], Math.max),
+  binary('math:min', 'The lesser of two numbers, or NaN if either is.', [2, 3.5, 2], Math.min),
+  binary('math:power', '`x` to the power `y`.', [2, 10, 1024], Math.pow),
+  binary('math:copySign', 'The size of `x` with the sign of `y`.', [3, -0.1, -3], copySign),
   constant('pi', 'The ratio of a circle to its diameter.', Math.PI),
   constant('e', 'The base of the natural logarithm.', Math.E),
   ...[log, roundDouble, roundFloat, roundWhole, signum, getExponent, isNan, isInfinite],

@@ -73,7 +73,7 @@ export const dateTexts = [
       setup(site) {
         const patternFor = prepared(site, 'pattern', eitherPattern);
         const zoneFor = prepared(site, 'zone', zoneOf);
-        return (text, pattern, zone = 'UTC') => new Date(patternFor(pattern).parse(text, zoneFor(zone)));
+        return (text, pattern, zone = 'UTC') => new Date(patternFor(pattern).parse(text, site.clock, zoneFor(zone)));
       },
     }),
   ),

@@ -1,35 +1,9 @@
 import { Decimal, type Long, scalar, toLong } from '../../sdk/index.js';
+import { binary, unary } from '../shared/shapes.js';
 import { alsoNamed } from './family.js';
 
 /** More places than this change no value, and fewer than its negative leave none. */
 const MAX_PLACES = 400;
-
-function unary(name: string, description: string, [x, result]: readonly [number, number], call: (x: number) => number) {
-  return scalar({
-    name,
-    description,
-    params: { x: 'double' },
-    returns: 'double',
-    examples: [{ args: [x], result }],
-    call,
-  });
-}
-
-function binary(
-  name: string,
-  description: string,
-  [x, y, result]: readonly [number, number, number],
-  call: (x: number, y: number) => number,
-) {
-  return scalar({
-    name,
-    description,
-    params: { x: 'double', y: 'double' },
-    returns: 'double',
-    examples: [{ args: [x, y], result }],
-    call,
-  });
-}
 
 function roundDecimal(value: Decimal, places: number, mode: Parameters<Decimal['toNearest']>[1]): Decimal {
   if (places >= 0) return value.toDecimalPlaces(Math.min(places, MAX_PLACES), mode ?? Decimal.ROUND_HALF_UP);

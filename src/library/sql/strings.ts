@@ -1,24 +1,9 @@
 import { ArgumentError, scalar } from '../../sdk/index.js';
+import { textToText } from '../shared/shapes.js';
 import { lengthOf, positionOf, sliceOf, splitAt } from './characters.js';
 import { alsoNamed } from './family.js';
 
 const MAX_MADE_LENGTH = 2 ** 26;
-
-function mapping(
-  name: string,
-  description: string,
-  [text, result]: readonly [string, string],
-  call: (text: string) => string,
-) {
-  return scalar({
-    name,
-    description,
-    params: { text: 'string' },
-    returns: 'string',
-    examples: [{ args: [text], result }],
-    call,
-  });
-}
 
 function test(name: string, description: string, part: string, call: (text: string, part: string) => boolean) {
   const examples = [{ args: ['millrace', part], result: true }];
@@ -103,16 +88,16 @@ export const strings = [
   ...alsoNamed('strpos', instr),
   ...alsoNamed(
     'lcase tolower',
-    mapping('lower', 'A text in lower case.', ['Mill', 'mill'], (text) => text.toLowerCase()),
+    textToText('lower', 'A text in lower case.', ['Mill', 'mill'], (text) => text.toLowerCase()),
   ),
   ...alsoNamed(
     'ucase toupper',
-    mapping('upper', 'A text in upper case.', ['Mill', 'MILL'], (text) => text.toUpperCase()),
+    textToText('upper', 'A text in upper case.', ['Mill', 'MILL'], (text) => text.toUpperCase()),
   ),
-  mapping('reverse', 'The characters of a text, last first.', ['abc', 'cba'], (text) =>
+  textToText('reverse', 'The characters of a text, last first.', ['abc', 'cba'], (text) =>
     Array.from(text).reverse().join(''),
   ),
-  mapping('initcap', 'Gives each word one capital letter.', ['old MILL', 'Old Mill'], (text) =>
+  textToText('initcap', 'Gives each word one capital letter.', ['old MILL', 'Old Mill'], (text) =>
     text.toLowerCase().replace(/(?<!\S)\S/gu, (first) => first.toUpperCase()),
   ),
   ...alsoNamed(

@@ -52,7 +52,7 @@ function shifters(name: string, sign: 1 | -1, verb: string, results: readonly [s
         const [shift, patternOf] = [shifterFor(site), patternFor(site, 'pattern')];
         return (date, amount, _unit, source) => {
           const pattern = patternOf(source);
-          return pattern.format(shift(pattern.parse(date), amount));
+          return pattern.format(shift(pattern.parse(date, site.clock), amount));
         };
       },
     }),
@@ -91,7 +91,7 @@ const dateDiff = scalar({
   setup(site) {
     const [patternOf, otherPatternOf] = [patternFor(site, 'pattern'), patternFor(site, 'otherPattern')];
     return (date, other, pattern, otherPattern) =>
-      daysBetween(patternOf(pattern).parse(date), otherPatternOf(otherPattern).parse(other));
+      daysBetween(patternOf(pattern).parse(date, site.clock), otherPatternOf(otherPattern).parse(other, site.clock));
   },
 });
 
@@ -128,7 +128,7 @@ const extractFromDate = scalar({
   examples: [{ args: ['WEEK', '2021-01-03', 'yyyy-MM-dd', 'de_DE'], result: 53 }],
   setup(site) {
     const [extract, patternOf] = [extractorFor(site), patternFor(site, 'pattern')];
-    return (_unit, date, pattern) => extract(patternOf(pattern).parse(date));
+    return (_unit, date, pattern) => extract(patternOf(pattern).parse(date, site.clock));
   },
 });
 

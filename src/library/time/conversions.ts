@@ -12,7 +12,7 @@ const timestampInMilliseconds = scalar({
   examples: [{ args: ['1970-01-01 01:00 +0030', 'yyyy-MM-dd HH:mm Z'], result: 1_800_000 }],
   setup(site) {
     const patternOf = patternFor(site, 'pattern');
-    return (date, pattern) => patternOf(pattern).parse(date);
+    return (date, pattern) => patternOf(pattern).parse(date, site.clock);
   },
 });
 
@@ -24,7 +24,7 @@ const date = scalar({
   examples: [{ args: ['Dec 31, 1999', 'MMM d, yyyy'], result: '1999-12-31' }],
   setup(site) {
     const patternOf = patternFor(site, 'pattern');
-    return (date, pattern) => DATE.format(patternOf(pattern).parse(date));
+    return (date, pattern) => DATE.format(patternOf(pattern).parse(date, site.clock));
   },
 });
 
@@ -36,7 +36,7 @@ const dayOfWeek = scalar({
   examples: [{ args: ['2024-02-29 12:00'], result: 'Thursday' }],
   setup(site) {
     const patternOf = patternFor(site, 'pattern', DATE);
-    return (date, pattern) => WEEKDAY_NAMES[weekdayOf(Math.floor(patternOf(pattern).parse(date) / DAY)) - 1];
+    return (date, pattern) => WEEKDAY_NAMES[weekdayOf(Math.floor(patternOf(pattern).parse(date, site.clock) / DAY)) - 1];
   },
 });
 
@@ -48,7 +48,7 @@ const formatText = scalar({
   examples: [{ args: ['29/02/2024', 'EEE, d MMM yyyy', 'dd/MM/yyyy'], result: 'Thu, 29 Feb 2024' }],
   setup(site) {
     const [targetOf, sourceOf] = [patternFor(site, 'target'), patternFor(site, 'source')];
-    return (date, target, source) => targetOf(target).format(sourceOf(source).parse(date));
+    return (date, target, source) => targetOf(target).format(sourceOf(source).parse(date, site.clock));
   },
 });
 
@@ -84,7 +84,7 @@ const timezoneConvert = scalar({
     const patternOf = prepared(site, 'pattern', dateAndTimePattern);
     const [targetZone, sourceZone] = [prepared(site, 'to', zoneOf), prepared(site, 'from', zoneOf)];
     return (date, pattern, to, from) =>
-      patternOf(pattern).convert(date, from === undefined ? UTC : sourceZone(from), targetZone(to));
+      patternOf(pattern).convert(date, site.clock, from === undefined ? UTC : sourceZone(from), targetZone(to));
   },
 });
 

@@ -1,3 +1,4 @@
+import type { Clock } from '../../runtime/clock.js';
 import { DateReader } from '../../connectors/values/dates.js';
 import { type Charset, charsetOf } from '../../library/el/charsets.js';
 import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '../../library/el/coercions.js';
@@ -37,17 +38,18 @@ interface Details {
   readonly encoding?: Charset;
 }
 
-type Converter = (value: Value) => Value;
+/** The clock decides the century of a two-digit year. */
+export type Converter = (value: Value, clock: Clock) => Value;
 
 /** Null stays null in the new type, and so does an empty text unless that type is text. */
 export function converterTo(target: TargetType, details: Details): Converter {
   const type = target.toUpperCase() as Uppercase<TargetType>;
   const change = ruleFor(target, details);
   const keepsEmpty = target === 'string' || target === 'byte_array';
-  return (value) => {
+  return (value, clock) => {
     if (bare(value) === null || (value === '' && !keepsEmpty)) return typed(type, null);
     if (isContainer(value)) cannotRead(value, `one ${type}`);
-    const result = change(value);
+    const result = change(value, clock);
     return type === 'DECIMAL' ? result : typed(type, bare(result) as never);
   };
 }
@@ -106,7 +108,7 @@ function booleanOf(field: Value): boolean {
 }
 
 /** Rewrites a number as Java's parsers take it. Marks between digits count only in groups, so `1,5` is never 15. */
-function numeralReader(locale: string | undefined): Converter {
+function numeralReader(locale: string | undefined): (value: Value) => Value {
   const parts = locale === undefined ? [] : new Intl.NumberFormat(locale).formatToParts(1234567.5);
   const markOf = (type: string): string | undefined => parts.find((part) => part.type === type)?.value;
   const [point, mark] = [markOf('decimal') ?? '.', markOf('group') ?? ','];
@@ -128,11 +130,11 @@ function numeralReader(locale: string | undefined): Converter {
 
 function dateReader({ format, zone }: Details): Converter {
   const common = new DateReader(undefined);
-  return (field) => {
+  return (field, clock) => {
     const value = bare(field);
     if (value instanceof Date) return value;
     if (typeof value !== 'string') return new Date(checkedTime(Number(asLong(field))));
-    if (format) return new Date(format.parse(value, zone ?? hostZone(), 'later'));
+    if (format) return new Date(format.parse(value, clock, zone ?? hostZone(), 'later'));
     const time = common.timestamp(value.trim());
     const isInstant = /^-?\d+$|:\d\d(\.\d+)?\s*(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$/i.test(value.trim());
     return new Date(isInstant ? time : toInstant(time, zone ?? hostZone(), 'later'));

@@ -10,12 +10,12 @@ import { datePattern, zoneOf } from '../../library/shared/time/index.js';
 import { messageOf, ValueError } from '../../sdk/index.js';
 import { fieldPattern, group, listOf, oneOf, orByPath, pairsOf, text, whole } from '../settings/index.js';
 import { editor } from '../stage.js';
-import { converterTo, ROUNDINGS, TARGET_TYPES } from './conversions.js';
+import { type Converter, converterTo, ROUNDINGS, TARGET_TYPES } from './conversions.js';
 import { leavesOf, spell } from './fields.js';
 
 interface Conversion {
   readonly finders: readonly { find(record: PipelineRecord): FoundField[] }[];
-  readonly change: (value: Value) => Value;
+  readonly change: Converter;
 }
 
 export const targetType = oneOf(TARGET_TYPES);
@@ -48,13 +48,13 @@ export const convert = editor({
       pairs.map(([pattern, to]): Conversion => ({ finders: [pattern], change: converterTo(to, {}) })),
     ),
   ),
-  edit(conversions) {
+  edit(conversions, { clock }) {
     const steps = conversions.flatMap(({ finders, change }) => finders.map((finder) => ({ finder, change })));
     return (record) => {
       for (const { finder, change } of steps) {
         for (const { path, value } of finder.find(record)) {
           try {
-            path.set(record, change(value));
+            path.set(record, change(value, clock));
           } catch (error) {
             throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
           }

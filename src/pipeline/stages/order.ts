@@ -2,7 +2,7 @@ import { copyValue, type FieldPath } from '../../library/el/record/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { expression, fieldPath, group, listOf, oneOf } from '../settings/index.js';
 import { editor } from '../stage.js';
-import { converterTo } from './conversions.js';
+import { type Converter, converterTo } from './conversions.js';
 import { targetType } from './convert.js';
 import { leavesOf, missing, spell } from './fields.js';
 
@@ -20,11 +20,11 @@ export const order = editor({
     },
     'fields',
   ),
-  edit({ fields, as, default: fallback, defaultType, ifExtra, discard }) {
+  edit({ fields, as, default: fallback, defaultType, ifExtra, discard }, { clock }) {
     const known = new Set([...fields, ...discard].map(({ text }) => text));
     const isKnown = (path: FieldPath): boolean =>
       known.has(path.text) || (path.steps.length > 0 && isKnown(path.parent));
-    const convert = defaultType ? converterTo(defaultType, {}) : copyValue;
+    const convert: Converter = defaultType ? converterTo(defaultType, {}) : copyValue;
     const names = fields.map(({ steps }) => steps.join('.'));
     const twice = names.find((name, index) => names.indexOf(name) < index);
     if (as === 'map' && twice !== undefined) throw new ValueError(`two fields would be named ${twice}`);
@@ -37,7 +37,7 @@ export const order = editor({
       const values = fields.map((path) => {
         const value = path.get(record);
         if (value !== undefined) return copyValue(value);
-        return fallback ? convert(fallback.evaluate(record)) : missing(spell(path));
+        return fallback ? convert(fallback.evaluate(record), clock) : missing(spell(path));
       });
       record.value = as === 'list' ? values : new Map(values.map((value, index) => [names[index] as string, value]));
     };

@@ -74,6 +74,12 @@ export function findCallee(catalog: Catalog, written: Call): Callee {
   if (WINDOW_FUNCTIONS.some((name) => name === lower)) {
     refuse('missing-over', `${text} is a window function, and needs OVER`, span, `Write ${text}(…) OVER (ORDER BY …).`);
   }
+  const [streaming] = catalog.find(['streamProcessor', 'window'], text);
+  if (streaming) {
+    const [noun, call] = streaming.definition.kind === 'window' ? ['window', '#window.'] : ['stream processor', '#'];
+    const usage = `Call it in a SiddhiQL app, as in: from Stream${call}${text}(…).`;
+    refuse('wrong-kind', `${text} is a ${noun} for streams, which SQL cannot call`, span, usage);
+  }
   const known = [...catalog.names(KINDS).filter((name) => !name.startsWith('sql:')), ...WINDOW_FUNCTIONS];
   const inNamespace = known.find((name) => name.toLowerCase().split(':').at(-1) === lower.split(':').at(-1));
   const hint =

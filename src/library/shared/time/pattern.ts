@@ -1,4 +1,4 @@
-import { describeValue, messageOf, ValueError } from '../../../sdk/index.js';
+import { type Context, describeValue, messageOf, ValueError } from '../../../sdk/index.js';
 import { cached } from '../cache.js';
 import { DAY, LATEST_TIME, weekdayOf } from './calendar.js';
 import { type Moment, momentOf, writerFor } from './format.js';
@@ -6,6 +6,8 @@ import { type Reader, Reading, readerFor, SLOT } from './parse.js';
 import { localTimeOf } from './resolve.js';
 import { type Dialect, type Token, tokensOf } from './tokens.js';
 import { type Overlap, toInstant, UTC, type Zone } from './zones.js';
+
+type Clock = Context['clock'];
 
 /** Throws unless a calendar can show this epoch time. */
 export function checkedTime(time: number): number {
@@ -18,7 +20,6 @@ export class DatePattern {
   readonly tokens: readonly Token[];
   private readonly writers: readonly ((moment: Moment) => string)[];
   private readonly readers: readonly Reader[];
-  private readonly firstYear: () => number;
 
   constructor(
     readonly source: string,
@@ -27,7 +28,6 @@ export class DatePattern {
     this.tokens = tokensOf(source, dialect);
     this.writers = this.tokens.map((token) => writerFor(token, dialect));
     this.readers = this.tokens.map((token, index) => readerFor(token, this.tokens[index + 1], dialect));
-    this.firstYear = () => (dialect === 'simple' ? new Date().getUTCFullYear() - 80 : 2000);
   }
 
   format(time: number, zone: Zone = UTC, nanos = 0): string {
@@ -37,15 +37,18 @@ export class DatePattern {
     return text;
   }
 
-  /** Throws a `ValueError` that says why, if the text does not fit. `zone` applies unless the text names its own. */
-  parse(text: string, zone: Zone = UTC, overlap: Overlap = 'earlier'): number {
-    return this.timeOf(this.read(text), zone, overlap);
+  /**
+   * Throws a `ValueError` that says why, if the text does not fit. `zone` applies unless the text names its own, and
+   * `clock` decides the century of a two-digit year.
+   */
+  parse(text: string, clock: Clock, zone: Zone = UTC, overlap: Overlap = 'earlier'): number {
+    return this.timeOf(this.read(text), clock, zone, overlap);
   }
 
   /** Writes a time again as another zone shows it, keeping any digits finer than a millisecond. */
-  convert(text: string, from: Zone, to: Zone): string {
+  convert(text: string, clock: Clock, from: Zone, to: Zone): string {
     const reading = this.read(text);
-    return this.format(this.timeOf(reading, from, 'earlier'), to, (reading.values[SLOT.nanosecond] ?? 0) % 1e6);
+    return this.format(this.timeOf(reading, clock, from, 'earlier'), to, (reading.values[SLOT.nanosecond] ?? 0) % 1e6);
   }
 
   private read(text: string): Reading {
@@ -56,9 +59,10 @@ export class DatePattern {
     return this.refuse(text, reading.at < text.length ? `they part at index ${reading.at}` : 'the text ends too early');
   }
 
-  private timeOf(reading: Reading, zone: Zone, overlap: Overlap): number {
+  private timeOf(reading: Reading, clock: Clock, zone: Zone, overlap: Overlap): number {
     try {
-      const local = localTimeOf(reading, this.firstYear);
+      const pivots = reading.shortYear && this.dialect === 'simple';
+      const local = localTimeOf(reading, pivots ? new Date(clock.now()).getUTCFullYear() - 80 : 2000);
       const weekday = this.dialect === 'simple' ? undefined : reading.values[SLOT.weekday];
       if (weekday && weekday !== weekdayOf(Math.floor(local / DAY))) throw new ValueError('it has the wrong weekday');
       return toInstant(local, reading.zone ?? zone, overlap);

@@ -21,14 +21,14 @@ function within(value: number, least: number, greatest: number, what: string): n
   return value;
 }
 
-/** The local time that a reading's fields name. A two-digit year is the first such from `firstYear()` on. */
-export function localTimeOf(reading: Reading, firstYear: () => number): number {
+/** The local time that a reading's fields name. A two-digit year is the first such from `firstYear` on. */
+export function localTimeOf(reading: Reading, firstYear: number): number {
   return dayOf(reading, firstYear) * DAY + clockOf(reading);
 }
 
-function dayOf({ values, shortYear }: Reading, firstYear: () => number): number {
+function dayOf({ values, shortYear }: Reading, firstYear: number): number {
   let year = values[SLOT.year] ?? values[SLOT.yearOfEra] ?? values[SLOT.weekYear] ?? 1970;
-  if (shortYear) year = firstYear() + modulo(year - firstYear(), 100);
+  if (shortYear) year = firstYear + modulo(year - firstYear, 100);
   within(year, 0, LATEST_YEAR, 'year');
   if (values[SLOT.era] === 1) year = 1 - year;
   const month = within(values[SLOT.month] ?? 1, 1, 12, 'month');
