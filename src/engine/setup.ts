@@ -97,7 +97,12 @@ export class Setups {
   }
 }
 
-export function contextOf({ call, expiry }: CallUse, log: Logger, clock: Clock = wallClock, states = new SharedStates()): Context {
+export function contextOf(
+  { call, expiry }: CallUse,
+  log: Logger,
+  clock: Clock = wallClock,
+  states = new SharedStates(),
+): Context {
   const resources = call.entry.resources ?? folderResources(process.cwd());
   const shared = states.obtain.bind(states);
   return { ...call.site, outputs: call.outputs, resources, log, clock, shared, ...(expiry && { expiry }) };

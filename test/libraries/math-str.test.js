@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { resultsOf } from '../library/queries.js';
+import { openQuery, resultsOf } from '../library/queries.js';
 import { evaluate, play } from './support.js';
 
 describe('edges', () => {
@@ -74,4 +74,16 @@ describe('where Siddhi is wrong', () => {
     ]);
     expect(rows.flat()).toEqual(expected);
   });
+});
+
+it('math:rand goes on with the series of each call after a restore', async () => {
+  const query = ' select math:rand(42) as a, math:rand(42) - math:rand(42) as b';
+  const unbroken = await openQuery('n int', query);
+  for (const n of [1, 2, 3]) unbroken.send([n]);
+  const restored = await play('n int', query, [[1], [2], [3]]);
+  expect(restored.rows).toEqual(unbroken.rows);
+  expect(restored.rows.slice(0, 2)).toEqual([
+    [0.7275636800328681, 0],
+    [0.6832234717598454, 0],
+  ]);
 });

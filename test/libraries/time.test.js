@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { expression, ManualClock, pipeline } from 'millrace';
 import { describe, expect, it } from 'vitest';
 import { openQuery } from '../library/queries.js';
 import { evaluate } from './support.js';
@@ -6,6 +7,21 @@ import { evaluate } from './support.js';
 const parse = async (s, p) => new Date(await evaluate('time:timestampInMilliseconds(s, p)', { s, p })).toISOString();
 
 describe('date patterns', () => {
+  it.each([
+    [2026, 1960],
+    [2050, 2060],
+  ])('read the year 60 by a clock in %i as %i', async (now, year) => {
+    const clock = new ManualClock(Date.UTC(now, 0));
+    const run = await openQuery('s string', " select time:extract('year', s, 'd/M/yy') as y", 'current', { clock });
+    run.send(['1/7/60']);
+    const rule = await expression(`\${time:extractDateFromString('1/7/60', 'd/M/yy')}`, { clock });
+    const flow = await pipeline('stages: [{ convert: [{ fields: /d, to: datetime, format: d/M/yy }] }]', { clock });
+    const years = [run.rows[0][0], rule.evaluate({}).getUTCFullYear()];
+    flow.on(({ d }) => years.push(d.getUTCFullYear()));
+    flow.send({ d: '1/7/60' });
+    expect(years).toEqual([year, year, year]);
+  });
+
   it('agree with Date over thousands of years, in both directions', async () => {
     const pattern = `"yyyy-MM-dd'T'HH:mm:ss.SSSX"`;
     const text = `time:dateFormat(t, ${pattern})`;
@@ -24,7 +40,6 @@ describe('date patterns', () => {
     ['2025-01-1', 'YYYY-ww-u', '2024-12-30T00:00'],
     ['2024 03 2 Friday', 'yyyy MM F E', '2024-03-08T00:00'],
     ['12:15 am', 'h:mm a', '1970-01-01T00:15'],
-    ['1/2/99', 'M/d/yy', '1999-01-02T00:00'],
     ['09:00 PDT', 'HH:mm z', '1970-01-01T16:00'],
     ['09:00 GMT+05:30', 'HH:mm Z', '1970-01-01T03:30'],
   ])('read %j as %j', async (text, pattern, expected) => {

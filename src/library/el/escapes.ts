@@ -1,7 +1,7 @@
 import { ArgumentError, describeValue, scalar } from '../../sdk/index.js';
 import { prepared } from '../shared/prepared.js';
-import { charsetOf } from './charsets.js';
 import { textToText } from '../shared/shapes.js';
+import { charsetOf } from './charsets.js';
 
 const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const ENTITY_FOR = new Map(Object.entries(ENTITIES).map(([name, character]) => [character, `&${name};`]));

@@ -146,8 +146,12 @@ const texts = [
     params: { text: 'string', zone: 'string', pattern: 'string' },
     returns: 'timestamp',
     examples: [{ args: ['2024-02-29 21:04:05.678', 'Asia/Tokyo', 'yyyy-MM-dd HH:mm:ss.SSS'], result: NOON }],
-    setup: ({ clock }) => (text, zone, pattern) =>
-      text && pattern ? orElse(null, () => new Date(datePattern(pattern).parse(text, clock, zoneOf(zone), 'later'))) : null,
+    setup:
+      ({ clock }) =>
+      (text, zone, pattern) =>
+        text && pattern
+          ? orElse(null, () => new Date(datePattern(pattern).parse(text, clock, zoneOf(zone), 'later')))
+          : null,
   }),
   scalar({
     name: 'time:extractNanosecondsFromString',
@@ -155,16 +159,18 @@ const texts = [
     params: { text: 'string' },
     returns: 'string',
     examples: [{ args: ['1970-01-01 00:00:01.002000003'], result: '1002<n>3' }],
-    setup: ({ clock }) => (text) => {
-      if (text === '') return '';
-      const [, seconds, fraction = ''] = SQL_TIMESTAMP.exec(text.trim()) ?? [];
-      if (!seconds)
-        throw new ArgumentError('text', `must look like 2024-02-29 12:04:05.678, got ${describeValue(text)}`);
-      const nanos = Number(fraction.padEnd(9, '0'));
-      const whole = datePattern('yyyy-MM-dd HH:mm:ss').parse(seconds, clock, hostZone(), 'later');
-const time = whole + Math.floor(nanos / 1e6);
-      return nanos % 1e6 === 0 ? `${time}` : `${time}<n>${nanos % 1e6}`;
-    },
+    setup:
+      ({ clock }) =>
+      (text) => {
+        if (text === '') return '';
+        const [, seconds, fraction = ''] = SQL_TIMESTAMP.exec(text.trim()) ?? [];
+        if (!seconds)
+          throw new ArgumentError('text', `must look like 2024-02-29 12:04:05.678, got ${describeValue(text)}`);
+        const nanos = Number(fraction.padEnd(9, '0'));
+        const whole = datePattern('yyyy-MM-dd HH:mm:ss').parse(seconds, clock, hostZone(), 'later');
+        const time = whole + Math.floor(nanos / 1e6);
+        return nanos % 1e6 === 0 ? `${time}` : `${time}<n>${nanos % 1e6}`;
+      },
   }),
 ];
 

@@ -47,7 +47,7 @@ export const rand = scalar({
   deterministic: false,
   examples: [{ args: [42], result: 0.7275636800328681 }],
   setup(site) {
- const { seed } = site.constants;
- return typeof seed === 'bigint' ? seeded(site, seed) : Math.random;
-},
+    const { seed } = site.constants;
+    return typeof seed === 'bigint' ? seeded(site, seed) : Math.random;
+  },
 });

@@ -119,7 +119,12 @@ export const realFunctions = [
   unary('math:tanh', 'The hyperbolic tangent.', [0, 0], Math.tanh),
   unary('math:toDegrees', 'An angle in radians as degrees.', [Math.PI, 180], (x) => x * (180 / Math.PI)),
   unary('math:toRadians', 'An angle in degrees as radians.', [180, Math.PI], (x) => x * (Math.PI / 180)),
-  binary('math:atan', 'The angle whose tangent is `x / y`, in the quadrant that their signs give.', [0, -1, Math.PI], Math.atan2),
+  binary(
+    'math:atan',
+    'The angle whose tangent is `x / y`, in the quadrant that their signs give.',
+    [0, -1, Math.PI],
+    Math.atan2,
+  ),
   binary('math:max', 'The greater of two numbers, or NaN if either is.', [2, 3.5, 3.5], Math.max),
   binary('math:min', 'The lesser of two numbers, or NaN if either is.', [2, 3.5, 2], Math.min),
   binary('math:power', '`x` to the power `y`.', [2, 10, 1024], Math.pow),

@@ -2,7 +2,12 @@
 import { type Scalar, scalar } from '../../sdk/index.js';
 
 /** A function of one double. */
-export function unary(name: string, description: string, [x, result]: readonly [number, number], call: (x: number) => number): Scalar {
+export function unary(
+  name: string,
+  description: string,
+  [x, result]: readonly [number, number],
+  call: (x: number) => number,
+): Scalar {
   return scalar({
     name,
     description,

@@ -36,7 +36,8 @@ const dayOfWeek = scalar({
   examples: [{ args: ['2024-02-29 12:00'], result: 'Thursday' }],
   setup(site) {
     const patternOf = patternFor(site, 'pattern', DATE);
-    return (date, pattern) => WEEKDAY_NAMES[weekdayOf(Math.floor(patternOf(pattern).parse(date, site.clock) / DAY)) - 1];
+    return (date, pattern) =>
+      WEEKDAY_NAMES[weekdayOf(Math.floor(patternOf(pattern).parse(date, site.clock) / DAY)) - 1];
   },
 });
 

@@ -1,10 +1,10 @@
-import type { Clock } from '../../runtime/clock.js';
 import { DateReader } from '../../connectors/values/dates.js';
 import { type Charset, charsetOf } from '../../library/el/charsets.js';
 import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '../../library/el/coercions.js';
 import { hostZone } from '../../library/el/host-zone.js';
 import { bare, scaled, typed, type Value } from '../../library/el/record/index.js';
 import { checkedTime, type DatePattern, toInstant, type Zone } from '../../library/shared/time/index.js';
+import type { Clock } from '../../runtime/clock.js';
 import { type Decimal, ValueError } from '../../sdk/index.js';
 import { isContainer } from './fields.js';
 

@@ -1,11 +1,5 @@
 import { charsetOf } from '../../library/el/charsets.js';
-import {
-  FIELD_TYPES,
-  type FoundField,
-  type PipelineRecord,
-  typeOf,
-  type Value,
-} from '../../library/el/record/index.js';
+import { FIELD_TYPES, type FoundField, type PipelineRecord, typeOf } from '../../library/el/record/index.js';
 import { datePattern, zoneOf } from '../../library/shared/time/index.js';
 import { messageOf, ValueError } from '../../sdk/index.js';
 import { fieldPattern, group, listOf, oneOf, orByPath, pairsOf, text, whole } from '../settings/index.js';
