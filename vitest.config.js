@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Integration tests install packages, so they run only with `--mode integration`. All others need Node alone.
@@ -8,7 +9,7 @@ export default defineConfig(({ mode }) => ({
     ...(mode === 'integration'
       ? // Packing rebuilds dist/, which no other file may be running at the time.
         { include: [INTEGRATION_TESTS], hookTimeout: 600_000, fileParallelism: false }
-      : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS] }),
+      : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS], maxWorkers: availableParallelism() }),
     // The debugger's test needs a WebSocket client, which Node 20 keeps behind a flag.
     execArgv: mode === 'integration' && !globalThis.WebSocket ? ['--experimental-websocket'] : [],
     // Tests import the built package by name; Node loads it, exactly as it does for a user.

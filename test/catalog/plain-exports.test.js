@@ -60,7 +60,7 @@ test('JavaScript, re-exports and unusable names get a notice; constants and clas
   expect(notices).toEqual([
     expect.stringContaining('f is skipped: JavaScript has no annotations'),
     expect.stringContaining('basename is skipped: it is declared in another file'),
-    expect.stringContaining('$f is skipped: A scalar needs a name'),
+    expect.stringContaining('$f is skipped: Each scalar needs a name'),
   ]);
 });
 
