@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { compile } from 'millrace';
+import { compile, pipeline } from 'millrace';
 import { afterEach, expect, test, vi } from 'vitest';
 import { jsonLines, millrace } from '../cli/millrace.js';
 
@@ -33,6 +33,18 @@ test('a batch comes as vectors, and gives its last event', async () => {
     [20, 0.2, 30, expect.closeTo(0.3, 15)],
     [40, 1, 70, 1],
   ]);
+});
+
+test('a pipeline passes fields by their names, in the types of their values', async () => {
+  const call = `\${r:eval('y <- class(x)[[1]]', 'y string', record:value('/x'))}`;
+  const flow = await pipeline(JSON.stringify({ stages: [{ call }] }));
+  const [classes, errors] = [[], []];
+  flow.on(({ y }) => classes.push(y));
+  flow.onError(({ message }) => errors.push(message));
+  for (const x of [1.5, 'a', [1], true, new Date(0), null]) flow.send({ x });
+  flow.end();
+  expect(classes).toEqual(['numeric', 'character', 'logical', 'POSIXct', 'logical']);
+  expect(errors).toEqual([expect.stringContaining('R gets only numbers')]);
 });
 
 test('values go there and back as data', async () => {
@@ -88,7 +100,7 @@ test.runIf(hasRscript)('R is started again after it quits, and is gone once the 
 
 test('an app that is never stopped lets the process end', () => {
   const program = `
-    import { compile } from 'millrace';
+    import { compile, pipeline } from 'millrace';
     const app = await compile("define stream S (x int); from S#r:eval('y <- x * 2', 'y int', x) insert into Out;");
     app.on('Out', ({ y }) => console.log(String(y)));
     await app.start();

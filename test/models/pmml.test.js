@@ -254,5 +254,7 @@ describe('calls', () => {
     expect(await db.query(`SELECT pmml:score('${file}', x * 2) AS y FROM t`)).toEqual([{ y: 5 }]);
     expect(await db.query(`SELECT p.y FROM t LATERAL VIEW pmml:predict('${file}', x) p AS y`)).toEqual([{ y: 2.5 }]);
     expect((await expression(`\${pmml:score('${file}', record:value('/n'))}`)).evaluate({ n: 3 })).toBe(3);
+    const byName = await expression(`\${pmml:score('${file}', record:value('/n'), record:value('/x'))}`);
+    expect(byName.evaluate({ n: 3, x: 4 })).toBe(4);
   });
 });

@@ -193,6 +193,19 @@ describe('call', () => {
     expect(released).toEqual([{ count: 2 }]);
   });
 
+  test('a stream processor sees each record as a chunk, and the names of the fields that it is given', async () => {
+    const named = streamProcessor({
+      name: 'named',
+      params: { value: 'any' },
+      columns: { from: 'string' },
+      init: ({ args }) => ({ name: args[0].field.name, rows: [] }),
+      process: (ctx, row) => void ctx.state.rows.push(row),
+      onChunkEnd: (ctx) => ctx.emit(ctx.state.rows.pop(), ctx.state.name),
+    });
+    const { out } = await run([{ call: "${named(record:value('/a/b'))}" }], [{ a: { b: 1 } }], { functions: [named] });
+    expect(out).toEqual([{ a: { b: 1 }, from: 'b' }]);
+  });
+
   test('a stream processor holds records until its timer, and an error names the record that was held', async () => {
     const delay = streamProcessor({
       name: 'delay',

@@ -9,7 +9,7 @@ import {
 } from '../../sdk/index.js';
 import { namedText } from '../shared/named-file.js';
 import { sharing } from '../shared/sharing.js';
-import { fromR, inputFor, parseOutputs, toR } from './variables.js';
+import { fromR, inputFor, parseOutputs, variableOf } from './variables.js';
 import { readReply, writeRequest } from './wire.js';
 import type { Request, Task } from './worker.js';
 
@@ -20,7 +20,7 @@ const START_LIMIT = 60_000;
 /** The events of the chunk so far. */
 interface Batch {
   last: Row | null;
-  rows: (string | number | null)[][];
+  rows: unknown[][];
 }
 
 async function openScript(script: string, outputs: Context['outputs'], timeLimit: number) {
@@ -64,14 +64,22 @@ async function callbacksFor(site: Context, text: string): Promise<ProcessorCallb
     ...sharing(script, (): Batch => ({ last: null, rows: [] })),
     process(ctx, row, ...args) {
       if (row.expired) return ctx.emit(row, ...outputs.map(() => null));
-      ctx.state.rows.push(inputs.map((input, index) => toR(input, args.at(index - inputs.length))));
+      const values = args.slice(args.length - inputs.length);
+      // A value that R cannot hold fails its own event, and not the batch.
+      for (const [index, input] of inputs.entries()) variableOf(input, [values[index]]);
+      ctx.state.rows.push(values);
       ctx.state.last = row;
     },
     onChunkEnd(ctx) {
       const { last, rows } = ctx.state;
       if (!last) return;
       ctx.state = { last: null, rows: [] };
-      const variables = inputs.map((input, index) => ({ ...input, values: rows.map((row) => row[index] ?? null) }));
+      const variables = inputs.map((input, index) =>
+        variableOf(
+          input,
+          rows.map((row) => row[index]),
+        ),
+      );
       const values = script.run(writeRequest(variables));
       ctx.emit(last, ...outputs.map(({ type }, index) => fromR(type, values[index] ?? null)));
     },

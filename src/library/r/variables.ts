@@ -1,5 +1,13 @@
-import { type Argument, ArgumentError, type Columns, describeValue, type Type, ValueError } from '../../sdk/index.js';
-import type { Mode } from './wire.js';
+import {
+  type Argument,
+  ArgumentError,
+  type Columns,
+  Decimal,
+  describeValue,
+  type Type,
+  ValueError,
+} from '../../sdk/index.js';
+import type { Mode, Variable } from './wire.js';
 
 const MODES: Partial<Record<Type, Mode>> = {
   bool: 'logical',
@@ -23,19 +31,36 @@ const R_INTEGER_NA = -(2 ** 31);
 
 export interface Input {
   readonly name: string;
-  readonly mode: Mode;
+  /** Absent if only the values tell, as in a pipeline. */
+  readonly mode: Mode | undefined;
 }
 
 export function inputFor({ field, type }: Argument): Input {
   if (!field)
     throw new ArgumentError('attributes', 'must be plain attributes, since their names become the R variables');
   const mode = MODES[type];
-  if (!mode) throw new ArgumentError('attributes', `cannot include ${field.name}: R gets no values of type ${type}`);
+  if (!mode && type !== 'any')
+    throw new ArgumentError('attributes', `cannot include ${field.name}: R gets no values of type ${type}`);
   return { name: field.name, mode };
 }
 
+export function variableOf({ name, mode: declared }: Input, values: readonly unknown[]): Variable {
+  const modes = new Set(declared ? [declared] : values.flatMap((value) => (value === null ? [] : modeOf(name, value))));
+  if (modes.size > 1) throw new ValueError(`${name} has values of several types, which no R vector can hold`);
+  const [mode = 'logical'] = modes;
+  return { name, mode, values: values.map((value) => toR({ name, mode }, value)) };
+}
+
+function modeOf(name: string, value: unknown): Mode {
+  if (typeof value === 'string') return 'character';
+  if (typeof value === 'boolean') return 'logical';
+  if (value instanceof Date) return 'timestamp';
+  if (typeof value !== 'object' || Decimal.isDecimal(value)) return 'double';
+  throw new ValueError(`${name} is ${describeValue(value)}, but R gets only numbers, texts, bools and dates`);
+}
+
 /** Refuses what R would silently change. */
-export function toR({ name, mode }: Input, value: unknown): string | number | null {
+function toR({ name, mode }: Input, value: unknown): string | number | null {
   if (value === null) return null;
   if (typeof value === 'string') {
     if (value.includes('\0')) throw new ValueError(`${name} has a NUL character, which no R string can hold`);

@@ -84,8 +84,13 @@ export class CallRun implements Processor {
     const { callee, handle } = this;
     if (!this.isStarted) handle.state = requireSynchronous(callee.callbacks.init?.(callee.context));
     this.isStarted = true;
-    if (callee.kind === 'table') requireSynchronous(callee.callbacks.process(handle, ...args));
-    else requireSynchronous(callee.callbacks.process(handle, this.row as HeldRow, ...args));
+    if (callee.kind === 'table') {
+      requireSynchronous(callee.callbacks.process(handle, ...args));
+      return;
+    }
+    requireSynchronous(callee.callbacks.process(handle, this.row as HeldRow, ...args));
+    // Each record comes alone, and so is a chunk.
+    requireSynchronous(callee.callbacks.onChunkEnd?.(handle));
   }
 
   end(): void {

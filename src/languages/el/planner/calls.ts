@@ -15,7 +15,7 @@ import type { Name } from '../../shared/token.js';
 import type { Node } from '../syntax/tree.js';
 import { coerceArgument, fieldMaker, plain } from './coerce.js';
 import type { Environment } from './environment.js';
-import { planFieldRead } from './fields.js';
+import { fieldReadBy, planFieldRead } from './fields.js';
 import { apply, COLUMNS } from './nodes.js';
 import { dispatch, parameterAt, staticOverload } from './overloads.js';
 
@@ -28,7 +28,7 @@ const ABSENT = /^(credential|vault|avro|offset|field):|^sdc:authToken$/;
 export function planCall(env: Environment, written: CallSyntax, plan: (node: Node) => Expr): Expr {
   const { entries, name, args: nodes } = calleeOf(env, written);
   const { span } = written;
-  const args = mapAll(nodes, (node) => ({ value: plan(node), span: node.span, field: undefined }));
+  const args = mapAll(nodes, (node) => ({ value: plan(node), span: node.span, field: fieldReadBy(node) }));
   env.uses.calls.add(name.text);
   const candidates = entries.filter((entry) => takesCount(entry, args.length));
   // With none, this refuses and shows the signatures.
@@ -52,8 +52,11 @@ function calleeOf(
   if (scalars.length > 0) return { entries: scalars, name, args };
   const { text, span } = name;
   const [other] = [...entries, ...catalog.findAll(text)];
-  if (other)
-    refuse('wrong-kind', `${text} is of the kind ${other.definition.kind}, and an expression calls only scalars`, span);
+  if (other) {
+    const { kind } = other.definition;
+    const usage = kind === 'table' || kind === 'streamProcessor' ? 'In a pipeline, give it a "call" stage.' : undefined;
+    refuse('wrong-kind', `${text} is of the kind ${kind}, and an expression calls only scalars`, span, usage);
+  }
   const known = catalog.names(['scalar']);
   const hint = ABSENT.test(text)
     ? "It belongs to StreamSets' own servers and connectors. Use a parameter, or write a function of this name."

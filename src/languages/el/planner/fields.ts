@@ -1,8 +1,9 @@
 import { bare, childOf, FieldPath, type Step, type Value } from '../../../library/el/record/index.js';
-import type { Expr } from '../../../plan/expression.js';
+import { type Expr, literal } from '../../../plan/expression.js';
 import type { WrittenArgument } from '../../../plan/overloads.js';
 import { refuse } from '../../../plan/problems.js';
-import { messageOf } from '../../../sdk/index.js';
+import { type IndexedField, messageOf } from '../../../sdk/index.js';
+import type { Node } from '../syntax/tree.js';
 import { boxed } from './coerce.js';
 import { apply, COLUMNS, constant, member, type Place } from './nodes.js';
 
@@ -31,6 +32,14 @@ export function planFieldRead(
   if (name === 'record:exists') return apply(hasChild, [parent, constant(last)], 'bool', place);
   const value = into(parent, last);
   return fallback ? apply(orElse, [value, boxed(fallback.value, place)], 'any', place) : value;
+}
+
+/** Names an argument such as `record:value('/pump/flow')` after its last step. A record has no columns, hence no index. */
+export function fieldReadBy(node: Node): IndexedField | undefined {
+  const [path] = node.kind === 'call' && /^record:value(OrDefault)?$/.test(node.name.text) ? node.args : [];
+  if (path?.kind !== 'literal') return undefined;
+  const name = constantSteps({ value: literal(path.value, path.type), span: path.span, field: undefined })?.at(-1);
+  return typeof name === 'string' ? { name, type: 'any', index: -1 } : undefined;
 }
 
 function constantSteps(path: WrittenArgument | undefined): readonly Step[] | undefined {
