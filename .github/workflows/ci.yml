@@ -23,7 +23,10 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends r-base-core tmux
       - run: npm ci
       - run: npm run check
       - run: npm test
       - run: npm run test:integration
+      - run: npm install --prefix "$RUNNER_TEMP/onnx" --no-save --ignore-scripts onnxruntime-web@1
+      - run: ONNX_FOLDER="$RUNNER_TEMP/onnx" npm run test:integration -- onnx
