@@ -3,8 +3,8 @@ import type { Aggregate, Scalar } from '../sdk/index.js';
 import { type Catalog, type Entry, type ModuleExports, ofKind } from './catalog.js';
 import { mainExport } from './exports.js';
 import { JAVA_CLASSES, javaClass } from './java/index.js';
-import { didYouMean } from './source-error.js';
 import { moduleName } from './sources.js';
+import { didYouMean } from './suggest.js';
 
 /** The overloads that a call stands for, and how many of its leading arguments only served to name them. */
 export interface Resolved {

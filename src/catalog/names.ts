@@ -4,8 +4,9 @@ import { ALL_KINDS, type Catalog, type Entry, type ModuleExports } from './catal
 import { type LoadedModules, mainExport } from './exports.js';
 import { findExport, modulesMeantBy } from './indirect.js';
 import type { Alias, AllowedModule, Blame, Mapping } from './settings.js';
-import { didYouMean, SourceError } from './source-error.js';
+import { SourceError } from './source-error.js';
 import { moduleName } from './sources.js';
+import { didYouMean } from './suggest.js';
 
 /** Takes anything, and promises nothing of its result. */
 const UNTYPED = '*->object';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Resources } from '../sdk/index.js';
 import { isInside } from './paths.js';
-import { didYouMean } from './source-error.js';
+import { didYouMean } from './suggest.js';
 
 /** The files of a project. Neither `..` nor a link leads out of it. */
 export function folderResources(folder: string): Resources {

@@ -1,4 +1,3 @@
-import { distance } from 'fastest-levenshtein';
 import { DefinitionError } from '../sdk/index.js';
 
 /** A spot in one of the user's files. Lines and columns count from 1. */
@@ -51,12 +50,4 @@ function render({ message, place, hint }: Problem): string {
   }
   if (hint) lines.push(`  hint: ${hint}`);
   return lines.join('\n');
-}
-
-/** A hint that names the likeliest of the known words, if one is near enough. */
-export function didYouMean(word: string, known: Iterable<string>): string | undefined {
-  const [nearest] = [...known]
-    .map((candidate) => ({ candidate, edits: distance(word.toLowerCase(), candidate.toLowerCase()) }))
-    .sort((a, b) => a.edits - b.edits);
-  return nearest && nearest.edits <= Math.max(2, word.length / 4) ? `Did you mean "${nearest.candidate}"?` : undefined;
 }

@@ -1,7 +1,8 @@
 import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument, type SchemaOptions } from 'yaml';
 import * as z from 'zod/mini';
 import type { Blame } from './settings.js';
-import { didYouMean, type Problem, placeAt, SourceError } from './source-error.js';
+import { type Problem, placeAt, SourceError } from './source-error.js';
+import { didYouMean } from './suggest.js';
 
 /** A group of settings. Its message for an unknown key lists the known ones, to be matched against later. */
 export function group<Shape extends z.core.$ZodLooseShape>(shape: Shape, example: string) {

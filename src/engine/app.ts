@@ -1,7 +1,7 @@
+import { guessOrList } from '../catalog/suggest.js';
 import type { CompiledApp } from '../codegen/app.js';
 import type { Environment, TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
-import { guessOrList } from '../plan/suggest.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
 import type { Port } from '../runtime/port.js';
 import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';

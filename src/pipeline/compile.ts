@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
+import { didYouMean } from '../catalog/suggest.js';
 import { catalogFor } from '../engine/catalog.js';
 import { defaultLogger } from '../engine/logger.js';
 import { CompileError } from '../plan/compile-error.js';
 import type { Source, Span } from '../plan/diagnostic.js';
 import { mapAll, Refusal, refuse } from '../plan/problems.js';
-import { didYouMean } from '../plan/suggest.js';
 import { wallClock } from '../runtime/clock.js';
 import { placesIn } from '../runtime/host.js';
 import type { Logger } from '../sdk/index.js';

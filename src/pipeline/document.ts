@@ -1,7 +1,8 @@
 // The layout of a pipeline file.
+
+import { didYouMean, listed } from '../catalog/suggest.js';
 import type { Span } from '../plan/diagnostic.js';
 import { refuse } from '../plan/problems.js';
-import { didYouMean, listed } from '../plan/suggest.js';
 import { ValueError } from '../sdk/index.js';
 import { DESTINATIONS, ORIGINS } from './ends.js';
 import { rule } from './rules.js';

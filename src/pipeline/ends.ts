@@ -2,11 +2,11 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Catalog, Entry } from '../catalog/catalog.js';
 import { formatOfFile } from '../catalog/formats.js';
+import { guessOrList } from '../catalog/suggest.js';
 import { hostZone } from '../library/el/host-zone.js';
 import { bare, type PipelineRecord, type Value } from '../library/el/record/index.js';
 import { type Zone, zoneOf } from '../library/shared/time/index.js';
 import { refuse } from '../plan/problems.js';
-import { guessOrList } from '../plan/suggest.js';
 import { type DefinitionOf, describeValue, type Field, parseType, readOptions, ValueError } from '../sdk/index.js';
 import {
   type Compiled,

@@ -1,5 +1,5 @@
+import { guessOrList } from '../catalog/suggest.js';
 import { mapAll, refuse } from '../plan/problems.js';
-import { guessOrList } from '../plan/suggest.js';
 import type { StageEntry } from './document.js';
 import { DESTINATIONS, ORIGINS } from './ends.js';
 import type { Flow } from './flow.js';

@@ -1,4 +1,5 @@
 import type { Entry } from '../catalog/catalog.js';
+import { withArticle } from '../catalog/suggest.js';
 import {
   type FunctionDefinition,
   type IndexedField,
@@ -14,7 +15,6 @@ import { canWiden, isDynamic, isSubtype, isUntypedNull, widenTo } from './coerci
 import type { Span } from './diagnostic.js';
 import { type CallArgument, type Expr, nodesOf } from './expression.js';
 import { mapAll, refuse } from './problems.js';
-import { withArticle } from './suggest.js';
 
 /** An argument as the query wrote it. */
 export interface WrittenArgument {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/catalog.js';
-import { guessOrList } from '../../plan/suggest.js';
+import { guessOrList } from '../../catalog/suggest.js';
 import { type Field, type Kind, messageOf, parseType, splitTypeList, type Type } from '../../sdk/index.js';
 import { CommandError } from '../exit.js';
 import { TEMPLATES } from './kinds/index.js';

@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
+import { guessOrList } from '../../catalog/suggest.js';
 import type { App, CompileOptions } from '../../engine/api.js';
 import type { AppPlan } from '../../plan/app.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { CommandError } from '../exit.js';
 import { STANDARD } from '../files/input-file.js';
 import { type Labelled, labelled } from '../flags.js';

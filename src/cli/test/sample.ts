@@ -1,7 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import { didYouMean } from '../../catalog/suggest.js';
 import { compile } from '../../engine/compile.js';
 import { takesCount } from '../../plan/overloads.js';
-import { didYouMean } from '../../plan/suggest.js';
 import { type FunctionDefinition, type Parameter, parseType } from '../../sdk/index.js';
 import { columnType, writtenParameters } from '../../testing/site.js';
 import { quoteName } from '../../testing/stream/run.js';

@@ -5,11 +5,11 @@ import { Catalog, type Entry, type Library, ofKind } from '../../catalog/catalog
 import { mainExport } from '../../catalog/exports.js';
 import { findExport, modulesMeantBy } from '../../catalog/indirect.js';
 import { loadProject, type ProjectSource } from '../../catalog/project.js';
+import { didYouMean, listed } from '../../catalog/suggest.js';
 // Workers load this file, and should not load the parser and the planner with it.
 import { sqlCatalog } from '../../languages/sql/catalog.js';
 import { matchName } from '../../languages/sql/names.js';
 import type { Recipe } from '../../plan/relational/table-source.js';
-import { didYouMean, listed } from '../../plan/suggest.js';
 import { DefinitionError, type Kind } from '../../sdk/index.js';
 import type { Format, FormatSpec } from './files/format.js';
 import { declaredResources, type TableReader } from './resources.js';

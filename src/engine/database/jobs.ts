@@ -1,7 +1,7 @@
 import type { Entry } from '../../catalog/catalog.js';
+import { guessOrList } from '../../catalog/suggest.js';
 import { parseScript, planQuery, type Query, type SqlTable, type Statement } from '../../languages/sql/index.js';
 import type { Batch } from '../../plan/relational/table-source.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { DefinitionError, describeValue, type JobRun, type MapReduce } from '../../sdk/index.js';
 import { parseColumns } from '../../sdk/params.js';
 import { planJob } from '../batch/job-plan.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { folderResources, resourcesFrom } from '../../catalog/resources.js';
-import { didYouMean } from '../../plan/suggest.js';
+import { didYouMean } from '../../catalog/suggest.js';
 import type { Resources } from '../../sdk/index.js';
 import type { Row } from './api.js';
 import { named, type StoredResource } from './warehouse/state.js';

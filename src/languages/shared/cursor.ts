@@ -1,6 +1,6 @@
+import { didYouMean } from '../../catalog/suggest.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
-import { didYouMean } from '../../plan/suggest.js';
 import { LIMITS } from './limits.js';
 import { adviceFor, type Habits, type Name, type Token } from './token.js';
 

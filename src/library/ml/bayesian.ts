@@ -92,6 +92,10 @@ const SETTINGS: Params[] = [{ samples: 'const int' }, { optimizer: 'const string
 const ANY_SETTINGS = SETTINGS.reduce<Params[]>((all, one) => all.flatMap((some) => [{ ...some, ...one }, some]), [{}]);
 const EXACT = 'Expected values are computed exactly, so `samples` changes nothing.';
 
+/** The example's arguments, of which all others are 1. Its loss is that of an untrained model, whatever the settings. */
+const EXAMPLE: Readonly<Record<string, unknown>> = { name: 'price', optimizer: 'ADAM', rate: 0.05 };
+const FIRST_LOSS = 1 + Math.log(2 * Math.PI) / 2;
+
 const trainers = (namespace: string): Definition[] =>
   overloads({ name: 'const string', target: 'double?' }, ANY_SETTINGS).map((params) =>
     streamProcessor({
@@ -100,7 +104,9 @@ const trainers = (namespace: string): Definition[] =>
         'Trains the linear model `name`, which has no intercept, by one step of the `optimizer` (ADAM, NADAM, ADAGRAD ' +
         `or SGD) at this \`rate\` (0.05). Appends \`loss\`, the negative log-likelihood of the \`target\`. ${EXACT}`,
       params,
+      deterministic: false,
       columns: { loss: 'double' },
+      examples: [{ rows: [Object.keys(params).map((name) => EXAMPLE[name] ?? 1)], result: [[FIRST_LOSS]] }],
       setup(site) {
         setting(site, 'samples', 1, POSITIVE);
         const optimize = OPTIMIZERS[wordFor(site, 'optimizer', ['ADAM', 'NADAM', 'ADAGRAD', 'SGD']) ?? 'ADAM'];
@@ -126,6 +132,7 @@ const predictors = (namespace: string): Definition[] =>
         'Asks the linear model `name`, which an earlier query trains. Appends its `prediction`, and as `confidence` ' +
         `1 over that prediction's standard deviation. ${EXACT}`,
       params,
+      deterministic: false,
       columns: { prediction: 'double', confidence: 'double' },
       setup(site) {
         setting(site, 'samples', 1, POSITIVE);

@@ -31,6 +31,13 @@ const trainers = (namespace: string): Definition[] =>
           'Trains the perceptron `name`: where it predicts the `label` wrongly, its weights move by `rate` (0.1) times ' +
           'the `features`. Appends each weight as `<feature>.weight`.',
         params,
+        deterministic: false,
+        examples: [
+          {
+            rows: [['spam', params.label === 'string?' ? 'true' : true, ...('rate' in params ? [0.1] : []), 2]],
+            result: [[0.2]],
+          },
+        ],
         columns: (site) => Object.fromEntries(featureNames(site).map((name) => [`${name}.weight`, 'double'] as const)),
         setup(site) {
           const rate = setting(site, 'rate', 0.1, POSITIVE);
@@ -63,6 +70,7 @@ const classifiers = (namespace: string): Definition[] =>
         'Asks the perceptron `name`, which an earlier query trains. `confidenceLevel` is the weighted sum of the ' +
         '`features` plus `bias` (0), and `prediction` says whether that is above `threshold` (0.5).',
       params,
+      deterministic: false,
       columns: { prediction: 'bool', confidenceLevel: 'double' },
       setup(site) {
         const model = namedModel<Perceptron>(site, 'perceptron');

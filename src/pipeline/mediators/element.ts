@@ -1,6 +1,6 @@
+import { guessOrList } from '../../catalog/suggest.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { refuse } from '../../plan/problems.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { ValueError } from '../../sdk/index.js';
 import type { Message } from './message.js';
 import type { XmlNode } from './xml/node.js';

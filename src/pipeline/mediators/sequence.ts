@@ -1,6 +1,6 @@
+import { didYouMean } from '../../catalog/suggest.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { mapAll, refuse } from '../../plan/problems.js';
-import { didYouMean } from '../../plan/suggest.js';
 import { messageOf } from '../../sdk/index.js';
 import { ConfigElement, type Mediator } from './element.js';
 import { enrichMediator } from './enrich.js';

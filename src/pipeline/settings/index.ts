@@ -1,9 +1,10 @@
 // The kinds of setting. Each takes `${…}`: an `expression` for every record, and the others once, at the start.
+
+import { guessOrList } from '../../catalog/suggest.js';
 import type { Results, SettingUse } from '../../engine/expression/settings.js';
 import { FieldPath } from '../../library/el/record/index.js';
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { refuse } from '../../plan/problems.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { describeValue, ValueError } from '../../sdk/index.js';
 import type { Compiled } from './reading.js';
 import { type JsonSchema, Shape } from './shape.js';

@@ -1,6 +1,6 @@
+import { guessOrList } from '../../catalog/suggest.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { type Awaitable, messageOf } from '../../sdk/index.js';
 import type { Reading } from './reading.js';
 import { entryOf, isBlank, type Written, type WrittenMap } from './written.js';

@@ -1,6 +1,6 @@
 import type { Entry } from '../../catalog/catalog.js';
+import { didYouMean } from '../../catalog/suggest.js';
 import { refuse } from '../../plan/problems.js';
-import { didYouMean } from '../../plan/suggest.js';
 import { requireCallbacks } from '../../sdk/definition.js';
 import { type Context, compute, type StreamProcessor, scalar, type TableFunction } from '../../sdk/index.js';
 import { fieldPath, group, verbatim } from '../settings/index.js';

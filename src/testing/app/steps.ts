@@ -1,9 +1,9 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import { guessOrList } from '../../catalog/suggest.js';
 import { ValueReader } from '../../connectors/values/read.js';
 import type { App, Event } from '../../engine/api.js';
 import { compile } from '../../engine/compile.js';
 import { periodIn } from '../../languages/siddhiql/syntax/literals.js';
-import { guessOrList } from '../../plan/suggest.js';
 import { ManualClock } from '../../runtime/clock.js';
 import type { ErrorRecord } from '../../runtime/error-record.js';
 import { messageOf } from '../../sdk/index.js';

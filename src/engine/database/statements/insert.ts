@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { isInside } from '../../../catalog/paths.js';
+import { guessOrList } from '../../../catalog/suggest.js';
 import { type Insert, planInsert, type TableName } from '../../../languages/sql/index.js';
 import { column } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { explainRelation } from '../../../plan/relational/explain.js';
 import { columnsOf, type Relation } from '../../../plan/relational/relation.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import { CONFLICT, tidyLocation, type Write, writeExternal } from '../files/external-write.js';
 import { type Partition, partitionKey, spellPartition } from '../files/partitions.js';
 import { outputerOf, type Written, writeFiles } from '../files/write.js';

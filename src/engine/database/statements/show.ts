@@ -1,10 +1,10 @@
 import { describeEntry } from '../../../catalog/describe.js';
 import { displayPath } from '../../../catalog/paths.js';
+import { didYouMean } from '../../../catalog/suggest.js';
 import type { Name } from '../../../languages/shared/token.js';
 import { isPartOfLanguage, matchName, planQuery, type Query, type TableName } from '../../../languages/sql/index.js';
 import { refuse } from '../../../plan/problems.js';
 import { batchOf } from '../../../plan/relational/table-source.js';
-import { didYouMean } from '../../../plan/suggest.js';
 import { DefinitionError, type Type } from '../../../sdk/index.js';
 import { folderOf } from '../files/partitions.js';
 import { CALLABLE } from '../functions.js';

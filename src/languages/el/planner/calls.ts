@@ -1,5 +1,6 @@
 import { type Entry, ofKind } from '../../../catalog/catalog.js';
 import { isIndirectCall } from '../../../catalog/indirect.js';
+import { didYouMean } from '../../../catalog/suggest.js';
 import { elLibrary } from '../../../library/el/index.js';
 import type { Scope } from '../../../library/el/scope.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
@@ -8,7 +9,6 @@ import type { Span } from '../../../plan/diagnostic.js';
 import { type Expr, literal, mapArguments } from '../../../plan/expression.js';
 import { chooseOverload, takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
-import { didYouMean } from '../../../plan/suggest.js';
 import type { Scalar } from '../../../sdk/index.js';
 import { directCall } from '../../shared/indirect.js';
 import type { Name } from '../../shared/token.js';

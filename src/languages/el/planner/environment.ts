@@ -1,9 +1,9 @@
 import type { Catalog } from '../../../catalog/catalog.js';
+import { didYouMean, guessOrList } from '../../../catalog/suggest.js';
 import { copyValue, FIELD_TYPES, type Value } from '../../../library/el/record/index.js';
 import type { OwnState, Scope } from '../../../library/el/scope.js';
 import type { Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList } from '../../../plan/suggest.js';
 import type { Name } from '../../shared/token.js';
 import { apply, COLUMNS, constant } from './nodes.js';
 

@@ -1,6 +1,6 @@
+import { guessOrList } from '../../../catalog/suggest.js';
 import type { Settings } from '../../../plan/app.js';
 import { refuse } from '../../../plan/problems.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import type { Annotation, Name } from '../syntax/tree.js';
 
 // Names and keys ignore case. Callers give them in lower case.

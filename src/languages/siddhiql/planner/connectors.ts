@@ -1,6 +1,6 @@
+import { didYouMean, listed } from '../../../catalog/suggest.js';
 import type { AppPlan, ConnectorPlan } from '../../../plan/app.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean, listed } from '../../../plan/suggest.js';
 import type { DefinitionOf } from '../../../sdk/index.js';
 import type { Annotation, Statement, StreamDefinition, Unparsed } from '../syntax/tree.js';
 import { findAnnotations, optionOf, settingsOf } from './annotations.js';

@@ -1,7 +1,7 @@
 import type { Catalog } from '../../../catalog/catalog.js';
+import { didYouMean, guessOrList, withArticle } from '../../../catalog/suggest.js';
 import type { AggregationPlan, AppPlan, NamedWindowPlan, StreamPlan, TablePlan } from '../../../plan/app.js';
 import { type Problems, Refusal, refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList, withArticle } from '../../../plan/suggest.js';
 import type { Name } from '../syntax/tree.js';
 
 /** Anything that has rows and a name. They all share one set of names. */

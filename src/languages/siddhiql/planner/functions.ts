@@ -1,6 +1,6 @@
 import type { Entry } from '../../../catalog/catalog.js';
+import { didYouMean, guessOrList } from '../../../catalog/suggest.js';
 import { Refusal, refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList } from '../../../plan/suggest.js';
 import type { DefinitionOf, FunctionDefinition } from '../../../sdk/index.js';
 import type { Name } from '../syntax/tree.js';
 import type { Environment } from './environment.js';

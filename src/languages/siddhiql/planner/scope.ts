@@ -1,7 +1,7 @@
+import { didYouMean, guessOrList, listed } from '../../../catalog/suggest.js';
 import type { CallRow } from '../../../plan/call.js';
 import { type AggregateCall, column, type Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList, listed } from '../../../plan/suggest.js';
 import type { Field, IndexedField } from '../../../sdk/index.js';
 import type { Call, Name, Reference } from '../syntax/tree.js';
 import type { Environment } from './environment.js';

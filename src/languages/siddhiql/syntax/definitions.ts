@@ -1,6 +1,6 @@
+import { didYouMean } from '../../../catalog/suggest.js';
 import { GRANULARITIES, type Granularity, parseGranularity } from '../../../plan/app.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean } from '../../../plan/suggest.js';
 import { DefinitionError, parseType, SIMPLE_TYPES, type Type } from '../../../sdk/index.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { parseCall, parseExpression } from './expressions.js';

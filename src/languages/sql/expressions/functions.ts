@@ -1,8 +1,8 @@
 import type { Catalog, Entry } from '../../../catalog/catalog.js';
 import { isIndirectCall } from '../../../catalog/indirect.js';
+import { didYouMean } from '../../../catalog/suggest.js';
 import { takesCount } from '../../../plan/overloads.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean } from '../../../plan/suggest.js';
 import type { Aggregate, Scalar, TableFunction } from '../../../sdk/index.js';
 import { directCall } from '../../shared/indirect.js';
 import { matchName } from '../names.js';

@@ -1,9 +1,9 @@
+import { withArticle } from '../../../catalog/suggest.js';
 import { hasOrder } from '../../../library/sql/family.js';
 import { isDynamic, isTemporal, isUntypedNull } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { type ComparisonOperator, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { withArticle } from '../../../plan/suggest.js';
 import { isIntegral, isNumeric, type Type } from '../../../sdk/index.js';
 import { callBuiltIn } from './built-ins.js';
 import { cast, commonType, isTextLiteral, unify } from './conversions.js';

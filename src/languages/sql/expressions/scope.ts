@@ -1,9 +1,9 @@
 import type { Entry } from '../../../catalog/catalog.js';
+import { didYouMean, guessOrList, listed } from '../../../catalog/suggest.js';
 import type { CallRow } from '../../../plan/call.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import type { Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { didYouMean, guessOrList, listed } from '../../../plan/suggest.js';
 import type { Aggregate } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { matchName } from '../names.js';

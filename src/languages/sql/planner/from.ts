@@ -1,9 +1,9 @@
 import { ofKind } from '../../../catalog/catalog.js';
+import { guessOrList } from '../../../catalog/suggest.js';
 import { computeFor } from '../../../plan/call.js';
 import { literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import type { Relation } from '../../../plan/relational/relation.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import type { Field } from '../../../sdk/index.js';
 import { requirePlain, resolve } from '../expressions/calls.js';
 import { findCallee } from '../expressions/functions.js';

@@ -1,6 +1,6 @@
+import { guessOrList } from '../../../catalog/suggest.js';
 import { literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import type { Name } from '../../shared/token.js';
 import { bindExpression } from '../expressions/bind.js';
 import { cast } from '../expressions/conversions.js';

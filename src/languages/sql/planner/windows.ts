@@ -1,4 +1,5 @@
 import { ofKind } from '../../../catalog/catalog.js';
+import { guessOrList, withArticle } from '../../../catalog/suggest.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import {
@@ -9,7 +10,6 @@ import {
   read,
   type WindowFunction,
 } from '../../../plan/relational/relation.js';
-import { guessOrList, withArticle } from '../../../plan/suggest.js';
 import { isIntegral, type Type } from '../../../sdk/index.js';
 import { bindAll, bindCondition } from '../expressions/bind.js';
 import { requirePlain, resolveAggregate } from '../expressions/calls.js';

@@ -1,4 +1,4 @@
-import { closest } from '../../../plan/suggest.js';
+import { closest } from '../../../catalog/suggest.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { parseCreate, parseFunctionName, parseTableIdentifier, parseText } from './definitions.js';
 import { parseOperand } from './expressions.js';

@@ -1,5 +1,5 @@
+import { guessOrList } from '../../../catalog/suggest.js';
 import { refuse } from '../../../plan/problems.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import { SIMPLE_TYPES, type SimpleType, type Type } from '../../../sdk/index.js';
 import type { Cursor } from '../../shared/cursor.js';
 import type { Name } from '../../shared/token.js';

@@ -1,12 +1,12 @@
 import { forLanguage } from '../../../catalog/built-ins.js';
 import type { Catalog } from '../../../catalog/catalog.js';
+import { didYouMean } from '../../../catalog/suggest.js';
 import { sqlLibrary } from '../../../library/sql/index.js';
 import { functions } from '../../../library/streamsql/functions.js';
 import type { AppPlan, PartitionPlan, StreamPlan, TablePlan } from '../../../plan/app.js';
 import { sourcesOf } from '../../../plan/flow.js';
 import { mapAll, Refusal, refuse } from '../../../plan/problems.js';
 import type { QueryPlan } from '../../../plan/query.js';
-import { didYouMean } from '../../../plan/suggest.js';
 import type { Field } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { Environment } from '../../sql/expressions/environment.js';

@@ -1,9 +1,9 @@
+import { withArticle } from '../../../catalog/suggest.js';
 import type { PartitionPlan } from '../../../plan/app.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { QueryPlan, Step, StreamInput } from '../../../plan/query.js';
-import { withArticle } from '../../../plan/suggest.js';
 import type { Field } from '../../../sdk/index.js';
 import { bindCondition, bindExpression } from '../../sql/expressions/bind.js';
 import { operatorCatalog } from '../../sql/expressions/built-ins.js';

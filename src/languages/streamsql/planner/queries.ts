@@ -1,6 +1,6 @@
+import { guessOrList } from '../../../catalog/suggest.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Action } from '../../../plan/query.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import type { Name } from '../../shared/token.js';
 import type { Reading, Select, StreamExpression } from '../syntax/tree.js';
 import type { AppBuilder } from './app.js';

@@ -1,8 +1,8 @@
+import { guessOrList } from '../../../catalog/suggest.js';
 import type { TablePlan } from '../../../plan/app.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Action, Assignment } from '../../../plan/query.js';
-import { guessOrList } from '../../../plan/suggest.js';
 import type { Field } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { bindCondition, bindExpression } from '../../sql/expressions/bind.js';

@@ -1,3 +1,4 @@
+import { withArticle } from '../../../catalog/suggest.js';
 import { predicate } from '../../../library/streamsql/predicate.js';
 import { field, time } from '../../../library/streamsql/ranges.js';
 import { recent } from '../../../library/streamsql/recent.js';
@@ -8,7 +9,6 @@ import type { Span } from '../../../plan/diagnostic.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import type { ConditionPlan, WindowPlan } from '../../../plan/query.js';
-import { withArticle } from '../../../plan/suggest.js';
 import { planWindowCall } from '../../../plan/window-call.js';
 import { isIntegral, isNumeric, type Window } from '../../../sdk/index.js';
 import { bindCondition, bindExpression } from '../../sql/expressions/bind.js';
