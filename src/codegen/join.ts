@@ -2,18 +2,8 @@ import { activeSides, isWindowed } from '../plan/expiry.js';
 import type { JoinInput, JoinSide } from '../plan/query.js';
 import { conditionsOn, offsetOf, searchSide } from '../plan/search.js';
 import { JoinIndex, joinMemo } from '../runtime/join-index.js';
-import { type Code, finallyDo, identifier, js, lines, NOTHING, when } from './code.js';
-import {
-  arrayOf,
-  type Consumer,
-  columnsOfArray,
-  type Reads,
-  type Row,
-  range,
-  readsOf,
-  TIME,
-  union,
-} from './consumer.js';
+import { type Code, commaList, finallyDo, identifier, js, lines, NOTHING, when } from './code.js';
+import { type Consumer, type Reads, type Row, range, readsOf, TIME, union } from './consumer.js';
 import { emitTest } from './expression.js';
 import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
@@ -156,7 +146,10 @@ class JoinCode {
     const own = keys.map(({ stored, probe }) => (keeps ? stored : probe));
     const key = evaluateKey(own, { time: row.time, columns: this.joined(side, row.columns, []) }, build);
     const needed = this.ownReads(side, union(selector.reads.current, selector.reads.expired, readsOf(rest)));
-    const keep = js`${row.memo} = (buckets ??= ${index}.create(${key.whole})).${identifier(this.nameOf(side))}.add(${arrayOf(row, needed)}, ${row.tickets[0]});`;
+    const stored = [...needed]
+      .filter((column) => column !== TIME)
+      .map((column) => js`c${column}: ${row.columns[column]}`);
+    const keep = js`${row.memo} = (buckets ??= ${index}.create(${key.whole})).${identifier(this.nameOf(side))}.add({ ${commaList(stored)} }, ${row.tickets[0]});`;
     return js`{
       ${key.evaluate}
       let buckets;
@@ -197,7 +190,7 @@ class JoinCode {
       return (
         this.keepsRows(other) &&
         walk(js`buckets?.${identifier(this.nameOf(other))}.first`, build, (link) =>
-          visit({ columns: columnsOfArray(js`${link}.item`, input.fields.length), ticket: js`${link}.ticket` }),
+          visit({ columns: input.fields.map((_, column) => js`${link}.item.c${column}`), ticket: js`${link}.ticket` }),
         )
       );
     };

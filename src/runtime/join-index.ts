@@ -2,8 +2,9 @@ import { Bucket, type Link } from './buckets.js';
 import { KeyMap } from './key-map.js';
 import type { Instance, MemoCodec, Stateful } from './state.js';
 
-type Values = unknown[];
-type SavedRow = readonly [key: unknown, values: Values, ticket: number];
+/** A row's columns, as `c0`, `c1` and so on. An object holds its values itself, where an array points to them. */
+type Values = Readonly<Record<string, unknown>>;
+type SavedRow = readonly [key: unknown, values: unknown[], ticket: number];
 
 interface Buckets {
   readonly left: Bucket<Values>;
@@ -43,10 +44,15 @@ export class JoinIndex implements Stateful {
 
 export function joinMemo(indexOf: (owner: Instance) => JoinIndex, side: 'left' | 'right'): MemoCodec {
   return {
-    save: ({ bucket, item, ticket }: Link<Values>): SavedRow => [bucket.key, item, ticket],
+    save({ bucket, item, ticket }: Link<Values>): SavedRow {
+      const values: unknown[] = [];
+      for (const [field, value] of Object.entries(item)) values[Number(field.slice(1))] = value;
+      return [bucket.key, Array.from(values), ticket];
+    },
     load([key, values, ticket]: SavedRow, owner) {
       const index = indexOf(owner);
-      return (index.byKey.get(key) ?? index.create(key))[side].add(values, ticket);
+      const stored = values.flatMap((value, column) => (value === undefined ? [] : [[`c${column}`, value]]));
+      return (index.byKey.get(key) ?? index.create(key))[side].add(Object.fromEntries(stored), ticket);
     },
   };
 }
