@@ -30,7 +30,7 @@ async function open(train, ask, restore) {
 it('every definition is described, and keeps its examples', async () => {
   expect([...ml, ...pmml].filter(({ description }) => !description)).toEqual([]);
   const withExamples = ml.filter(({ examples }) => examples.length > 0);
-  expect(await testFunction(withExamples)).toHaveLength(4);
+  expect(await testFunction(withExamples)).toHaveLength(28);
 });
 
 describe('a perceptron', () => {
