@@ -17,7 +17,7 @@ describe('init', () => {
     expect(read('README.md')).toBe('mine');
     expect(JSON.parse(read('package.json'))).toMatchObject({
       dependencies: { a: '1' },
-      devDependencies: { millrace: 'file:.millrace' },
+      devDependencies: { millrace: 'file:_millrace' },
     });
     expect(await run('init .')).toMatchObject({ code: 0, stderr: expect.stringContaining('a project already') });
   });

@@ -8,8 +8,9 @@ import { CommandError } from '../exit.js';
 /**
  * A package of a few lines that forwards to the running copy. Depending on that copy's own folder would make npm run
  * its build, and depending on the bare name would fetch whatever a registry has under it.
+ * The folder is not hidden, because npm 10.8 ignores a command whose path starts with a dot.
  */
-const LINK = '.millrace';
+const LINK = '_millrace';
 const COMMAND = 'cli.js';
 const HOME = fileURLToPath(new URL('../../../', import.meta.url));
 
