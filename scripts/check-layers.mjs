@@ -18,6 +18,8 @@ const LAYERS = [
   ['pipeline'],
   ['testing'],
   ['index'],
+  ['host', 'workbench', 'flink'],
+  ['server', 'lsp'],
   ['cli'],
 ];
 
