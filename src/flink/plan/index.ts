@@ -1,0 +1,1 @@
+export type { Route, Stage, StageInput } from './stage.js';
