@@ -1,6 +1,6 @@
 export type { Catalog } from './catalog/catalog.js';
 export { loadProject } from './catalog/project.js';
-export type { App, CompileOptions, Event, Input, Listener } from './engine/api.js';
+export type { App, CompileOptions, Event, Input, Listener, Replacement, ReplaceOptions } from './engine/api.js';
 export { compile } from './engine/compile.js';
 export type { Database, DatabaseOptions, FileOptions, QueryOptions, Row, Schema } from './engine/database/api.js';
 export { database } from './engine/database/index.js';
@@ -13,7 +13,10 @@ export type { Mediators, MediatorsOptions } from './pipeline/mediators/api.js';
 export { mediators } from './pipeline/mediators/index.js';
 export { CompileError } from './plan/compile-error.js';
 export type { Diagnostic } from './plan/diagnostic.js';
+export { Activity } from './runtime/activity.js';
 export { QueryError } from './runtime/batch/query-error.js';
+export type { Outcome, StateChange } from './runtime/changes.js';
 export { type Clock, ManualClock } from './runtime/clock.js';
+export type { Metrics, StateSize } from './runtime/counters.js';
 export { type ErrorRecord, ProcessingError } from './runtime/error-record.js';
 export { SnapshotError } from './runtime/snapshot.js';

@@ -1,7 +1,10 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
+import type { Activity } from '../runtime/activity.js';
+import type { StateChange } from '../runtime/changes.js';
 import type { Clock } from '../runtime/clock.js';
+import type { Metrics } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
 import type { Definition, Field, Logger } from '../sdk/index.js';
 
@@ -22,6 +25,12 @@ export interface CompileOptions {
   readonly restore?: Uint8Array;
   /** Saved state to leave behind: ids as a `SnapshotError` gives them, or true for all that no longer fits. */
   readonly discardState?: readonly string[] | boolean;
+  /** Windows keep all their rows and columns, so that a changed query's state can be rebuilt from them. */
+  readonly keepRows?: boolean;
+  /** Counts events and calls, for `app.metrics()`. */
+  readonly metrics?: boolean;
+  /** With `metrics`: where to note the function that is running, for a supervisor on another thread. */
+  readonly activity?: Activity;
   /** What messages call the app's text. */
   readonly file?: string;
   /** Values for `${NAME}` in the text. The environment supplies any others. */
@@ -34,6 +43,28 @@ export interface CompileOptions {
   };
   /** The default writes all but `debug` to standard error. */
   readonly logger?: Logger;
+}
+
+/** What is left out stays as it was, but for `discardState`. */
+export type ReplaceOptions = Pick<
+  CompileOptions,
+  'language' | 'functions' | 'catalog' | 'discardState' | 'file' | 'variables' | 'replace'
+>;
+
+/** A new version of an app, compiled and set up while the old one runs. Take over with it, or cancel it. */
+export interface Replacement {
+  readonly plan: AppPlan;
+  /** What `takeOver` would do now, refusals included. The running app is not touched. */
+  dryRun(): StateChange[];
+  /**
+   * Puts the new version in place, between two events. If it throws, as with a `SnapshotError` whose `changes` hold
+   * the refusals, the old version runs on untouched. Listeners, error handlers and inputs stay valid.
+   */
+  takeOver(): StateChange[];
+  /** After `takeOver`: resolves once changed sources and sinks have been opened. */
+  connected(): Promise<void>;
+  /** Releases a version that has not taken over. After `takeOver` it does nothing. */
+  cancel(): void;
 }
 
 export interface Input {
@@ -68,6 +99,12 @@ export interface App {
   /** Resolves when every `@source` has ended. */
   sourcesEnded(): Promise<void>;
   snapshot(): Uint8Array;
+  /** Compiles a new version, of new text, new functions or both. Rejects with a `CompileError`. */
+  prepare(text: string, options?: ReplaceOptions): Promise<Replacement>;
+  /** Prepares a new version and takes over with it, or with `dryRun` only says what that would do. */
+  replace(text: string, options?: ReplaceOptions & { readonly dryRun?: boolean }): Promise<StateChange[]>;
+  /** Sizes of state, and with the option `metrics` the counts too. */
+  metrics(): Metrics;
   /** Closes sources and sinks and releases all state. It emits nothing. */
   stop(): Promise<void>;
 }

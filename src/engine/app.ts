@@ -92,6 +92,18 @@ export class RunningApp implements App {
     return takeSnapshot(this.compiled.units, timeline);
   }
 
+  prepare(): never {
+    throw new Error('Live replacement is not built yet');
+  }
+
+  replace(): never {
+    return this.prepare();
+  }
+
+  metrics(): never {
+    throw new Error('Metrics are not built yet');
+  }
+
   stop(): Promise<void> {
     this.stopping ??= this.end();
     return this.stopping;

@@ -1,6 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { type Logger, messageOf } from '../sdk/index.js';
+import type { StateChange } from './changes.js';
 import { pack, unpack } from './packing.js';
 import type { Instance, Stateful } from './state.js';
 import type { SavedTimeline, Timeline } from './timeline.js';
@@ -9,6 +10,8 @@ import type { StateOwner, Unit } from './units.js';
 /** A snapshot that cannot be taken, or cannot be restored into this app. */
 export class SnapshotError extends Error {
   override readonly name = 'SnapshotError';
+  /** Where state was refused: what would have become of each part. */
+  changes: readonly StateChange[] = [];
 }
 
 const MAGIC = 'MRSN';
