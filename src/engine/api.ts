@@ -6,7 +6,7 @@ import type { StateChange } from '../runtime/changes.js';
 import type { Clock } from '../runtime/clock.js';
 import type { Metrics } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
-import type { Definition, Field, Logger } from '../sdk/index.js';
+import type { CallSite, Definition, Field, Logger } from '../sdk/index.js';
 
 /** An event or a row, by attribute name. */
 export type Event = Record<string, unknown>;
@@ -81,6 +81,8 @@ export interface App {
   /** The generated JavaScript, for reading. */
   readonly code: string;
   readonly timeUses: readonly TimeUse[];
+  /** The calls that hold state in common by name, such as a model that one trains and another applies. */
+  readonly sharingCalls: ReadonlySet<CallSite>;
   /** The attributes of a stream, table, named window or aggregation. */
   schema(name: string): Field[];
   /** Calls the listener with each event of a stream or named window. Returns a function that removes it. */

@@ -6,7 +6,7 @@ import type { ErrorRecord } from '../runtime/error-record.js';
 import type { Port } from '../runtime/port.js';
 import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';
 import { closeUnits, startUnits } from '../runtime/units.js';
-import { describeValue, type Field, type Logger } from '../sdk/index.js';
+import { type CallSite, describeValue, type Field, type Logger } from '../sdk/index.js';
 import type { App, Event, Input, Listener } from './api.js';
 import { Connections } from './connections.js';
 import { OnDemandQueries } from './on-demand.js';
@@ -24,6 +24,7 @@ export class RunningApp implements App {
   constructor(
     private readonly environment: Environment,
     private readonly compiled: CompiledApp<Input>,
+    readonly sharingCalls: ReadonlySet<CallSite>,
     logger: Logger,
   ) {
     const { turns, timeline } = environment.services;

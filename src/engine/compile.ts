@@ -23,10 +23,13 @@ import { Setups } from './setup.js';
 /** Compiles an app. Rejects with a `CompileError`, or a `SnapshotError` if `restore` does not fit it. */
 export async function compile(text: string, options: CompileOptions = {}): Promise<App> {
   if (typeof text !== 'string') throw new TypeError(`compile takes the text of an app, not ${describeValue(text)}`);
-  const { clock = wallClock, logger = defaultLogger } = options;
   const source = { name: options.file ?? 'app', text };
-  const plan = rewriteApp(await planIn(source, options));
+  return compilePlan(rewriteApp(await planIn(source, options)), source, options);
+}
 
+/** Makes an app of another's plan, or of a part of it. */
+export async function compilePlan(plan: AppPlan, source: Source, options: CompileOptions): Promise<App> {
+  const { clock = wallClock, logger = defaultLogger } = options;
   const turns = new Turns();
   const timeline = plan.playback
     ? new PlaybackTimeline(clock, turns, plan.playback.heartbeat)
@@ -44,7 +47,7 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
   const sharedUnits = setups.shared.units(new Host(environment.services, undefined, undefined, 0));
   const compiled = { ...generated, units: [...sharedUnits, ...generated.units] };
   try {
-    const app = new RunningApp(environment, compiled, logger);
+    const app = new RunningApp(environment, compiled, setups.shared.callers, logger);
     if (options.restore !== undefined)
       restoreSnapshot(options.restore, compiled.units, timeline, { discard: options.discardState ?? false, logger });
     return app;

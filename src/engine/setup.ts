@@ -104,7 +104,7 @@ export function contextOf(
   states = new SharedStates(),
 ): Context {
   const resources = call.entry.resources ?? folderResources(process.cwd());
-  const shared = states.obtain.bind(states);
+  const shared: Context['shared'] = (name, shape, make) => states.obtain(call.site, name, shape, make);
   return { ...call.site, outputs: call.outputs, resources, log, clock, shared, ...(expiry && { expiry }) };
 }
 

@@ -86,6 +86,8 @@ export interface WindowTraits {
   readonly order?: Computed<'fifo' | 'batch' | 'never' | 'any'>;
   /** True if the policy calls `edit`. */
   readonly edits?: Computed<boolean>;
+  /** Parameters whose values are keys: rows that differ in one never affect each other, so a cluster may part them. */
+  readonly keyedBy?: readonly string[];
   /** True if the policy calls `compile`, so that any attribute may be read. */
   readonly compiles?: boolean;
   /** Where this gives a shape, the callbacks are not used. */
@@ -122,6 +124,7 @@ export function window<const P extends Params, State = undefined>(options: Windo
       ...callableOf(options),
       order: options.order ?? 'any',
       edits: options.edits ?? false,
+      keyedBy: options.keyedBy ?? [],
       compiles: options.compiles ?? false,
       shape: options.shape,
       examples: checkedExamples(options, 'rows'),

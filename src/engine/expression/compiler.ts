@@ -11,7 +11,7 @@ import {
 import { FieldPattern } from '../../library/el/record/index.js';
 import { parseSegments, type Segment } from '../../library/el/record/path-syntax.js';
 import { DriftMemory, type Scope } from '../../library/el/scope.js';
-import { inExprs } from '../../plan/contents.js';
+import { callsOfExprs } from '../../plan/contents.js';
 import { Refusal, refuse } from '../../plan/problems.js';
 import { wallClock } from '../../runtime/clock.js';
 import { messageOf } from '../../sdk/index.js';
@@ -74,7 +74,7 @@ export class Compiler implements SettingsCompiler {
     const own = { facts, drift: new DriftMemory(), startTime: this.startTime };
     const plan = planTemplate(text, form, { ...this.shared, reads, variables, own });
     const setups = new Setups(undefined, logger, clock);
-    await setups.run(inExprs(plan.value));
+    await setups.run(callsOfExprs(plan.value));
     if (setups.diagnostics.length > 0) throw new Refusal(setups.diagnostics);
     return { plan, build: new Build(undefined, setups.calls, true) };
   }

@@ -1,1 +1,3 @@
+export { cutIntoStages } from './cut.js';
+export { explainStages } from './explain.js';
 export type { Route, Stage, StageInput } from './stage.js';

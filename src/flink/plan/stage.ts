@@ -27,7 +27,8 @@ export interface StageInput {
 }
 
 /**
- * A part of an app that each shard runs by itself, on the app's clock.
+ * A part of an app that each shard runs by itself, on the app's clock. Each shard must start at the time of the app's
+ * first event, since the periods of rate limits, triggers and `@purge` run from there.
  *
  * Between stages, a row's place in the order is that of the outside event that caused it. No timer's rows pass from
  * one stage to another, and the rows that one outside event causes reach a stage from one shard, through one input.

@@ -9,6 +9,7 @@ export const unique = window({
   name: 'unique',
   description: 'The latest event of each key.',
   params: { key: 'any?', '...more': 'any?' },
+  keyedBy: ['key', 'more'],
   init: () => new Map<unknown, Row>(),
   onRow(ctx, row, first, ...more) {
     const key = jointKey(first, more);
@@ -23,6 +24,7 @@ export const firstUnique = window({
   name: 'firstUnique',
   description: 'The first event of each key. Later ones are dropped, and nothing expires.',
   params: { key: 'any?', '...more': 'any?' },
+  keyedBy: ['key', 'more'],
   order: 'never',
   init: () => new Set<unknown>(),
   onRow(ctx, row, first, ...more) {
