@@ -42,6 +42,7 @@ interface Part {
   readonly signature: string;
   readonly span?: Span;
   readonly depth: number;
+  readonly position?: number | undefined;
   readonly mayLoop?: boolean;
   readonly errorStream?: string | undefined;
 }
@@ -60,8 +61,9 @@ class AppCode {
 
   constructor(private readonly build: Build) {
     this.errorStreams = new ErrorStreams(build.environment.services);
-    this.flow = new Flow(build.environment.plan);
-    this.numbers = new Map(queriesOf(build.environment.plan).map((query, index) => [query, index + 1]));
+    const { plan } = build.environment;
+    this.flow = new Flow(plan.whole ?? plan);
+    this.numbers = new Map(queriesOf(plan.whole ?? plan).map((query, index) => [query, index + 1]));
   }
 
   compile<Input>(): CompiledApp<Input> {
@@ -142,12 +144,15 @@ class AppCode {
     return this.stores.get(name) ?? this.stream(name);
   }
 
-  private scope(frame: Frame, { label, id, signature, span, depth, mayLoop = false, errorStream }: Part): Scope {
+  private scope(
+    frame: Frame,
+    { label, id, signature, span, depth, position, mayLoop = false, errorStream }: Part,
+  ): Scope {
     const occurrence = (this.occurrences.get(id) ?? 0) + 1;
     this.occurrences.set(id, occurrence);
     this.build.module.declare(comment(id));
     const scope = new Scope(this.build, frame, {
-      host: new Host(this.build.environment.services, label, span, depth),
+      host: new Host(this.build.environment.services, label, span, depth, position),
       hint: /^\d/.test(label) ? `query${label}` : label,
       owner: { id: occurrence === 1 ? id : `${id} (${occurrence})`, signature },
       mayLoop,
@@ -171,6 +176,7 @@ class AppCode {
       signature: [text, ...this.reliedOn(query)].join(' '),
       span: query.span,
       depth: this.flow.depthOf(query),
+      position: this.numbers.get(query),
       mayLoop: this.flow.mayLoop(query),
       errorStream: query.errorStream,
     };

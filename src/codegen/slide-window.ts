@@ -47,7 +47,9 @@ export function compileSlide(
   if (hasTimer) {
     build.usesTimers(`the window ${call.site.name}`, call.span);
     const onTimer = scope.function('onTimer', [], () => [ring.open, expireOld(build.now()), setTimer, next.end()]);
-    ring.declare(js`this.timer = ${scope.host}.timer('expiry', () => ${onTimer}(s));`);
+    ring.declare(
+      js`this.timer = ${scope.host}.timer('expiry', () => ${onTimer}(s)${place.isRightSide && js`, true`});`,
+    );
   } else ring.declare(NOTHING);
 
   const readOwnTime = (row: Row): Code | undefined => {

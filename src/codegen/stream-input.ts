@@ -36,7 +36,11 @@ export function compileStreamInput(
   );
   const fields = input.fields.slice(0, windowWidth);
   const windowed = window
-    ? compileWindow(window, { scope, guard, role: windowRole(side), fields, aggregatesAtOnce }, after)
+    ? compileWindow(
+        window,
+        { scope, guard, role: windowRole(side), isRightSide: side === 'right_', fields, aggregatesAtOnce },
+        after,
+      )
     : after;
   const width = windowWidth - widthAfter(input.before, 0);
   const expiring = scope.build.environment.plan.windows.has(source);

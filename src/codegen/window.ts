@@ -11,6 +11,8 @@ export interface WindowPlace {
   readonly scope: Scope;
   readonly guard: Guard;
   readonly role: string;
+  /** True on the right of a join, where rows leave after those of the left that are due with them. */
+  readonly isRightSide?: boolean;
   /** The columns that come in. */
   readonly fields: readonly Field[];
   /** True if the consumer can take a batch's rows as they arrive, so that none need be stored. */

@@ -134,6 +134,8 @@ export interface AppPlan {
   readonly body: readonly (QueryPlan | PartitionPlan)[];
   readonly sources: readonly ConnectorPlan<Source>[];
   readonly sinks: readonly ConnectorPlan<Sink>[];
+  /** The app that this is one stage of. Its queries keep the numbers and the order of timers that they have there. */
+  readonly whole?: AppPlan;
   /** The names whose own `@source`, `@sink` or `@store` was left out, as the caller stands in for it. */
   readonly replaced?: Readonly<Record<'sources' | 'sinks' | 'stores', readonly string[]>>;
 }

@@ -29,6 +29,8 @@ export class Host {
     private readonly span: Span | undefined,
     /** How many queries an event passes through before this one, at most. */
     readonly depth: number,
+    /** Its query's number, in the order of the text. */
+    private readonly position = 0,
   ) {}
 
   /** Records that an event failed. Values that the operator no longer had are `undefined`. */
@@ -57,10 +59,12 @@ export class Host {
   /**
    * Timers of one instant fire downstream first, so that a row which one of them makes belongs to the next period,
    * as a sent one would. Before them all rows leave sliding windows, and after a query's own comes its snapshot.
+   * Other ties go by the text, so that one key's rows never depend on when another key set a timer.
    */
-  timer(role: 'expiry' | 'limit' | 'step' | 'snapshot', fire: (due: number) => void): Timer {
-    const ranks = { expiry: Number.NEGATIVE_INFINITY, limit: 0, step: 1, snapshot: 2 };
-    return new Timer(this.services.timeline, ranks[role] - 3 * this.depth, (due) => {
+  timer(role: 'expiry' | 'limit' | 'step' | 'snapshot', fire: (due: number) => void, isRightSide = false): Timer {
+    const ranks = { expiry: -(2 ** 26), limit: 0, step: 1, snapshot: 2 };
+    const tie = (2 * this.position + Number(isRightSide)) / 2 ** 22;
+    return new Timer(this.services.timeline, ranks[role] - 3 * this.depth + tie, (due) => {
       this.run(() => fire(due));
       this.mayBeEmpty();
     });
