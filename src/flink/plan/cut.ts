@@ -5,15 +5,16 @@ import { Cadences } from './cadence.js';
 import { type Group, Grouping } from './groups.js';
 import { type Need, needOf } from './needs.js';
 import { type Part, partsOf, planOf } from './parts.js';
-import { needOfStage } from './placement.js';
+import { needAfter, needOfStage } from './placement.js';
 import type { Route, Stage, StageInput } from './stage.js';
 
 /** Cuts an app into stages, upstream first. `fed` names the streams and tables that get rows from outside. */
 export function cutIntoStages(app: Pick<App, 'plan' | 'sharingCalls'>, fed: ReadonlySet<string>): Stage[] {
   const { plan } = app;
   const parts = partsOf(plan, app.sharingCalls);
-  const needs = new Map(parts.map((part) => [part, needOf(part, plan)]));
-  const cadences = new Cadences(plan, needs, fed);
+  const ownNeeds = new Map(parts.map((part) => [part, needOf(part, plan)]));
+  const cadences = new Cadences(plan, ownNeeds, fed);
+  const needs = new Map([...ownNeeds].map(([part, need]) => [part, needAfter(need, part, cadences, plan)]));
   const known = new WeakMap<Group, Need>();
   const needOfGroup = (group: Group): Need => {
     if (!known.has(group)) known.set(group, needOfStage(group, needs, plan));

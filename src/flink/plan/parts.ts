@@ -81,6 +81,7 @@ export function planOf(app: AppPlan, plans: readonly Part['plan'][]): AppPlan {
   const foreign = app.body.flatMap((each) => (each.kind === 'partition' && !isKept(each) ? each.innerStreams : []));
   return {
     ...app,
+    whole: app,
     streams: new Map([...app.streams].filter(([name]) => !foreign.includes(name))),
     windows: new Map([...app.windows].filter(([, window]) => isKept(window))),
     aggregations: new Map([...app.aggregations].filter(([, aggregation]) => isKept(aggregation))),

@@ -1,12 +1,29 @@
 import type { AppPlan, PartitionPlan } from '../../plan/app.js';
+import { callsOfQuery } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expression.js';
 import type { QueryPlan } from '../../plan/query.js';
+import type { Cadences } from './cadence.js';
 import { type Need, type Sharding, single } from './needs.js';
 import type { Part } from './parts.js';
 import { isPartitionKey, isSameValue, originOfOutput } from './trace.js';
 
 /** More would add nothing to the spread of rows, and their number can multiply with each part. */
 const MOST_SHARDINGS = 16;
+
+/** A part's need, given the way in which its rows arrive. */
+export function needAfter(own: Need, { label, plan, reads }: Part, cadences: Cadences, app: AppPlan): Need {
+  if (own.kind !== 'keyed' || !('kind' in plan)) return own;
+  const arriving = reads.map((stream) => cadences.of(stream));
+  if (plan.kind === 'partition') {
+    return arriving.includes('chunk') || arriving.includes('tangled')
+      ? single(`${label} gets rows in chunks, which it cuts wherever another key comes between`)
+      : own;
+  }
+  const slides = callsOfQuery(plan, app).some(({ window }) => window?.shape?.kind === 'slide');
+  return slides && arriving.includes('tangled')
+    ? single(`${label} may get rows out of time order, and one key's late row then holds back another's expiry`)
+    : own;
+}
 
 /** What some parts need if they run as one stage, in which no row can change its shard. */
 export function needOfStage(parts: readonly Part[], needs: ReadonlyMap<Part, Need>, app: AppPlan): Need {
