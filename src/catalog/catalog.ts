@@ -41,6 +41,8 @@ export interface Entry<D extends Definition = Definition> {
   readonly parameter?: string;
   /** Absent where resources are simply files under the current folder. */
   readonly resources?: Resources;
+  /** For a function from a script: a digest of its code and of all that this refers to. */
+  readonly codePrint?: (() => string) | undefined;
 }
 
 /** What one module offers to `calljs`, by export. */

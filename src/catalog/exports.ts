@@ -1,5 +1,6 @@
 import { type Callback, type Definition, isDefinition, scalar } from '../sdk/index.js';
 import { type Entry, identity, type ModuleExports } from './catalog.js';
+import { printerOf } from './code-print.js';
 import type { PlainSignature } from './plain-exports.js';
 import type { Namespace } from './script.js';
 import { plainName } from './sources.js';
@@ -59,7 +60,7 @@ export class LoadedModules {
   private entry(file: string, name: string, definition: Definition): Entry {
     const { resources, bundle } = this.home;
     const origin = { kind: 'module', file, export: name, ...(bundle && { bundle }) } as const;
-    return { name: definition.name, definition, origin, resources };
+    return { name: definition.name, definition, origin, resources, codePrint: printerOf(this.namespace(file), name) };
   }
 }
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import * as sdk from '../sdk/index.js';
+import { noteScript } from './code-print.js';
 import { SourceError } from './source-error.js';
 import { locatorFor, registerScript, userPlaces } from './stack.js';
 
@@ -39,6 +40,7 @@ export function runScript({ code, map }: Script, root: string): ReadonlyMap<stri
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }
+  noteScript(code, module.exports.default.values());
   return module.exports.default;
 }
 

@@ -22,6 +22,7 @@ export function compileAggregation(plan: AggregationPlan, scope: Scope): Reader[
     candidate: ['time', ...plain.map((index) => `c${index}`)],
     scratch: [],
   });
+  scope.layout.aggregators = code.aggregators;
   if (!time) build.usesTimers(`the aggregation ${name}`, undefined);
   if (Object.keys(plan.retention).length > 0) build.readsClock = true;
 
@@ -38,7 +39,7 @@ export function compileAggregation(plan: AggregationPlan, scope: Scope): Reader[
         const states = [js`group.${identifier(field)}`, js`later.${identifier(field)}`];
         return onBehalfOf(
           call,
-          invoke(call, module.bind(callbacks.merge, `${call.site.name}_merge`), states, [], build),
+          invoke(call, module.bind(callbacks.merge, `${call.site.name}_merge`), states, [], build, 'upkeep'),
           build,
         );
       }),

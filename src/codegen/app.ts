@@ -7,6 +7,7 @@ import { ErrorStreams } from '../runtime/error-streams.js';
 import { Host } from '../runtime/host.js';
 import { Port } from '../runtime/port.js';
 import { retractionOf } from '../runtime/retraction.js';
+import type { StateLayout, StateShape } from '../runtime/state-shape.js';
 import { Trigger } from '../runtime/trigger.js';
 import { singleUnit, type Unit } from '../runtime/units.js';
 import type { Accumulator, AggregateContext } from '../sdk/index.js';
@@ -15,10 +16,12 @@ import { Build, type Environment, type PreparedCalls, type TimeUse } from './bui
 import { type Code, commaList, comment, joined, js, quote } from './code.js';
 import { columnsOfArray } from './consumer.js';
 import { compileInput } from './input.js';
+import { once } from './module.js';
 import { compileNamedWindow } from './named-window.js';
 import { PartitionCode } from './partition.js';
 import { compileQuery } from './query.js';
 import { Frame, type Reader, Scope, type Target } from './scope.js';
+import { shapeOfDefinition, shapeOfQuery } from './state-shape.js';
 import { StreamCode, targetOf } from './stream.js';
 import { tableTarget } from './table-actions.js';
 
@@ -45,6 +48,8 @@ interface Part {
   readonly position?: number | undefined;
   readonly mayLoop?: boolean;
   readonly errorStream?: string | undefined;
+  /** Absent for what keeps no state of a user's function, and fits only while its signature is the same. */
+  readonly shape?: (layout: StateLayout) => StateShape;
 }
 
 class AppCode {
@@ -97,6 +102,7 @@ class AppCode {
         label: name,
         id: `window ${name}`,
         signature: text,
+        shape: (layout: StateLayout) => shapeOfDefinition(text, layout, build),
         span: window.window.call.span,
         depth: flow.depthOf(window),
         mayLoop: flow.mayLoop(window),
@@ -109,10 +115,12 @@ class AppCode {
     }
     for (const aggregation of plan.aggregations.values()) {
       const { name, text, input } = aggregation;
+      const signature = `${text} ${spellFields(input.fields)}`;
       const part = {
         label: name,
         id: `aggregation ${name}`,
-        signature: `${text} ${spellFields(input.fields)}`,
+        signature,
+        shape: (layout: StateLayout) => shapeOfDefinition(signature, layout, build),
         depth: flow.depthOf(aggregation),
       };
       this.single(part, (scope) => compileAggregation(aggregation, scope));
@@ -146,7 +154,7 @@ class AppCode {
 
   private scope(
     frame: Frame,
-    { label, id, signature, span, depth, position, mayLoop = false, errorStream }: Part,
+    { label, id, signature, span, depth, position, mayLoop = false, errorStream, shape }: Part,
   ): Scope {
     const occurrence = (this.occurrences.get(id) ?? 0) + 1;
     this.occurrences.set(id, occurrence);
@@ -158,6 +166,7 @@ class AppCode {
       mayLoop,
       target: (name) => this.target(name),
     });
+    scope.layout.shape = shape && once(() => shape(scope.layout));
     if (errorStream !== undefined) {
       const { module } = this.build;
       const send = module.function('sendError', [js`time`, js`values`], () =>
@@ -174,6 +183,7 @@ class AppCode {
       label: query.name ?? String(this.numbers.get(query)),
       id: `query ${query.name ?? text}`,
       signature: [text, ...this.reliedOn(query)].join(' '),
+      shape: (layout) => shapeOfQuery(query, context, layout, this.build),
       span: query.span,
       depth: this.flow.depthOf(query),
       position: this.numbers.get(query),

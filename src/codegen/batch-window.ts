@@ -17,6 +17,7 @@ export function compileBatch(call: Call, shape: Batch, place: WindowPlace, next:
   const ring = new RingCode(place, next, {
     base: BatchRing,
     reads: aggregatesAtOnce ? new Set() : reads,
+    keepsAll: true,
     limit: Number.POSITIVE_INFINITY,
     clocked: false,
   });
@@ -51,7 +52,7 @@ export function compileBatch(call: Call, shape: Batch, place: WindowPlace, next:
   );
 
   return {
-    ...currentOnly(reads),
+    ...currentOnly(union(reads, ring.stored)),
     end: () => NOTHING,
     row: (row) => js`{
       ${ring.open}

@@ -22,6 +22,8 @@ export interface Environment {
   readonly plan: AppPlan;
   readonly services: Services;
   readonly stores: Stores;
+  /** Whether windows keep what nothing reads yet, so that a later version can. */
+  readonly keepRows?: boolean;
 }
 
 /** The writing of one module. It notes what the code turned out to need, so that sends do no more than that. */
@@ -44,6 +46,15 @@ export class Build {
   get environment(): Environment {
     if (!this.app) throw new Error('Only the code of an app can read its time, streams or tables');
     return this.app;
+  }
+
+  get counters(): Services['counters'] {
+    return this.app?.services.counters;
+  }
+
+  /** For another module that makes the same calls. */
+  another(): Build {
+    return new Build(this.app, this.calls, false);
   }
 
   prepared<Callbacks, SiteContext = Context>(call: Call): Prepared<Callbacks, SiteContext> {

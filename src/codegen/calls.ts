@@ -4,6 +4,7 @@ import { blame, refuseBigLong, requireSynchronous, resultChecker } from '../runt
 import { type Callback, deepCopy, type Type } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, joined, js, lines, type Part, when } from './code.js';
+import { counted } from './counting.js';
 import { emit, type Inputs, mayBeNull } from './expression.js';
 
 /** The arguments of a call, evaluated into variables so that no state has changed if one of them fails. */
@@ -54,7 +55,12 @@ export function emitScalarCall(call: Call, type: Type, inputs: Inputs, build: Bu
     const present = presenceTests(call, params);
     return [
       present.length > 0 && js`if (!(${joined(present, js` && `)})) return null;`,
-      returnChecked(call, js`${callback}(${commaList(params)})`, type, build),
+      returnChecked(
+        call,
+        js`${counted(call, callback, params.length, 'calls', build)}(${commaList(params)})`,
+        type,
+        build,
+      ),
     ];
   });
   const { definition } = call.entry;
@@ -84,9 +90,11 @@ export function invoke(
   callback: Code,
   args: readonly Part[],
   present: readonly Code[],
-  { module }: Build,
+  build: Build,
+  kind: 'calls' | 'upkeep' = 'calls',
 ): Code {
-  const invocation = js`${callback}(${commaList(args)})`;
+  const { module } = build;
+  const invocation = js`${counted(call, callback, args.filter(Boolean).length, kind, build)}(${commaList(args)})`;
   const trusted = call.entry.origin.kind === 'built-in';
   return when(present, trusted ? js`${invocation};` : js`${module.bind(requireSynchronous)}(${invocation});`);
 }

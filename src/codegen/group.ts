@@ -6,6 +6,7 @@ import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Arguments, evaluateArguments, invoke, onBehalfOf, returnChecked } from './calls.js';
 import { type Code, commaList, identifier, joined, js, lines, type Part } from './code.js';
+import { counted } from './counting.js';
 import type { Inputs } from './expression.js';
 
 /** One row's arguments for all the aggregates. */
@@ -68,7 +69,7 @@ export class GroupCode {
     // A state may be there already: it never expires, or another aggregate's `init` threw the last time.
     this.open = module.function('open', [js`group`], () =>
       all.map((each) => {
-        const state = js`${this.callback(each, 'init')}(${module.bind(each.context, 'context')})`;
+        const state = js`${counted(each.call, this.callback(each, 'init'), 1, 'upkeep', build)}(${module.bind(each.context, 'context')})`;
         const checked = each.builtIn ? state : js`${module.bind(requireState)}(${state})`;
         return onBehalfOf(each.call, js`${stateOf(each)} ??= ${checked};`, build);
       }),
@@ -84,7 +85,7 @@ export class GroupCode {
         ),
     ]);
     this.results = all.map((each) => {
-      const read = js`${this.callback(each, 'result')}(state)`;
+      const read = js`${counted(each.call, this.callback(each, 'result'), 1, 'upkeep', build)}(state)`;
       const name = module.function(`${each.call.site.name}_of`, [js`state`], () =>
         returnChecked(each.call, read, each.call.type, build),
       );
@@ -96,11 +97,7 @@ export class GroupCode {
     const byAggregator = new Map(
       this.aggregators.all.map((each) => [each, evaluateArguments(each.call, inputs, this.build)]),
     );
-    const args = [...byAggregator.values()].map(({ present, values }) =>
-      present.length > 0
-        ? js`${joined(present, js` && `)} ? [${commaList(values)}] : null`
-        : js`[${commaList(values)}]`,
-    );
+    const args = [...byAggregator.values()].map(argumentList);
     const evaluate = lines([...byAggregator.values()].map((each) => each.evaluate));
     return {
       evaluate,
@@ -139,7 +136,14 @@ export class GroupCode {
       const args = [stateOf(each), each.ticketed && inflow.ticket, ...values];
       return [
         step > 0 && js`step = ${step};`,
-        invoke(each.call, this.callback(each, action), args, present, this.build),
+        invoke(
+          each.call,
+          this.callback(each, action),
+          args,
+          present,
+          this.build,
+          action === 'add' ? 'calls' : 'upkeep',
+        ),
       ];
     });
     return js`let step = 0;
@@ -161,6 +165,13 @@ export class GroupCode {
   private callback(each: Aggregator, name: 'init' | 'add' | 'remove' | 'result'): Code {
     return this.build.module.bind(each.callbacks[name], `${each.call.site.name}_${name}`);
   }
+}
+
+/** An array of a row's arguments, or null if the aggregate skips the row. */
+export function argumentList({ present, values }: Arguments): Code {
+  return present.length > 0
+    ? js`${joined(present, js` && `)} ? [${commaList(values)}] : null`
+    : js`[${commaList(values)}]`;
 }
 
 function stateOf({ field }: Aggregator): Code {

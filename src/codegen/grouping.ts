@@ -38,6 +38,8 @@ export function selectGroups(projection: Projection, options: GroupingOptions): 
     candidate: ['time', ...noted.map((index) => `c${index}`)],
     scratch: [...results, ...(events === 'current' ? [] : ['expired']), ...(outlet.follower ? ['tickets'] : [])],
   });
+  scope.layout.aggregators = code.aggregators;
+  scope.layout.needs.set('groups', noted);
   const lasting = grouped && code.aggregators.all.some(({ forever }) => forever);
   const create = js`(key) => new ${code.className}(key)`;
   const state = scope.addState(

@@ -8,7 +8,7 @@ import { emitTest } from './expression.js';
 import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
 import { type Found, testsOf, visitAggregation, visitTable, walk, withStored } from './search.js';
-import { compileStreamInput, type Intake } from './stream-input.js';
+import { compileStreamInput, type Intake, windowRole } from './stream-input.js';
 
 /** Each side's window tells it which rows to keep in an index, in which the other side's events look for partners. */
 export function compileJoin(join: JoinInput, scope: Scope, selector: Consumer): Intake[] {
@@ -62,6 +62,7 @@ class JoinCode {
     const own = union(
       this.ownReads(side),
       bounds,
+      kept ? this.storedOf(side) : [],
       input.kind === 'stream' || !input.filter ? [] : range(input.fields.length),
     );
     const leave = (row: Row): Code =>
@@ -117,6 +118,14 @@ class JoinCode {
     );
   }
 
+  /** The columns that the index stores of a side's rows. */
+  private storedOf(side: JoinSide): Reads {
+    const { scope, selector } = this;
+    const { rest } = searchSide(scope.build.environment.plan, this.join, side);
+    const needed = this.ownReads(side, union(selector.reads.current, selector.reads.expired, readsOf(rest)));
+    return scope.holds(`${windowRole(`${this.nameOf(side)}_`)} index`, needed, side.input.fields.length);
+  }
+
   /** The two windows number their rows independently, so the left gets the even tickets and the right the odd. */
   private ticket(side: JoinSide, own: Code | undefined): Code {
     return js`2 * (${own ?? -1}) + ${side === this.join.left ? 0 : 1}`;
@@ -135,18 +144,17 @@ class JoinCode {
 
   /** Keeps the row if the other side will look for it, and pairs it if this side triggers. One look-up serves both. */
   private take(side: JoinSide, row: Row): Code {
-    const { scope, join, selector, index } = this;
+    const { scope, join, index } = this;
     const { build } = scope;
     const other = this.otherThan(side);
     const keeps = this.keepsRows(side) && !row.expired;
     const pairs = this.active.includes(side) && this.pairUp(side, row);
     if (!keeps && !(pairs && this.keepsRows(other))) return lines(pairs);
 
-    const { keys, rest } = searchSide(build.environment.plan, join, keeps ? side : other);
+    const { keys } = searchSide(build.environment.plan, join, keeps ? side : other);
     const own = keys.map(({ stored, probe }) => (keeps ? stored : probe));
     const key = evaluateKey(own, { time: row.time, columns: this.joined(side, row.columns, []) }, build);
-    const needed = this.ownReads(side, union(selector.reads.current, selector.reads.expired, readsOf(rest)));
-    const stored = [...needed]
+    const stored = [...(keeps ? this.storedOf(side) : [])]
       .filter((column) => column !== TIME)
       .map((column) => js`c${column}: ${row.columns[column]}`);
     const keep = js`${row.memo} = (buckets ??= ${index}.create(${key.whole})).${identifier(this.nameOf(side))}.add({ ${commaList(stored)} }, ${row.tickets[0]});`;

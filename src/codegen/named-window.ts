@@ -39,7 +39,7 @@ export function compileNamedWindow(plan: NamedWindowPlan, published: Target, sco
   const guard = scope.guard(name, fields);
   const window = compileWindow(
     plan.window,
-    { scope, guard, role: 'window', fields, aggregatesAtOnce: false },
+    { scope, guard, role: 'window', fields, aggregatesAtOnce: false, storedLater: true },
     contents,
   );
   return declareIntake(name, [window], false, scope);

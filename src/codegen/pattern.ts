@@ -70,22 +70,26 @@ export function compilePattern(pattern: PatternInput, span: Span, scope: Scope, 
   const state = scope.addState('pattern', js`new ${module.bind(Matcher)}(${site}, ${deliver}, s)`);
   for (const number of queues.keys()) scope.addShortcut(`queue${number}`, js`${state}.queues[${number}]`);
   const everything = [...pattern.captures, ...queues.flatMap(({ operand }) => operand.filter ?? [])].flatMap(nodesOf);
+  scope.layout.bound = everything.flatMap((node) =>
+    node.kind === 'bound' && node.part !== 'time' ? { slot: node.slot, column: node.part } : [],
+  );
 
   return [...new Set(queues.map(({ operand }) => operand.source))].map((source) => {
     const own = queues.filter(({ operand }) => operand.source === source);
     const slots = own.flatMap(({ operand }) => (operand.kind === 'event' ? [operand.slot] : []));
-    const kept = new Set(
+    const read = new Set(
       everything.flatMap((node) =>
         node.kind === 'bound' && slots.includes(node.slot) && node.part !== 'time' ? [node.part] : [],
       ),
     );
     const width = build.fieldsOf(source).length;
+    const kept = build.environment.keepRows ? new Set(range(width)) : read;
     // Two operands of one step each have a queue, and the step's own order runs across both.
     const interleaves = own.some((queue, index) => queue.step === own[index + 1]?.step);
 
     const row = (event: Row): Code => {
       const time = build.timestamp(event.time);
-      const bound = js`[${commaList([time, ...range(Math.max(-1, ...kept) + 1).map((index) => (kept.has(index) ? event.columns[index] : js`null`))])}]`;
+      const bound = js`[${commaList([time, ...range(Math.max(-1, ...kept) + 1).map((index) => (kept.has(index) ? event.columns[index] : js`undefined`))])}]`;
       const advance = [
         interleaves && js`${site}.hits.sort((a, b) => b.queue.step.index - a.queue.step.index || a.ticket - b.ticket);`,
         js`matcher.${pattern.contiguous ? js`advanceAdjacent` : js`advance`}(${bound});`,

@@ -33,13 +33,15 @@ export function compilePolicy(plan: WindowPlan, { scope, guard, role, fields }: 
   );
 
   const { reads } = next;
-  const stored = union(
+  const needed = union(
     reads.current,
     reads.expired,
     reads.leaving,
     guard.reads,
     call.entry.definition.compiles ? range(fields.length) : [],
   );
+  const stored = scope.holds(role, needed, fields.length);
+  scope.layout.extensions.set(role, policy);
   const end = js`${state}.endInput();`;
   return {
     ...currentOnly(union(stored, readsOf(call.args.map((argument) => argument.value)), [TIME])),

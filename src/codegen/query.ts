@@ -1,12 +1,19 @@
+import { callsOfExprs } from '../plan/contents.js';
 import { canAggregateAtOnce, expiryOf, isWindowed } from '../plan/expiry.js';
+import { sourcesOf } from '../plan/flow.js';
+import { hoistedIn } from '../plan/hoist.js';
 import type { QueryPlan, StreamInput } from '../plan/query.js';
 import type { Consumer } from './consumer.js';
+import { countedTarget } from './counting.js';
 import { type GroupingOptions, selectGroups } from './grouping.js';
 import { compileJoin } from './join.js';
+import { once } from './module.js';
 import { compileOutput } from './output.js';
 import { compilePattern } from './pattern.js';
 import { Projection, selectEach } from './projection.js';
+import { compileRowReader } from './row-reader.js';
 import type { Reader, Scope } from './scope.js';
+import { widthAfter } from './steps.js';
 import { compileStreamInput, declareReaders, windowRole } from './stream-input.js';
 import { actionTarget } from './table-actions.js';
 import type { Tracking } from './tracking.js';
@@ -16,10 +23,16 @@ export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
   const { input, selection, rate, events, span } = query;
   const { plan } = scope.build.environment;
   const width = input.fields.length;
-  const target = actionTarget(query.action, selection, scope);
+  const target = countedTarget(
+    actionTarget(query.action, selection, scope),
+    scope.options.host.label ?? '',
+    scope.build,
+  );
   const outlet = compileOutput({ selection, rate, width, windowed: isWindowed(input, plan), span }, target, scope);
   const projection = new Projection(selection, width, outlet, scope.build);
   const rowsLeave = expiryOf(query, plan) !== 'never';
+  if (rowsLeave)
+    scope.layout.follows = sourcesOf(query).flatMap((name) => (plan.windows.has(name) ? `window ${name}` : []));
 
   if (input.kind !== 'stream') {
     const guard = scope.guard(undefined, input.fields);
@@ -36,8 +49,16 @@ export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
     );
   }
 
-  const aggregatesAtOnce = canAggregateAtOnce(query, input);
+  const aggregatesAtOnce = canAggregateAtOnce(query, input) && !scope.build.environment.keepRows;
   const tracking = aggregatesAtOnce ? { kind: 'none' as const } : trackingFor(input, rowsLeave);
+  const { layout } = scope;
+  layout.atOnce = aggregatesAtOnce;
+  layout.width = width - widthAfter(input.after, 0) - hoistedIn(input).length;
+  if (tracking.kind === 'window') {
+    layout.reader = once(() => compileRowReader(input, selection, scope.build.another()));
+    const args = selection.aggregates.flatMap((call) => call.args.map(({ value }) => value));
+    layout.callsOnLeaving = rowsLeave && callsOfExprs(...args).length > 0;
+  }
   // A policy's reset makes rows leave without showing them.
   const showsAllThatLeave =
     events !== 'current' && input.after.length === 0 && tracking.kind === 'window' && input.window?.order !== 'any';

@@ -1,13 +1,15 @@
-import { FIRST_CAPACITY, type Ring, type RingField, type RingLayout } from '../runtime/ring.js';
+import { FIRST_CAPACITY, fieldOf, type Ring, type RingField, type RingLayout } from '../runtime/ring.js';
 import { isNumeric } from '../sdk/index.js';
 import { type Code, commaList, identifier, js, lines, type Part } from './code.js';
-import { type Consumer, type Reads, type Row, range, TIME } from './consumer.js';
+import { type Consumer, type Reads, type Row, range } from './consumer.js';
 import type { WindowPlace } from './window.js';
 
 export interface RingOptions {
   readonly base: abstract new () => Ring;
   /** The columns to store. */
   readonly reads: Reads;
+  /** Whether `keepRows` applies to it. */
+  readonly keepsAll: boolean;
   readonly limit: number;
   /** Whether to store, for each row, the time that it expires by. */
   readonly clocked: boolean;
@@ -15,6 +17,8 @@ export interface RingOptions {
 
 /** Writes the code that adds rows to a `Ring` and takes them out. All of it finds the ring in the variable `ring`. */
 export class RingCode {
+  /** The columns that it stores, which with `keepRows` are more than are read. */
+  readonly stored: Reads;
   private readonly fields: readonly RingField[];
 
   constructor(
@@ -22,8 +26,11 @@ export class RingCode {
     private readonly next: Consumer,
     private readonly options: RingOptions,
   ) {
+    const { scope, role, fields } = place;
+    const all = scope.holds(role, options.reads, fields.length);
+    this.stored = options.keepsAll ? all : options.reads;
     this.fields = [
-      ...[...options.reads].sort((a, b) => a - b).map((index): RingField => (index === TIME ? 'time' : `c${index}`)),
+      ...[...this.stored].sort((a, b) => a - b).map(fieldOf),
       ...(options.clocked ? (['clock'] as const) : []),
       ...(next.memo ? (['memo'] as const) : []),
     ];
@@ -38,7 +45,8 @@ export class RingCode {
     const { scope, role } = this.place;
     const { module } = scope.build;
     const name = module.name('Window');
-    const layout: RingLayout = { fields: this.fields, limit: this.options.limit, memo: this.next.memo };
+    const spare = [...this.stored].filter((column) => !this.options.reads.has(column)).map(fieldOf);
+    const layout: RingLayout = { fields: this.fields, spare, limit: this.options.limit, memo: this.next.memo };
     // Growing leaves garbage, which adds up over a million partition keys, so a short window starts at its full size.
     const capacity = layout.limit <= 16 ? layout.limit : FIRST_CAPACITY;
     const blank = js`[${commaList(range(capacity).map(() => 0))}]`;

@@ -1,10 +1,11 @@
 import type { Host } from '../runtime/host.js';
 import type { Instance, Stateful } from '../runtime/state.js';
+import { StateLayout } from '../runtime/state-shape.js';
 import type { StateOwner } from '../runtime/units.js';
 import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, lines, type Part, quote } from './code.js';
-import { arrayOf, type Reads, range, TIME } from './consumer.js';
+import { arrayOf, type Reads, range, TIME, union } from './consumer.js';
 import type { Inputs } from './expression.js';
 
 /** Where rows can be sent: a stream, a table or a named window. */
@@ -72,6 +73,7 @@ export interface ScopeOptions {
 /** The writing of one query, named window or aggregation. */
 export class Scope {
   readonly host: Code;
+  readonly layout = new StateLayout();
   private readonly names = new Map<string, Code>();
   private readonly fields = new Map<string, `$${string}`>();
 
@@ -81,7 +83,7 @@ export class Scope {
     readonly options: ScopeOptions,
   ) {
     this.host = build.module.bind(options.host, `${options.hint}_host`);
-    frame.owners.push({ ...options.owner, host: options.host, fields: this.fields });
+    frame.owners.push({ ...options.owner, host: options.host, fields: this.fields, layout: this.layout });
   }
 
   /** How many vacant entries a map may keep. A partition has such a map for each of its keys. */
@@ -105,6 +107,12 @@ export class Scope {
     this.frame.add(this.field(role), create);
     this.fields.set(role, this.field(role).toString() as `$${string}`);
     return this.state(role);
+  }
+
+  /** The columns to store of the rows that a state holds: those that are `needed`, or with `keepRows` all. */
+  holds(role: string, needed: Reads, width: number): Reads {
+    this.layout.needs.set(role, needed);
+    return this.build.environment.keepRows ? union(needed, range(width), [TIME]) : needed;
   }
 
   /** Gives a part of another state a field of its own, so that generated code reaches it in one step. */
@@ -151,8 +159,13 @@ export class Scope {
     const width = fields.length;
     const report = (row: Inputs): Code => {
       const columns = row.columns.slice(0, width);
-      if (faultStream)
-        return this.target(faultStream).one(row.time, [...columns.map((code) => code ?? js`null`), js`error`]);
+      if (faultStream) {
+        const { counters } = this.build;
+        return lines(
+          counters && js`${module.bind(counters, 'counters')}.failed(error);`,
+          this.target(faultStream).one(row.time, [...columns.map((code) => code ?? js`null`), js`error`]),
+        );
+      }
       const source = stream === undefined ? js`undefined` : quote(stream);
       return js`${this.host}.report(error, ${source}, ${module.bind(fields, 'fields')}, ${arrayOf({ ...row, columns })}, ${row.time});`;
     };

@@ -29,6 +29,7 @@ export function compileSlide(
   const ring = new RingCode(place, next, {
     base: Ring,
     reads,
+    keepsAll: !place.storedLater || expired !== undefined,
     limit: count ?? Number.POSITIVE_INFINITY,
     clocked: duration !== undefined,
   });
@@ -60,7 +61,7 @@ export function compileSlide(
   };
 
   return {
-    ...currentOnly(union(current, reads, readsOf([ownTime]), hasTimer ? [TIME] : [])),
+    ...currentOnly(union(current, ring.stored, readsOf([ownTime]), hasTimer ? [TIME] : [])),
     end: next.end,
     row(row) {
       const now = ownTime ? js`now` : hasTimer || expired ? build.now() : js`undefined`;

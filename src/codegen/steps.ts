@@ -106,7 +106,11 @@ function process(call: Call<TableFunction | StreamProcessor>, place: StepPlace, 
   const processorStep = endsChunks ? ChunkStep : ProcessorStep;
   scope.addState(place.role, js`new ${module.bind(isTable ? TableStep : processorStep)}(${site}, ${deliver}, s)`);
 
-  const reads = readsThrough(union(readsOf(call.args.map((arg) => arg.value)), guard.reads, [TIME]), width, next);
+  const own = union(readsOf(call.args.map((arg) => arg.value)), guard.reads, [TIME]);
+  // Only a stream processor can hold rows.
+  const held = isTable ? [] : scope.holds(place.role, readsThrough(own, width, next).current, width);
+  const reads = readsThrough(union(own, held), width, next);
+  scope.layout.extensions.set(place.role, prepared);
   return {
     reads: relaysLeaving
       ? { current: reads.current, expired: union(reads.current, reads.expired), leaving: undefined }

@@ -1,6 +1,7 @@
 import type { StreamInput } from '../plan/query.js';
 import { type Code, js, lines } from './code.js';
 import { type Consumer, columnVariables, type Row, rowOfEvent } from './consumer.js';
+import { count } from './counting.js';
 import type { Guard, Reader, Scope } from './scope.js';
 import { compileSteps, widthAfter } from './steps.js';
 import { compileWindow, expire } from './window.js';
@@ -38,7 +39,15 @@ export function compileStreamInput(
   const windowed = window
     ? compileWindow(
         window,
-        { scope, guard, role: windowRole(side), isRightSide: side === 'right_', fields, aggregatesAtOnce },
+        {
+          scope,
+          guard,
+          role: windowRole(side),
+          isRightSide: side === 'right_',
+          fields,
+          aggregatesAtOnce,
+          storedLater: side !== '',
+        },
         after,
       )
     : after;
@@ -64,24 +73,29 @@ export function declareIntake(source: string, consumers: readonly Consumer[], ty
   const width = scope.build.fieldsOf(source).length;
   const columns = columnVariables(width);
   const single: Row = { time: js`time`, columns, expired: false, alone: true, tickets: [] };
+  const { host, owner } = scope.options;
+  const countIn = (amount: Code | 1): Code | false =>
+    owner.id.startsWith('query ') && count('in', host.label ?? '', amount, scope.build);
   const one = typed
     ? undefined
-    : scope.entry(`on${source}`, [js`time`, ...columns], () =>
+    : scope.entry(`on${source}`, [js`time`, ...columns], () => [
+        countIn(1),
         consumers.map((each) => takeCurrent(single, each, guard)),
-      );
+      ]);
 
   const inChunk = { ...rowOfEvent(js`event`, width, false), tickets: [], counts: undefined };
   const take = (consumer: Consumer): Code =>
     typed ? takeTyped(consumer, width, guard) : takeCurrent(inChunk, consumer, guard);
   // Each side of a self-join finishes with an event before the other sees it.
   const oneByOne = consumers.length > 1;
-  const many = scope.entry(
-    `on${source}Chunk`,
-    [js`events`],
-    () => js`for (const event of events) {
+  const many = scope.entry(`on${source}Chunk`, [js`events`], () =>
+    lines(
+      countIn(js`events.length`),
+      js`for (const event of events) {
       ${consumers.map((consumer) => [take(consumer), oneByOne && consumer.end()])}
     }
     ${!oneByOne && consumers.map((consumer) => consumer.end())}`,
+    ),
   );
   return { source, one, many };
 }

@@ -3,6 +3,7 @@ import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, type Part, quote } from './code.js';
 import { columnsOfArray, columnVariables } from './consumer.js';
+import { count } from './counting.js';
 import type { Reader, Target } from './scope.js';
 
 /** Hands events to a reader whose state is `instance`. */
@@ -76,6 +77,7 @@ export class StreamCode implements Target {
 
     if (!typed) {
       module.function(this.publishOne, [this.instance, js`time`, ...columns], () => [
+        port && count('stream', name, 1, this.build),
         tell && js`if (${heard}) ${tell}(${commaList([js`time`, ...columns])});`,
         this.readers.map((reader) => reader.one(js`time`, columns)),
       ]);
@@ -86,6 +88,7 @@ export class StreamCode implements Target {
       return;
     }
     module.function(this.publishMany, [this.instance, js`events`], () => [
+      port && count('stream', name, js`events.length`, this.build),
       tell &&
         js`if (${heard}) for (const { time, values } of events) ${tell}(${commaList([js`time`, ...columnsOfArray(js`values`, fields.length)])});`,
       this.readers.map((reader) => reader.many(js`events`)),

@@ -17,6 +17,8 @@ export interface WindowPlace {
   readonly fields: readonly Field[];
   /** True if the consumer can take a batch's rows as they arrive, so that none need be stored. */
   readonly aggregatesAtOnce: boolean;
+  /** True if the consumer stores the rows itself, as a join and a named window do. */
+  readonly storedLater: boolean;
 }
 
 export function compileWindow(window: WindowPlan, place: WindowPlace, next: Consumer): Consumer {

@@ -83,6 +83,8 @@ export interface App {
   readonly timeUses: readonly TimeUse[];
   /** The calls that hold state in common by name, such as a model that one trains and another applies. */
   readonly sharingCalls: ReadonlySet<CallSite>;
+  /** What became of each part of the snapshot that it was compiled with, if any. */
+  readonly restored: readonly StateChange[];
   /** The attributes of a stream, table, named window or aggregation. */
   schema(name: string): Field[];
   /** Calls the listener with each event of a stream or named window. Returns a function that removes it. */

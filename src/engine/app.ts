@@ -1,55 +1,67 @@
-import { guessOrList } from '../catalog/suggest.js';
-import type { CompiledApp } from '../codegen/app.js';
-import type { Environment, TimeUse } from '../codegen/build.js';
+import type { TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
+import type { StateChange } from '../runtime/changes.js';
+import { type Metrics, measureState } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
-import type { Port } from '../runtime/port.js';
+import type { Services } from '../runtime/host.js';
 import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';
-import { closeUnits, startUnits } from '../runtime/units.js';
-import { type CallSite, describeValue, type Field, type Logger } from '../sdk/index.js';
-import type { App, Event, Input, Listener } from './api.js';
-import { Connections } from './connections.js';
-import { OnDemandQueries } from './on-demand.js';
+import { closeUnits } from '../runtime/units.js';
+import { type CallSite, describeValue, type Field, messageOf } from '../sdk/index.js';
+import type { App, Event, Input, Listener, Replacement, ReplaceOptions } from './api.js';
+import { Doors } from './doors.js';
+import { defaultLogger } from './logger.js';
+import { planOf, sourceOf } from './planning.js';
+import { PreparedVersion } from './replacement.js';
+import { Version } from './version.js';
+import { Wiring } from './wiring.js';
 
-/** An app's life around its generated code: starting, stopping and the ways in and out. */
+/** An app's life around its generated code: starting, replacing, stopping and the ways in and out. */
 export class RunningApp implements App {
-  readonly plan: AppPlan;
-  readonly code: string;
-  readonly timeUses: readonly TimeUse[];
-  private readonly connections: Connections;
-  private readonly onDemand: OnDemandQueries;
+  private readonly doors: Doors;
+  private wiring: Wiring;
   private starting: Promise<void> | undefined;
+  /** Settles once the connections of the latest version are open. */
+  private rewiring: Promise<void> = Promise.resolve();
   private stopping: Promise<void> | undefined;
 
   constructor(
-    private readonly environment: Environment,
-    private readonly compiled: CompiledApp<Input>,
-    readonly sharingCalls: ReadonlySet<CallSite>,
-    logger: Logger,
+    private version: Version,
+    readonly restored: readonly StateChange[],
   ) {
-    const { turns, timeline } = environment.services;
-    this.plan = environment.plan;
-    this.code = compiled.source;
-    this.timeUses = compiled.timeUses;
-    this.onDemand = new OnDemandQueries(environment, logger);
-    this.connections = new Connections(this, { logger, report: (record) => turns.reportNow(record) });
-    timeline.onBegin = (first) => startUnits(compiled.units, first);
+    this.doors = new Doors(version.compiled);
+    this.wiring = this.wire(version);
+  }
+
+  get plan(): AppPlan {
+    return this.version.environment.plan;
+  }
+
+  get code(): string {
+    return this.version.compiled.source;
+  }
+
+  get timeUses(): readonly TimeUse[] {
+    return this.version.compiled.timeUses;
+  }
+
+  get sharingCalls(): ReadonlySet<CallSite> {
+    return this.version.setups.shared.callers;
   }
 
   schema(name: string): Field[] {
-    const { fields } = this.plan.aggregations.get(name) ?? this.port(name);
+    const { fields } = this.plan.aggregations.get(name) ?? this.doors.port(name);
     return fields.map(({ name, type }) => ({ name, type }));
   }
 
   on(stream: string, listener: Listener): () => void {
     if (this.plan.tables.has(stream))
       throw new Error(`${stream} is a table, which has no events: read it with app.query()`);
-    return this.port(stream).listen(listener);
+    return this.doors.on(stream, listener);
   }
 
   onError(handler: (record: ErrorRecord) => void): () => void {
     if (typeof handler !== 'function') throw new TypeError(`A handler is a function, not ${describeValue(handler)}`);
-    const { errorHandlers } = this.environment.services.turns;
+    const { errorHandlers } = this.services.turns;
     errorHandlers.add(handler);
     return () => errorHandlers.delete(handler);
   }
@@ -60,49 +72,82 @@ export class RunningApp implements App {
   }
 
   input(name: string): Input {
-    return this.compiled.inputs.get(this.port(name).name) as Input;
+    return this.doors.input(name);
   }
 
   query(text: string): Event[] {
     if (typeof text !== 'string') throw new TypeError(`query takes the text of a query, not ${describeValue(text)}`);
     this.catchUp();
-    return this.onDemand.run(text);
+    return this.version.onDemand.run(text);
   }
 
   flush(): void {
-    const { turns, timeline } = this.environment.services;
+    const { turns, timeline } = this.services;
     turns.take(() => {
       timeline.catchUp();
-      closeUnits(this.compiled.units);
+      closeUnits(this.version.compiled.units);
     });
   }
 
-  drain(): Promise<void> {
-    return this.connections.drain();
+  async drain(): Promise<void> {
+    await this.rewiring;
+    await this.wiring.connections.drain();
   }
 
-  sourcesEnded(): Promise<void> {
-    return this.connections.sourcesEnded();
+  async sourcesEnded(): Promise<void> {
+    for (let ended: Wiring | undefined; ended !== this.wiring; ) {
+      ended = this.wiring;
+      await this.rewiring;
+      await ended.connections.sourcesEnded();
+    }
   }
 
   snapshot(): Uint8Array {
-    const { turns, timeline } = this.environment.services;
-    turns.requireNotStopped();
-    if (!turns.isSettled)
-      throw new SnapshotError('A snapshot cannot be taken while an event is being processed, as from a listener');
-    return takeSnapshot(this.compiled.units, timeline);
+    this.requireSettled('A snapshot cannot be taken');
+    return takeSnapshot(this.version.compiled.units, this.services.timeline);
   }
 
-  prepare(): never {
-    throw new Error('Live replacement is not built yet');
+  async prepare(text: string, options: ReplaceOptions = {}): Promise<Replacement> {
+    this.services.turns.requireNotStopped();
+    const { clock, logger, keepRows, metrics, activity } = this.version.options;
+    const given = Object.entries({ ...options, clock, logger, keepRows, metrics, activity });
+    const merged = {
+      ...this.version.options,
+      discardState: false,
+      ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    };
+    const source = sourceOf(text, merged, 'prepare');
+    const next = await Version.of(await planOf(source, merged), source, merged, this.version);
+    const wiring = this.wire(next);
+    const print = wiring.print();
+    for (const version of [this.version, next]) version.describe();
+    return new PreparedVersion(next, {
+      estate: () => {
+        this.requireSettled('An app cannot be replaced');
+        return this.version.estate();
+      },
+      commit: () => {
+        this.switchTo(next);
+        return print === this.wiring.print() ? Promise.resolve() : this.rewire(wiring);
+      },
+    });
   }
 
-  replace(): never {
-    return this.prepare();
+  async replace(text: string, options: ReplaceOptions & { dryRun?: boolean } = {}): Promise<StateChange[]> {
+    const { dryRun, ...rest } = options;
+    const next = await this.prepare(text, rest);
+    try {
+      const changes = dryRun ? next.dryRun() : next.takeOver();
+      await next.connected();
+      return changes;
+    } finally {
+      next.cancel();
+    }
   }
 
-  metrics(): never {
-    throw new Error('Metrics are not built yet');
+  metrics(): Metrics {
+    const counts = this.services.counters?.read() ?? { streams: [], queries: [], functions: [] };
+    return { ...counts, state: measureState(this.version.compiled.units) };
   }
 
   stop(): Promise<void> {
@@ -110,41 +155,89 @@ export class RunningApp implements App {
     return this.stopping;
   }
 
+  private get services(): Services {
+    return this.version.environment.services;
+  }
+
+  private wire(version: Version): Wiring {
+    return new Wiring(version, this, (record) => this.services.turns.reportNow(record));
+  }
+
   private async begin(): Promise<void> {
-    const { turns, timeline } = this.environment.services;
-    turns.requireNotStopped();
-    await this.connections.openSinks();
+    const { wiring } = this;
+    this.services.turns.requireNotStopped();
+    await wiring.openSinks();
+    this.run();
+    await wiring.connections.openSources();
+  }
+
+  private run(): void {
+    const { turns, timeline } = this.services;
     turns.start();
     turns.take(() => timeline.start());
-    await this.connections.openSources();
+  }
+
+  private switchTo(next: Version): void {
+    const old = this.version;
+    const { turns } = this.services;
+    const wasRunning = !turns.isNew;
+    old.halt();
+    this.version = next;
+    this.services.turns.errorHandlers = turns.errorHandlers;
+    this.doors.leadTo(next.compiled);
+    old.dispose();
+    // The change has been made, so an error record with no handler must not look like a failure to make it.
+    for (const step of [() => wasRunning && this.run(), () => turns.finish()]) {
+      try {
+        step();
+      } catch (error) {
+        (next.options.logger ?? defaultLogger).error(messageOf(error));
+      }
+    }
+  }
+
+  /** The old connections close before the new ones open, since both may want one port or file. */
+  private rewire(next: Wiring): Promise<void> {
+    const old = this.wiring;
+    this.wiring = next;
+    if (!this.starting) return Promise.resolve();
+    old.detach();
+    next.hold();
+    const opened = Promise.allSettled([this.starting, this.rewiring]).then(async () => {
+      try {
+        old.detach();
+        await old.connections.stop();
+      } finally {
+        await next.openSinks();
+        await next.connections.openSources();
+      }
+    });
+    this.rewiring = opened.catch(() => {});
+    return opened;
   }
 
   private async end(): Promise<void> {
-    const { turns, timeline } = this.environment.services;
     // This also lets the present turn end, if a listener is stopping the app.
     await this.starting?.catch(() => {});
-    turns.stop();
-    timeline.stop();
+    this.version.halt();
     try {
-      await this.connections.stop();
+      await this.rewiring;
+      await this.wiring.connections.stop();
     } finally {
-      for (const unit of this.compiled.units) unit.dispose();
-      turns.finish();
+      this.version.dispose();
+      this.services.turns.finish();
     }
+  }
+
+  private requireSettled(refusal: string): void {
+    const { turns } = this.services;
+    turns.requireNotStopped();
+    if (!turns.isSettled) throw new SnapshotError(`${refusal} while an event is being processed, as from a listener`);
   }
 
   /** A wall clock's alarm can be late, but what is read must be up to date. */
   private catchUp(): void {
-    const { turns, timeline } = this.environment.services;
+    const { turns, timeline } = this.services;
     if (!turns.busy) turns.take(() => timeline.catchUp());
-  }
-
-  private port(name: string): Port {
-    const { ports } = this.compiled;
-    const port = ports.get(name);
-    if (port) return port;
-    throw new Error(
-      `The app has no stream, table or window named ${JSON.stringify(name)}. ${guessOrList(name, [...ports.keys()], 'It has')}`,
-    );
   }
 }

@@ -34,7 +34,7 @@ export function hoistAggregateInputs(query: QueryPlan, rowsLeave: boolean): Quer
     ...query,
     input: {
       ...input,
-      before: [...input.before, { kind: 'compute', values }],
+      before: [...input.before, { kind: 'compute', values, hoisted: true }],
       after: input.after.map((step) => mapStep(step, shift)),
       fields: input.fields.toSpliced(width, 0, ...computed),
     },
@@ -44,6 +44,11 @@ export function hoistAggregateInputs(query: QueryPlan, rowsLeave: boolean): Quer
       aggregates: selection.aggregates.map((call) => mapArguments(call, stored)),
     },
   };
+}
+
+export function hoistedIn(input: QueryPlan['input']): readonly Expr[] {
+  const last = input.kind === 'stream' ? input.before.at(-1) : undefined;
+  return last?.kind === 'compute' && last.hoisted ? last.values : [];
 }
 
 function mapStep(step: Step, change: (expr: Expr) => Expr): Step {

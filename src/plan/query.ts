@@ -9,8 +9,8 @@ export type Step =
   | { readonly kind: 'filter'; readonly condition: Expr }
   /** Appends the call's `outputs` to the row. */
   | { readonly kind: 'process'; readonly call: Call<TableFunction | StreamProcessor> }
-  /** Appends these values to the row. */
-  | { readonly kind: 'compute'; readonly values: readonly Expr[] };
+  /** Appends these values to the row. `hoisted` ones are the selection's, moved in front of the window. */
+  | { readonly kind: 'compute'; readonly values: readonly Expr[]; readonly hoisted?: boolean };
 
 /** A window call, with the definition's traits worked out for it. */
 export interface WindowPlan {

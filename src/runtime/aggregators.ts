@@ -2,6 +2,7 @@ import type { AggregateCall } from '../plan/expression.js';
 import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import { blame, onBehalfOf } from './failure.js';
 import type { Host } from './host.js';
+import { copyState } from './packing.js';
 import { initState, loadState, type Prepared, releaseState, saveState } from './prepared.js';
 import { retractionOf, withRemove } from './retraction.js';
 import type { Stateful } from './state.js';
@@ -32,6 +33,12 @@ export interface SavedGroup {
   readonly candidate: Readonly<Record<string, unknown>> | null;
 }
 
+/** Where an aggregate's state comes from as another version's is loaded. `index` is among that version's aggregates. */
+export type StateOrigin =
+  | { readonly kind: 'kept' | 'receipts'; readonly index: number }
+  | { readonly kind: 'migrated'; readonly index: number; readonly version: number }
+  | { readonly kind: 'window' };
+
 /** A query's aggregates. Generated code adds and removes rows; this class does what is rare. */
 export class Aggregators {
   readonly all: readonly Aggregator[];
@@ -40,6 +47,10 @@ export class Aggregators {
    * So those that can be come first, and built-ins that cannot, which do not throw, come last.
    */
   readonly inAddingOrder: readonly Aggregator[];
+  /** True if no user's callback could change or release a state that two versions share for a moment. */
+  readonly canHandOver: boolean;
+  /** For loading. Absent if the saved aggregates are these. */
+  origins: readonly StateOrigin[] | undefined;
 
   constructor(
     prepared: readonly Prepared<Accumulator, AggregateContext>[],
@@ -60,6 +71,27 @@ export class Aggregators {
     });
     const turn = (each: Aggregator): number => (each.callbacks.remove && !each.forever ? 0 : each.builtIn ? 2 : 1);
     this.inAddingOrder = this.all.toSorted((a, b) => turn(a) - turn(b));
+    this.canHandOver = this.all.every(
+      ({ ticketed, builtIn, callbacks }) => ticketed || (!callbacks.release && (builtIn || !callbacks.save)),
+    );
+  }
+
+  /** The state of the aggregate at `index`, from a saved group's. Nothing, if it is going to be counted again. */
+  load(index: number, states: readonly unknown[]): unknown {
+    const each = this.all[index] as Aggregator;
+    const origin = this.origins?.[index];
+    if (!origin || origin.kind === 'kept') return loadState(each, states[origin?.index ?? index]);
+    if (origin.kind !== 'migrated' || states[origin.index] === undefined) return undefined;
+    const saved = copyState(states[origin.index]) as never;
+    const migrated = onBehalfOf(each.call, () => each.callbacks.migrate?.(saved, origin.version));
+    const state = loadState(each, migrated);
+    if (typeof state !== 'object' || state === null) throw blame(each.call, new Error('migrate must return the state'));
+    return state;
+  }
+
+  /** A saved receipt's arguments, in the order of these aggregates. */
+  argsFrom(saved: Contribution['args']): Contribution['args'] {
+    return this.origins?.map((origin) => ('index' in origin && saved[origin.index]) || null) ?? saved;
   }
 
   /** Puts a group right after the `add` at `step` threw. `rows` are those that it should hold, if they are known. */
@@ -134,21 +166,31 @@ export abstract class Group implements Stateful {
     return this.rows === 0 && !this.owes && this.aggregators.all.every(({ field }) => this[field] === undefined);
   }
 
+  get canHandOver(): boolean {
+    return this.aggregators.canHandOver;
+  }
+
+  measure(): { groups: number } {
+    return { groups: this.rows > 0 ? 1 : 0 };
+  }
+
   save(): SavedGroup {
-    const candidate = this.candidateFields.map((field) => [field, Reflect.get(this, field)]);
     const states = this.aggregators.all.map((each) => saveState(each, this[each.field]));
-    return { key: this.key, rows: this.rows, states, candidate: this.owes ? Object.fromEntries(candidate) : null };
+    const candidate = this.owes
+      ? Object.fromEntries(this.candidateFields.map((field) => [field, Reflect.get(this, field)]))
+      : null;
+    return { key: this.key, rows: this.rows, states, candidate };
   }
 
   load(saved: SavedGroup): void {
+    const { aggregators } = this;
     this.rows = saved.rows;
-    this.aggregators.all.forEach((each, index) => {
-      this[each.field] = loadState(each, saved.states[index]);
-    });
+    for (let index = 0; index < aggregators.all.length; index++)
+      this[(aggregators.all[index] as Aggregator).field] = aggregators.load(index, saved.states);
     if (saved.candidate) Object.assign(this, saved.candidate, { owes: OWES.unsettled });
   }
 
   dispose(): void {
-    for (const each of this.aggregators.all) this.aggregators.release(each, this);
+    for (const each of this.aggregators.all) if (each.callbacks.release) this.aggregators.release(each, this);
   }
 }

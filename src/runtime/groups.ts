@@ -51,6 +51,14 @@ export class Groups implements Stateful {
     return this.byKey.values().every(isVacant);
   }
 
+  get canHandOver(): boolean {
+    return this.byKey.values()[0]?.canHandOver ?? true;
+  }
+
+  measure(): { groups: number } {
+    return { groups: this.byKey.size };
+  }
+
   save(): SavedGroup[] {
     const others = this.byKey.values().filter((group) => !group.owes && !group.isEmpty());
     return [...this.owing, ...others].map((group) => group.save());
@@ -101,6 +109,7 @@ type SavedReceipt = Omit<Receipt, 'group'> & { readonly key: unknown };
  */
 export class Receipts implements Stateful {
   readonly ledger = new Ledger<Receipt>();
+  readonly canHandOver = true;
   nextTicket = 0;
 
   constructor(private readonly groupOf: (key: unknown) => Group) {}
@@ -125,7 +134,8 @@ export class Receipts implements Stateful {
   load(saved: SavedLedger<SavedReceipt>): void {
     this.ledger.load(saved, ({ key, ticket, args }) => {
       this.nextTicket = ticket + 1;
-      return { group: this.groupOf(key), ticket, args };
+      const group = this.groupOf(key);
+      return { group, ticket, args: group.aggregators.argsFrom(args) };
     });
   }
 }

@@ -1,6 +1,7 @@
 import { positionOf, type Source, type Span } from '../plan/diagnostic.js';
 import { type Field, messageOf } from '../sdk/index.js';
 import type { Clock } from './clock.js';
+import type { Counters } from './counters.js';
 import type { ErrorRecord } from './error-record.js';
 import { CallError } from './failure.js';
 import { type Timeline, Timer } from './timeline.js';
@@ -13,6 +14,7 @@ export interface Services {
   readonly turns: Turns;
   readonly timeline: Timeline;
   readonly clock: Clock;
+  readonly counters?: Counters | undefined;
   place(span: Span): ErrorRecord['place'];
 }
 
@@ -43,6 +45,7 @@ export class Host {
   ): void {
     const known = fields.map(({ name }, index) => [name, values[index]]).filter(([, value]) => value !== undefined);
     const call = error instanceof CallError ? error.call : undefined;
+    this.services.counters?.failed(error);
     const span = call?.span ?? this.span;
     this.onError({
       message: messageOf(error),

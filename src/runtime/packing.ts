@@ -13,11 +13,15 @@ const isLeaf = (value: object): boolean =>
   value instanceof Date || value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
 
 /** Copies containers, with `convert` for all else that is an object. Shared parts and cycles stay as they were. */
-function copier(convert: (value: object, copy: (value: unknown) => unknown, remember: <T>(made: T) => T) => unknown) {
+function copier(
+  convert: (value: object, copy: (value: unknown) => unknown, remember: <T>(made: T) => T) => unknown,
+  leaf = (value: object): unknown => value,
+) {
   const made = new Map<object, unknown>();
   return function copy(value: unknown): unknown {
     if (typeof value === 'function' || typeof value === 'symbol') throw unsavable(`a ${typeof value}`);
-    if (typeof value !== 'object' || value === null || isLeaf(value)) return value;
+    if (typeof value !== 'object' || value === null) return value;
+    if (isLeaf(value)) return leaf(value);
     if (made.has(value)) return made.get(value);
     const remember = <T>(result: T): T => {
       made.set(value, result);
@@ -98,6 +102,35 @@ export function unpack(packed: unknown): unknown {
         return remember(new (wrapped.$ === 'row' ? WindowRow : Event)(...(copy(wrapped.value) as SavedEvent)));
     }
   })(packed);
+}
+
+/** What packing and unpacking would give, in one pass. `onEvent` hears of each row in the original. */
+export function copyState(state: unknown, onEvent?: (event: Event) => void): unknown {
+  return copier((value, copy, remember) => {
+    if (value instanceof Event) {
+      onEvent?.(value);
+      const { time, values, expired, ticket, counts } = value;
+      return remember(
+        new (value instanceof WindowRow ? WindowRow : Event)(time, values.slice(), expired, ticket, counts),
+      );
+    }
+    if (value instanceof Error || Decimal.isDecimal(value)) return value;
+    if (isPlainObject(value))
+      return copyMembers(
+        remember(Object.getPrototypeOf(value) ? {} : Object.create(null)),
+        Object.entries(value),
+        copy,
+      );
+    if (value instanceof Multiset) return remember(new Multiset(copy([...value]) as [unknown, number][]));
+    throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
+  }, structuredClone)(state);
+}
+
+/** The rows in a state, each once, wherever a policy or a processor has put them. */
+export function eventsIn(state: unknown): Event[] {
+  const events: Event[] = [];
+  copyState(state, (event) => events.push(event));
+  return events;
 }
 
 function unsavable(what: string): Error {

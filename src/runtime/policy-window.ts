@@ -5,7 +5,7 @@ import { Extension, type SavedExtension } from './extension.js';
 import { blame, onBehalfOf } from './failure.js';
 import type { Host } from './host.js';
 import type { Prepared } from './prepared.js';
-import type { HeldRow } from './ring.js';
+import type { HeldRow, RowVisitor } from './ring.js';
 import type { Instance, MemoCodec, Stateful } from './state.js';
 
 /** The generated operators after a window. None of them throws. */
@@ -24,12 +24,12 @@ export interface PolicySite {
   readonly memo: MemoCodec | undefined;
 }
 
-interface SavedPolicy extends SavedExtension {
+export interface SavedPolicy extends SavedExtension {
   readonly rows: readonly {
     readonly row: WindowRow;
     readonly ticket: number;
     readonly counted: boolean;
-    readonly memo: unknown;
+    memo: unknown;
   }[];
   readonly nextTicket: number;
 }
@@ -69,6 +69,15 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
 
   heldRows(): HeldRow[] {
     return this.rows().filter((row) => row.counted);
+  }
+
+  visitRows(visit: RowVisitor): void {
+    for (let row = this.oldest; row; row = row.newer)
+      if (row.counted) visit(row.time, row.values, row.ticket, row.memo);
+  }
+
+  measure(): { rows: number } {
+    return { rows: this.size };
   }
 
   keep(handle: Row, time: number = handle.time): void {
@@ -138,7 +147,12 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   save(): SavedPolicy {
     const rows = this.rows().map((row) => {
       const { ticket, counted, memo } = row;
-      return { row, ticket, counted, memo: counted && memo !== null ? this.site.memo?.save(memo as never) : null };
+      return {
+        row,
+        ticket,
+        counted,
+        memo: counted && memo !== null ? (this.site.memo?.save(memo as never) ?? null) : null,
+      };
     });
     return { ...this.saveExtension(), rows, nextTicket: this.nextTicket };
   }
@@ -147,7 +161,7 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
     for (const { row, ticket, counted, memo } of saved.rows) {
       row.ticket = ticket;
       row.counted = counted;
-      row.memo = memo === null ? null : this.site.memo?.load(memo as never, this.owner);
+      row.memo = memo === null ? null : (this.site.memo?.load(memo as never, this.owner) ?? null);
       this.link(row);
     }
     this.nextTicket = saved.nextTicket;

@@ -8,6 +8,8 @@ type Listener = (event: Record<string, unknown>, time: number) => void;
 export class Port {
   /** One function for all listeners, so that the usual single one is called directly. */
   listener: Listener | null = null;
+  /** Takes what is sent here once the app has another version. */
+  forward: ((send: unknown, sent: unknown, timestamp: unknown) => void) | undefined;
   private listeners: readonly Listener[] = [];
   private readonly checkers: readonly ((value: unknown) => unknown)[];
 
@@ -31,6 +33,10 @@ export class Port {
 
   /** Sends after the present turn. It takes a copy, since the sender may change its event in the meantime. */
   sendLater(send: (sent: unknown, timestamp: unknown) => void, sent: unknown, timestamp: unknown): void {
+    if (this.forward) {
+      this.forward(send, sent, timestamp);
+      return;
+    }
     const copy = (value: unknown): unknown => (isPlainObject(value) ? { ...value } : value);
     const kept = Array.isArray(sent) ? sent.map(copy) : copy(sent);
     this.turns.defer(() => send(kept, timestamp));

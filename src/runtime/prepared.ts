@@ -19,13 +19,13 @@ export function initState<C>({ call, callbacks, context }: WithState<C>): unknow
 }
 
 export function saveState<C>({ call, callbacks }: WithState<C>, state: unknown): unknown {
-  return onBehalfOf(call, () => (callbacks.save && state !== undefined ? callbacks.save(state) : state));
+  return callbacks.save && state !== undefined ? onBehalfOf(call, () => callbacks.save?.(state)) : state;
 }
 
 export function loadState<C>({ call, callbacks, context }: WithState<C>, saved: unknown): unknown {
-  return onBehalfOf(call, () =>
-    callbacks.load && saved !== undefined ? callbacks.load(saved as never, context) : saved,
-  );
+  return callbacks.load && saved !== undefined
+    ? onBehalfOf(call, () => callbacks.load?.(saved as never, context))
+    : saved;
 }
 
 export function releaseState<C>({ call, callbacks }: WithState<C>, state: unknown): void {

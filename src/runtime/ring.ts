@@ -7,8 +7,13 @@ export const FIRST_CAPACITY = 2;
 /** An array of a ring: `c3` for the row's column 3, `time` for its timestamp, `clock` for the time it expires by. */
 export type RingField = `c${number}` | 'time' | 'clock' | 'memo';
 
+/** The array for a column, or with -1 for the row's time. */
+export const fieldOf = (column: number): RingField => (column < 0 ? 'time' : `c${column}`);
+
 export interface RingLayout {
   readonly fields: readonly RingField[];
+  /** Those of the fields that nothing reads, and that are there only for a later version. */
+  readonly spare: readonly RingField[];
   /** It never holds more rows than this. */
   readonly limit: number;
   readonly memo: MemoCodec | undefined;
@@ -21,6 +26,8 @@ export interface HeldRow {
   readonly ticket: number;
   readonly memo: unknown;
 }
+
+export type RowVisitor = (time: unknown, values: readonly unknown[], ticket: number, memo: unknown) => void;
 
 export interface SavedRing {
   readonly size: number;
@@ -58,13 +65,21 @@ export abstract class Ring implements Stateful {
   }
 
   heldRows(): HeldRow[] {
-    const columns = this.columns();
-    return Array.from({ length: this.size }, (_, row) => {
-      const values: unknown[] = [];
-      for (const field of this.layout.fields)
-        if (/^c\d/.test(field)) values[Number(field.slice(1))] = columns[field]?.[row];
-      return { time: columns.time?.[row], values, ticket: this.firstTicket + row, memo: columns.memo?.[row] };
-    });
+    const rows: HeldRow[] = [];
+    this.visitRows((time, values, ticket, memo) => rows.push({ time, values: values.slice(), ticket, memo }));
+    return rows;
+  }
+
+  visitRows(visit: RowVisitor): void {
+    visitColumns(this.columns(), this.size, this.firstTicket, visit);
+  }
+
+  get canHandOver(): boolean {
+    return true;
+  }
+
+  measure(): { rows: number } {
+    return { rows: this.size };
   }
 
   isEmpty(): boolean {
@@ -79,9 +94,9 @@ export abstract class Ring implements Stateful {
   }
 
   load(saved: SavedRing): void {
-    const { fields, memo } = this.layout;
+    const { fields, spare, memo } = this.layout;
     for (const field of saved.size > 0 ? fields : []) {
-      const column = saved.columns[field];
+      const column = saved.columns[field] ?? (spare.includes(field) && new Array(saved.size).fill(undefined));
       if (!column) throw new Error('its window did not keep an attribute that is now needed');
       this.arrays[field] =
         field === 'memo'
@@ -104,7 +119,9 @@ export abstract class Ring implements Stateful {
   }
 
   private columns(): Arrays {
-    return Object.fromEntries(this.layout.fields.map((field) => [field, this.inOrder(field, this.size)])) as Arrays;
+    const columns = {} as Arrays;
+    for (const field of this.layout.fields) columns[field] = this.inOrder(field, this.size);
+    return columns;
   }
 
   /** `length` slots from the oldest row on. `slice` and `concat` keep an array's unboxed form, where others would not. */
@@ -123,6 +140,24 @@ export abstract class Ring implements Stateful {
     }
     this.head = 0;
     this.capacity = capacity;
+  }
+}
+
+/** Visits the first `count` rows, oldest first. The array of values is used again for the next. */
+export function visitColumns(
+  columns: SavedRing['columns'],
+  count: number,
+  firstTicket: number,
+  visit: RowVisitor,
+): void {
+  const stored: [column: number, cells: unknown[]][] = [];
+  for (const field in columns)
+    if (field[0] === 'c' && field !== 'clock') stored.push([Number(field.slice(1)), columns[field as RingField] ?? []]);
+  const { time, memo } = columns;
+  const values: unknown[] = [];
+  for (let row = 0; row < count; row++) {
+    for (const each of stored) values[each[0]] = each[1][row];
+    visit(time?.[row], values, firstTicket + row, memo?.[row]);
   }
 }
 

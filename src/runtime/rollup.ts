@@ -101,6 +101,10 @@ export class Rollup implements Stateful {
     return this.byKey.size === 0;
   }
 
+  measure(): { groups: number } {
+    return { groups: this.byKey.size };
+  }
+
   save(): SavedRollup {
     const series = this.byKey.values().map(({ key, levels, fresh }) => ({
       key,

@@ -1,11 +1,14 @@
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import { type Logger, messageOf } from '../sdk/index.js';
+import { messageOf } from '../sdk/index.js';
+import type { Instances, Legacy } from './adoption.js';
 import type { StateChange } from './changes.js';
-import { pack, unpack } from './packing.js';
+import { copyState, pack, unpack } from './packing.js';
+import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
+import type { StateShape } from './state-shape.js';
 import type { SavedTimeline, Timeline } from './timeline.js';
-import type { StateOwner, Unit } from './units.js';
+import { type StateOwner, statesOf, type Unit } from './units.js';
 
 /** A snapshot that cannot be taken, or cannot be restored into this app. */
 export class SnapshotError extends Error {
@@ -21,8 +24,9 @@ const HEADER_LENGTH = 12;
 
 interface SavedOwner {
   readonly signature: string;
-  /** For each key that has any, its states by role. */
-  readonly instances: readonly (readonly [key: unknown, states: Readonly<Record<string, unknown>>])[];
+  readonly shape?: StateShape | undefined;
+  /** Packed. */
+  readonly instances: Instances;
 }
 
 interface Contents {
@@ -36,10 +40,9 @@ export function takeSnapshot(units: readonly Unit[], timeline: Timeline): Uint8A
     const all = unit.instances();
     for (const owner of unit.owners) {
       try {
-        owners.set(owner.id, {
-          signature: owner.signature,
-          instances: all.flatMap((instance) => saveInstance(owner, instance)),
-        });
+        const instances = saveInstances(owner, all, (state) => pack(state.save()));
+        const shape = instances.length > 0 ? owner.layout?.shape?.() : undefined;
+        owners.set(owner.id, { signature: owner.signature, shape, instances });
       } catch (cause) {
         throw new SnapshotError(`The state of ${owner.id} cannot be saved: ${messageOf(cause)}`, { cause });
       }
@@ -55,77 +58,69 @@ export function takeSnapshot(units: readonly Unit[], timeline: Timeline): Uint8A
   return bytes;
 }
 
-function saveInstance(owner: StateOwner, instance: Instance): SavedOwner['instances'] {
-  let states: Record<string, unknown> | undefined;
-  for (const [role, field] of owner.fields) {
-    const state = instance[field] as Stateful;
-    if (state.isEmpty()) continue;
-    states ??= {};
-    states[role] = state.save();
+function saveInstances(
+  owner: StateOwner,
+  instances: readonly Instance[],
+  save: (state: Stateful) => unknown,
+): Instances {
+  const saved: [unknown, States][] = [];
+  for (const instance of instances) {
+    let states: States | undefined;
+    for (const [role, field] of owner.fields) {
+      const state = instance[field] as Stateful;
+      if (state.isEmpty()) continue;
+      states ??= {};
+      states[role] = save(state);
+    }
+    if (states) saved.push([instance.key, states]);
   }
-  return states ? [[instance.key, pack(states) as Record<string, unknown>]] : [];
+  return saved;
 }
 
-export interface RestoreOptions {
-  /** Ids whose saved state is to be left behind, or true for all that no longer fits. */
-  readonly discard: readonly string[] | boolean;
-  readonly logger: Logger;
+/** All that one version of an app leaves to the next. */
+export interface Estate {
+  readonly time: SavedTimeline;
+  readonly legacies: ReadonlyMap<string, Legacy>;
 }
 
-export function restoreSnapshot(
-  bytes: Uint8Array,
-  units: readonly Unit[],
-  timeline: Timeline,
-  options: RestoreOptions,
-): void {
-  const contents = decode(bytes);
-  const fitting = fittingState(
-    contents,
-    units.flatMap((unit) => unit.owners),
-    options,
-  );
-  timeline.load(contents.time);
+export function estateInSnapshot(bytes: Uint8Array): Estate {
+  const { time, owners } = decode(bytes);
+  const legacies = new Map<string, Legacy>();
+  for (const [id, { signature, shape, instances }] of owners) {
+    const read = (): Instances => instances.map(([key, states]) => [key, unpack(states) as States]);
+    legacies.set(id, { signature, shape, isEmpty: instances.length === 0, read });
+  }
+  return { time, legacies };
+}
+
+/** As a snapshot would give it, but without the bytes in between. It is good until the app's next turn. */
+export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estate {
+  const handOver = (state: Stateful): unknown => (state.canHandOver ? state.save() : copyState(state.save()));
+  const legacies = new Map<string, Legacy>();
   for (const unit of units) {
+    const all = unit.instances();
     for (const owner of unit.owners) {
-      try {
-        for (const [key, packed] of fitting.get(owner.id)?.instances ?? []) {
-          const instance = unit.obtain(key);
-          const states = unpack(packed) as Record<string, never>;
-          for (const [role, field] of owner.fields) if (role in states) instance[field]?.load(states[role] as never);
-        }
-      } catch (cause) {
-        throw new SnapshotError(`The state of ${owner.id} cannot be restored: ${messageOf(cause)}`, { cause });
-      }
+      legacies.set(owner.id, {
+        signature: owner.signature,
+        shape: owner.layout?.shape?.(),
+        isEmpty: all.every((instance) => statesOf(owner, instance).every((state) => state.isEmpty())),
+        read: () => saveInstances(owner, all, handOver),
+      });
     }
   }
+  return { time: timeline.save(), legacies };
 }
 
-/** Refuses state that would otherwise be reset unseen. */
-function fittingState(
-  { owners: saved }: Contents,
-  owners: readonly StateOwner[],
-  { discard, logger }: RestoreOptions,
-): Map<string, SavedOwner> {
-  const present = new Map(owners.map((owner) => [owner.id, owner]));
-  const isDiscarded = (id: string): boolean => (typeof discard === 'boolean' ? discard : discard.includes(id));
-  // An edit to a query that has no name looks like one query gone and another new.
-  const hasNewcomers = owners.some((owner) => owner.fields.size > 0 && !saved.has(owner.id));
-  const fitting = new Map<string, SavedOwner>();
-  const problems: string[] = [];
-  for (const [id, state] of saved) {
-    const owner = present.get(id);
-    if (state.instances.length === 0 || (id.startsWith('trigger ') && owner?.signature !== state.signature)) continue;
-    if (owner?.signature === state.signature && !(Array.isArray(discard) && isDiscarded(id))) fitting.set(id, state);
-    else if (isDiscarded(id) || (!owner && !hasNewcomers && !id.startsWith('table ')))
-      logger.warn(`The saved state of ${id} is left behind`);
-    else
-      problems.push(
-        `  ${id}: ${owner ? `it has changed from "${state.signature}" to "${owner.signature}"` : 'it has been changed, renamed or removed'}`,
-      );
-  }
-  if (problems.length === 0) return fitting;
+/** Throws if any state was refused. `subject` starts the message. */
+export function requireAccepted(changes: readonly StateChange[], subject: string): void {
+  const problems = changes.flatMap(({ id, outcome, reason }) => (outcome === 'refused' ? `  ${id}: ${reason}` : []));
+  if (problems.length === 0) return;
   const advice = 'Undo the change, or start these afresh with the option discardState.';
-  throw new SnapshotError(['The snapshot holds state that no longer fits the app:', ...problems, advice].join('\n'));
+  const error = new SnapshotError(
+    [`${subject} holds state that no longer fits the app:`, ...problems, advice].join('\n'),
+  );
+  error.changes = changes;
+  throw error;
 }
 
 function decode(bytes: Uint8Array): Contents {

@@ -4,8 +4,12 @@ export interface Stateful {
   isEmpty(): boolean;
   /** Rows, states and due times, never a buffer's layout. What this returns is a stored format. */
   save(): unknown;
+  /** True if another version can load what `save` gives, uncopied, with no harm to this one should it run on. */
+  readonly canHandOver?: boolean;
   /** Fills a fresh one. */
   load(saved: never): void;
+  /** How much it holds. */
+  measure?(): { readonly rows?: number; readonly groups?: number };
   /** Runs once time is known: after any `load`, and before any event. `first` is true as an app's life begins. */
   start?(first: boolean): void;
   /** Gives up what it holds back, because a finite input has ended. */

@@ -106,6 +106,14 @@ export class Table implements Stateful {
     return this.all.first === null;
   }
 
+  get canHandOver(): boolean {
+    return true;
+  }
+
+  measure(): { rows: number } {
+    return { rows: this.rows.length - this.freeSlots.length };
+  }
+
   save(): SavedTable {
     const links = this.all.links();
     return { rows: links.map((link) => this.valuesAt(link.item)), tickets: links.map((link) => link.ticket) };

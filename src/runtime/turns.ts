@@ -9,7 +9,8 @@ export class Turns {
   blocked = true;
   /** True when `finish` has something to do. */
   unfinished = false;
-  readonly errorHandlers = new Set<(record: ErrorRecord) => void>();
+  /** A later version of the app takes these over. */
+  errorHandlers = new Set<(record: ErrorRecord) => void>();
   /** How far the present event has gone round loops. All queries share this, or each would multiply the others' limit. */
   readonly loop = { depth: 0, cutShort: false };
   private phase: 'new' | 'running' | 'stopped' = 'new';

@@ -1,13 +1,15 @@
 import type { Host } from './host.js';
 import type { Instance, Stateful } from './state.js';
+import type { StateLayout } from './state-shape.js';
 
 /** Something that has state under a name of its own in a snapshot: a query, a table, a trigger and so on. */
 export interface StateOwner {
   /** Stays the same when other parts of the app are added, moved or removed. */
   readonly id: string;
-  /** Saved state fits only while this is unchanged. */
+  /** Its definition. Without a `layout`, saved state fits only while this is unchanged. */
   readonly signature: string;
   readonly host: Host;
+  readonly layout?: StateLayout;
   /** By role, the fields of an instance that hold its states. */
   readonly fields: ReadonlyMap<string, `$${string}`>;
 }

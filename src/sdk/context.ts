@@ -71,4 +71,11 @@ export interface StateLifecycle<State, SiteContext = Context> {
   /** Turns the state into plain data, Map, Set, typed arrays or `Multiset`, without changing it. */
   save?(state: State): unknown;
   load?(saved: never, ctx: SiteContext): State;
+  /** Numbers the form of the state, for a later version's `migrate`. The default is 1. */
+  readonly stateVersion?: number;
+  /**
+   * Takes over a state that other code made, where it cannot be rebuilt from rows. It gets a copy of what that code
+   * saved, and returns what this code's `save` would: without `save`, the state itself.
+   */
+  migrate?(saved: never, fromVersion: number): unknown;
 }

@@ -114,4 +114,7 @@ export function requireCallbacks(callbacks: object, required: readonly string[])
   const missing = has('setup') ? undefined : required.find((name) => !has(name));
   if (missing) throw new DefinitionError(`"${missing}" must be a function`);
   if (has('save') !== has('load')) throw new DefinitionError('"save" and "load" go together');
+  const version: unknown = Reflect.get(callbacks, 'stateVersion') ?? 1;
+  if (!Number.isInteger(version) || (version as number) < 1)
+    throw new DefinitionError('"stateVersion" must be a whole number from 1');
 }

@@ -47,16 +47,18 @@ describe('an edited app', () => {
     [[], ['remove']],
     [['remove'], []],
     [['merge'], []],
-  ])('is refused if an aggregate with %j now has %j, so that its state has another form', async (before, after) => {
+  ])('rebuilds an aggregate with %j that now has %j, so that its state has another form', async (before, after) => {
     const text = `${S} from S#window.length(2) select list(v) as listed insert into Out;`;
     const run = (await start(text, lister(before))).send('S', 1, 2);
-    await expect(run.restart(text, lister(after))).rejects.toThrow(/no longer fits.*list slides by/s);
+    await run.restart(text, lister(after));
+    expect(run.app.restored).toMatchObject([{ outcome: 'rebuilt' }]);
+    expect(run.send('S', 3).rows.at(-1)).toEqual(['2,3']);
   });
 
   it('is refused if an aggregate of an aggregation has lost its merge', async () => {
     const text = `${S} define aggregation G from S select list(v) as listed aggregate every sec;`;
     const run = (await start(text, lister(['merge']))).send('S', 1);
-    await expect(run.restart(text, lister([]))).rejects.toThrow(/aggregation G .* has lost its merge/);
+    await expect(run.restart(text, lister([]))).rejects.toThrow(/aggregation G: the code of list has changed/);
   });
 
   it('starts a new trigger or absence in the present, however long it was down', async () => {

@@ -76,6 +76,10 @@ export class Matcher extends Queues implements Stateful {
     return this.occupant(steps[0] as StepRules) !== undefined || (plan.contiguous && leadingRepeatEnd >= 0);
   }
 
+  measure(): { rows: number } {
+    return { rows: this.leads().length };
+  }
+
   save(): SavedQueues {
     return this.saveQueues();
   }

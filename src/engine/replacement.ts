@@ -1,0 +1,68 @@
+import type { AppPlan } from '../plan/app.js';
+import type { StateChange } from '../runtime/changes.js';
+import { type Estate, requireAccepted } from '../runtime/snapshot.js';
+import type { Replacement } from './api.js';
+import type { Version } from './version.js';
+
+/** What a new version needs of the running app. */
+export interface Succession {
+  /** The running version's state. Throws if an event is under way. */
+  estate(): Estate;
+  /** Makes the new version the running one, and cannot fail. Resolves once its connections are open. */
+  commit(): Promise<void>;
+}
+
+export class PreparedVersion implements Replacement {
+  readonly plan: AppPlan;
+  private phase: 'ready' | 'running' | 'cancelled' = 'ready';
+  private connecting: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly version: Version,
+    private readonly succession: Succession,
+  ) {
+    this.plan = version.environment.plan;
+  }
+
+  dryRun(): StateChange[] {
+    this.requireReady();
+    const twin = this.version.twin();
+    try {
+      return twin.inherit(this.succession.estate());
+    } finally {
+      twin.dispose();
+    }
+  }
+
+  takeOver(): StateChange[] {
+    this.requireReady();
+    const estate = this.succession.estate();
+    let changes: StateChange[];
+    try {
+      changes = this.version.inherit(estate);
+      requireAccepted(changes, 'The running version');
+    } catch (error) {
+      this.cancel();
+      throw error;
+    }
+    this.phase = 'running';
+    this.connecting = this.succession.commit();
+    return changes;
+  }
+
+  connected(): Promise<void> {
+    return this.connecting;
+  }
+
+  cancel(): void {
+    if (this.phase !== 'ready') return;
+    this.phase = 'cancelled';
+    this.version.halt();
+    this.version.dispose();
+  }
+
+  private requireReady(): void {
+    if (this.phase === 'running') throw new Error('This version has taken over already');
+    if (this.phase === 'cancelled') throw new Error('This version was cancelled or refused: prepare another');
+  }
+}

@@ -1,0 +1,173 @@
+import type { Aggregator, Contribution, Group, SavedGroup } from './aggregators.js';
+import type { SavedExtension } from './extension.js';
+import { blame, onBehalfOf, requireState, requireSynchronous } from './failure.js';
+import type { Fit } from './fit.js';
+import type { Receipts } from './groups.js';
+import { eventsIn } from './packing.js';
+import type { SavedQueues } from './pattern/queues.js';
+import type { SavedPolicy } from './policy-window.js';
+import { fieldOf, type Ring, type SavedBatch, type SavedRing, visitColumns } from './ring.js';
+import type { Instance } from './state.js';
+import type { RowReader, StateLayout } from './state-shape.js';
+import type { StateOwner } from './units.js';
+
+/** The saved states of one instance, by role. */
+export type States = Record<string, unknown>;
+
+const NOT_KEPT = 'it now reads an attribute that it did not keep, as it does with the option keepRows';
+const isRing = (saved: unknown): saved is SavedRing =>
+  typeof saved === 'object' && saved !== null && 'columns' in saved;
+const groupsIn = ({ groups = [] }: States): SavedGroup[] => [groups].flat() as SavedGroup[];
+
+/** No value is ever `undefined`, so that marks one that was not kept. */
+function hasColumns(saved: unknown, columns: readonly number[]): boolean {
+  if (saved === undefined || columns.length === 0) return true;
+  if (isRing(saved))
+    return saved.size === 0 || columns.every((column) => saved.columns[fieldOf(column)]?.includes(undefined) === false);
+  return eventsIn(saved).every(({ values }) => columns.every((column) => column < 0 || values[column] !== undefined));
+}
+
+/** Whether the saved window has all that the query's keys and aggregates are worked out from. */
+export function canRebuild(states: States, layout: StateLayout, oldHoisted: readonly string[], now: readonly string[]) {
+  const { reads, hoisted } = (layout.reader as () => RowReader)();
+  const lacking = hoisted.filter((_, index) => !oldHoisted.includes(now[index] as string));
+  const own = [...reads, ...lacking.flatMap((each) => each.reads)].filter((column) => column < layout.width);
+  return hasColumns(states.window, [...new Set(own)]);
+}
+
+/** Changes saved states into those that the new version would have saved, but for its aggregates' own. */
+export function refit(states: States, fit: Fit, layout: StateLayout): void {
+  if (states.window && fit.hoisted.some((from, index) => from !== index)) rehoist(states.window, fit, layout);
+  if (states.window && fit.origins.some(({ kind }) => kind === 'window')) requireAllHeld(states);
+  if (fit.regroups) {
+    states.groups = undefined;
+    if (states.window) regroup(states.window, layout.reader?.() as RowReader);
+  }
+  for (const [role, version] of fit.migrations) {
+    const saved = states[role] as SavedExtension | undefined;
+    const extension = layout.extensions.get(role);
+    if (saved?.state === undefined || !extension) continue;
+    const state = onBehalfOf(extension.call, () => extension.callbacks.migrate?.(saved.state as never, version));
+    if (state === undefined) throw new Error(`the migrate of ${extension.call.site.name} returned nothing`);
+    states[role] = { ...saved, state };
+  }
+}
+
+/** Throws unless each held row has the columns that the new version reads. */
+export function requireColumns(states: States, { needs, bound }: StateLayout): void {
+  for (const { slots } of (states.pattern as SavedQueues | undefined)?.partials ?? []) {
+    // A bound event begins with its timestamp.
+    if (bound.some(({ slot, column }) => slots[slot]?.some((event) => event[column + 1] === undefined)))
+      throw new Error(NOT_KEPT);
+  }
+  for (const [role, needed] of needs) {
+    const columns = [...needed].filter((column) => column >= 0 || isRing(states[role]));
+    const fits =
+      role === 'groups'
+        ? groupsIn(states).every(({ candidate }) => !candidate || columns.every((at) => fieldOf(at) in candidate))
+        : role.endsWith(' index')
+          ? indexedRows(states[role.replace(/ index$/, '')]).every((row) =>
+              columns.every((at) => row[at] !== undefined),
+            )
+          : hasColumns(states[role], columns);
+    if (!fits) throw new Error(NOT_KEPT);
+  }
+}
+
+/** The values of a join's rows, which are saved as the memos of their window. */
+function indexedRows(saved: unknown): unknown[][] {
+  return memosOf(saved).flatMap((memo) => (memo ? [(memo as [unknown, unknown[]])[1]] : []));
+}
+
+function memosOf(saved: unknown): readonly unknown[] {
+  if (isRing(saved)) return saved.columns.memo ?? [];
+  return (saved as SavedPolicy | undefined)?.rows.map(({ memo }) => memo) ?? [];
+}
+
+/** A window's policy may have the aggregates count rows that it never holds. */
+function requireAllHeld(states: States): void {
+  if (isRing(states.window)) return;
+  const counted = groupsIn(states).reduce((sum, { rows }) => sum + rows, 0);
+  if (counted > memosOf(states.window).filter(Boolean).length)
+    throw new Error('its aggregates cover rows that its window does not hold, so they cannot be rebuilt');
+}
+
+function rehoist(saved: unknown, { hoisted }: Fit, { reader, width }: StateLayout): void {
+  const makers = hoisted.map((from, index): ((time: unknown, values: readonly unknown[]) => unknown) => {
+    if (from >= 0) return (_, values) => values[width + from];
+    const { of, reads = [] } = reader?.().hoisted[index] ?? {};
+    if (!of) throw new Error('a new key or argument depends on when the rows came, which was not kept');
+    if (!hasColumns(saved, reads)) throw new Error(NOT_KEPT);
+    return of;
+  });
+  if (!isRing(saved)) {
+    for (const row of eventsIn(saved)) {
+      const made = makers.map((make) => make(row.time, row.values));
+      row.values = Array.from({ length: width + made.length }, (_, at) =>
+        at < width ? row.values[at] : made[at - width],
+      );
+    }
+    return;
+  }
+  const columns = makers.map((make) => {
+    const cells: unknown[] = [];
+    visitColumns(saved.columns, saved.size, 0, (time, values) => cells.push(make(time, values)));
+    return cells;
+  });
+  for (const [index, cells] of columns.entries()) saved.columns[fieldOf(width + index)] = cells;
+}
+
+function regroup(saved: unknown, { keyOf }: RowReader): void {
+  const memoOf = (time: unknown, values: readonly unknown[]): unknown => {
+    const key = keyOf(time, values);
+    return key === undefined ? null : [key];
+  };
+  if (isRing(saved)) {
+    const memos: unknown[] = new Array(saved.size).fill(null);
+    // The rows of a batch that is still open have not been counted yet.
+    visitColumns(saved.columns, (saved as Partial<SavedBatch>).shown ?? saved.size, 0, (time, values, row) => {
+      memos[row] = memoOf(time, values);
+    });
+    saved.columns.memo = memos;
+  } else
+    for (const held of (saved as SavedPolicy).rows)
+      held.memo = held.counted ? memoOf(held.row.time, held.row.values) : null;
+}
+
+/** Adds the rows that a loaded instance holds to those aggregates that came without a state. */
+export function recount(instance: Instance, { fields, layout }: StateOwner, { origins, regroups }: Fit): void {
+  const stateOf = (role: string): unknown => instance[fields.get(role) as `$${string}`];
+  const adderFor = (kind: 'window' | 'receipts') => {
+    const wanted =
+      layout?.aggregators?.all.flatMap((each, at) => (origins[at]?.kind === kind ? { each, at } : [])) ?? [];
+    if (wanted.length === 0) return undefined;
+    return (group: Group, ticket: number, args: Contribution['args']): void => {
+      for (const { each, at } of wanted) add(each, group, ticket, args[at]);
+    };
+  };
+  const fromReceipts = adderFor('receipts');
+  if (fromReceipts)
+    for (const { group, ticket, args } of (stateOf('receipts') as Receipts).ledger.items())
+      fromReceipts(group, ticket, args);
+  const fromWindow = adderFor('window');
+  if (!fromWindow || !layout?.reader) return;
+  const { argsOf } = layout.reader();
+  (stateOf('window') as Pick<Ring, 'visitRows'>).visitRows((time, values, ticket, memo) => {
+    if (memo === null) return;
+    fromWindow(memo as Group, ticket, argsOf(time, values));
+    if (regroups) (memo as Group).rows++;
+  });
+}
+
+function add(each: Aggregator, group: Group, ticket: number, args: readonly unknown[] | null | undefined): void {
+  const { callbacks, field } = each;
+  try {
+    group[field] ??= requireState(callbacks.init(each.context));
+    if (args)
+      requireSynchronous(
+        each.ticketed ? callbacks.add(group[field], ticket, ...args) : callbacks.add(group[field], ...args),
+      );
+  } catch (error) {
+    throw blame(each.call, error);
+  }
+}
