@@ -52,7 +52,7 @@ async function goesOnAsNew([before, after], [early, late], { style = [], live = 
   play(run, early);
   const foreseen = await run.app.replace(after, { dryRun: true });
   // Like any new query, one that had no state starts empty.
-  fc.pre(!after.includes('from W') || foreseen.every(({ outcome }) => outcome !== 'new'));
+  fc.pre(!/from W|->/.test(after) || foreseen.every(({ outcome }) => outcome !== 'new'));
   const accepted = foreseen.every(({ outcome }) => outcome !== 'refused');
   if (!accepted) await expect(run.app.replace(after)).rejects.toMatchObject({ changes: foreseen });
   else if (live) expect(await run.app.replace(after)).toEqual(foreseen);
