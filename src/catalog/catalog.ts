@@ -19,6 +19,7 @@ const KINDS: Readonly<Record<Kind, true>> = {
   storageHandler: true,
   source: true,
   sink: true,
+  store: true,
   mapReduce: true,
 };
 export const ALL_KINDS = Object.keys(KINDS) as readonly Kind[];

@@ -89,9 +89,10 @@ class AppCode {
       };
       if (!plan.tables.has(name)) this.streams.set(name, new StreamCode(options, build));
     }
-    for (const { name, fields } of plan.tables.values()) {
-      this.single({ label: name, id: `table ${name}`, signature: spellFields(fields), depth: 0 }, (scope) => {
-        scope.addState('rows', module.bind(stores.table(name), name));
+    for (const { name, fields, store } of plan.tables.values()) {
+      const signature = `${spellFields(fields)}${store ? ' in a store' : ''}`;
+      this.single({ label: name, id: `table ${name}`, signature, depth: 0 }, (scope) => {
+        if (!store) scope.addState('rows', module.bind(stores.table(name), name));
         this.stores.set(name, tableTarget({ kind: 'insert', target: name }, fields, scope));
         return [];
       });

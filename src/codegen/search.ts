@@ -5,6 +5,7 @@ import type { Build } from './build.js';
 import { type Code, commaList, js, type Part, quote, when } from './code.js';
 import { columnsOfArray } from './consumer.js';
 import { emit, emitTest, type Inputs } from './expression.js';
+import { visitExternal } from './external-table.js';
 import { evaluateKey, type Key } from './keys.js';
 
 /** A stored row that a search has come upon. */
@@ -62,8 +63,9 @@ export function visitTable(
   visit: Visit,
 ): Code {
   const { module } = build;
+  const { keys, range, unique, anyOrder, pushdown } = search;
+  if (pushdown) return visitExternal(name, { pushdown, anyOne: anyOrder ?? false }, inputs, build, visit);
   const table = build.environment.stores.table(name);
-  const { keys, range, unique, anyOrder } = search;
   const visitLink = (link: Code): Part =>
     visit({ ...rowInSlot(name, js`${link}.item`, build), ticket: js`${link}.ticket` });
   if (range) {

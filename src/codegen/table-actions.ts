@@ -3,6 +3,7 @@ import type { Field } from '../sdk/index.js';
 import { type Code, commaList, js, type Part } from './code.js';
 import { columnsOfArray, columnVariables } from './consumer.js';
 import { emit, type Inputs } from './expression.js';
+import { bindExternal, changeExternal } from './external-table.js';
 import type { Guard, Scope, Target } from './scope.js';
 import { rowInSlot, visitMatching, withStored } from './search.js';
 
@@ -26,19 +27,33 @@ export function tableTarget(action: Action, fields: readonly Field[], scope: Sco
     guard.around(row, change(action, row, guard, scope)),
   );
   const one = (time: Code, values: readonly Code[]): Code => js`${apply}(${commaList([time, ...values])});`;
+  const rowOf = (change: Code): Inputs => ({
+    time: js`${change}.time`,
+    columns: columnsOfArray(js`${change}.values`, fields.length),
+  });
+  const isExternal = scope.build.environment.plan.tables.get(action.target)?.store !== undefined;
+  const leftOf = (events: Code): Code =>
+    isExternal && action.kind === 'insert'
+      ? js`${bindExternal(action.target, scope.build)}.insertAll(${events}, (change, error) => { ${guard.report(rowOf(js`change`))} })`
+      : events;
   return {
     // The query may be walking this very table, so its rows wait for the end of the chunk.
     chunked: true,
     one,
     many: (events) =>
-      js`for (const change of ${events}) ${one(js`change.time`, columnsOfArray(js`change.values`, fields.length))}`,
+      js`for (const change of ${leftOf(events)}) ${one(js`change.time`, columnsOfArray(js`change.values`, fields.length))}`,
   };
 }
 
 function change(action: Action, row: Inputs, guard: Guard, { build }: Scope): Part {
-  const table = build.module.bind(build.environment.stores.table(action.target), action.target);
+  const { plan, stores } = build.environment;
+  const isExternal = plan.tables.get(action.target)?.store !== undefined;
+  if (isExternal && action.kind !== 'insert') return changeExternal(action, row, guard, build);
+  const table = isExternal
+    ? bindExternal(action.target, build)
+    : build.module.bind(stores.table(action.target), action.target);
   // An upsert's row may go on with values that only its assignments read.
-  const width = build.environment.plan.tables.get(action.target)?.fields.length;
+  const width = plan.tables.get(action.target)?.fields.length;
   const insert = js`${table}.insert([${commaList(row.columns.slice(0, width))}]);`;
   if (action.kind === 'insert') return insert;
 

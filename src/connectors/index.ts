@@ -4,6 +4,7 @@ import { jsonFormats } from './json/index.js';
 import { lineFormats } from './lines.js';
 import { logSink } from './log.js';
 import { parquetFormats } from './parquet/index.js';
+import { rdbmsStore } from './postgres/index.js';
 import { weblog } from './weblog.js';
 import { xmlFormats } from './xml/index.js';
 
@@ -16,4 +17,5 @@ export const connectors: Definition[] = [
   ...lineFormats,
   weblog,
   logSink,
+  rdbmsStore,
 ];

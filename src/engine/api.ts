@@ -6,6 +6,7 @@ import type { StateChange } from '../runtime/changes.js';
 import type { Clock } from '../runtime/clock.js';
 import type { Metrics } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
+import type { StoreJournal } from '../runtime/external/journal.js';
 import type { CallSite, Definition, Field, Logger } from '../sdk/index.js';
 
 /** An event or a row, by attribute name. */
@@ -81,6 +82,8 @@ export interface App {
   /** The generated JavaScript, for reading. */
   readonly code: string;
   readonly timeUses: readonly TimeUse[];
+  /** For a program that logs its input and replays it after a crash: keeps a `@store` from being written twice. */
+  readonly journal: Pick<StoreJournal, 'mark' | 'replayFrom' | 'endReplay' | 'release'>;
   /** The calls that hold state in common by name, such as a model that one trains and another applies. */
   readonly sharingCalls: ReadonlySet<CallSite>;
   /** What became of each part of the snapshot that it was compiled with, if any. */

@@ -12,12 +12,14 @@ import { Doors } from './doors.js';
 import { defaultLogger } from './logger.js';
 import { planOf, sourceOf } from './planning.js';
 import { PreparedVersion } from './replacement.js';
+import { TableStores } from './table-stores.js';
 import { Version } from './version.js';
 import { Wiring } from './wiring.js';
 
 /** An app's life around its generated code: starting, replacing, stopping and the ways in and out. */
 export class RunningApp implements App {
   private readonly doors: Doors;
+  private readonly stores: TableStores;
   private wiring: Wiring;
   private starting: Promise<void> | undefined;
   /** Settles once the connections of the latest version are open. */
@@ -29,6 +31,7 @@ export class RunningApp implements App {
     readonly restored: readonly StateChange[],
   ) {
     this.doors = new Doors(version.compiled);
+    this.stores = new TableStores(version.options.logger ?? defaultLogger);
     this.wiring = this.wire(version);
   }
 
@@ -42,6 +45,10 @@ export class RunningApp implements App {
 
   get timeUses(): readonly TimeUse[] {
     return this.version.compiled.timeUses;
+  }
+
+  get journal(): App['journal'] {
+    return this.stores.journal;
   }
 
   get sharingCalls(): ReadonlySet<CallSite> {
@@ -119,6 +126,12 @@ export class RunningApp implements App {
     const source = sourceOf(text, merged, 'prepare');
     const next = await Version.of(await planOf(source, merged), source, merged, this.version);
     const wiring = this.wire(next);
+    if (this.starting) {
+      await this.stores.open(next.environment.plan).catch((error) => {
+        next.dispose();
+        throw error;
+      });
+    }
     const print = wiring.print();
     for (const version of [this.version, next]) version.describe();
     return new PreparedVersion(next, {
@@ -166,6 +179,8 @@ export class RunningApp implements App {
   private async begin(): Promise<void> {
     const { wiring } = this;
     this.services.turns.requireNotStopped();
+    await this.stores.open(this.plan);
+    this.stores.journal.readReceipts();
     await wiring.openSinks();
     this.run();
     await wiring.connections.openSources();
@@ -173,6 +188,7 @@ export class RunningApp implements App {
 
   private run(): void {
     const { turns, timeline } = this.services;
+    this.stores.handTo(this.version.environment);
     turns.start();
     turns.take(() => timeline.start());
   }
@@ -224,6 +240,7 @@ export class RunningApp implements App {
       await this.rewiring;
       await this.wiring.connections.stop();
     } finally {
+      await this.stores.close();
       this.version.dispose();
       this.services.turns.finish();
     }

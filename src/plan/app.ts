@@ -1,5 +1,5 @@
 import type { Catalog, Entry } from '../catalog/catalog.js';
-import type { Field, Sink, Source } from '../sdk/index.js';
+import type { Field, Sink, Source, Store } from '../sdk/index.js';
 import type { Span } from './diagnostic.js';
 import type { Expr } from './expression.js';
 import type { EventKinds, QueryPlan, Selection, StreamInput, WindowPlan } from './query.js';
@@ -34,6 +34,15 @@ export interface TablePlan {
   /** Column indexes; empty if there is no key. */
   readonly primaryKey: readonly number[];
   readonly indexed: readonly number[];
+  /** Present if its rows are not in memory. */
+  readonly store?: StorePlan;
+}
+
+/** A `@store` that has not been replaced. */
+export interface StorePlan {
+  readonly entry: Entry<Store>;
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly span: Span;
 }
 
 export interface NamedWindowPlan {

@@ -106,7 +106,13 @@ export function explainPattern(pattern: PatternInput, app: AppPlan): Explained {
   };
 }
 
-function explainSearch({ keys, range, unique }: Search, names: Names, what: string): string {
+function explainSearch({ keys, range, unique, pushdown }: Search, names: Names, what: string): string {
+  if (pushdown) {
+    const asked = pushdown.conditions.map((condition) => spell(condition, names)).join(' and ');
+    return asked
+      ? `asks the store for the rows where ${asked}`
+      : 'fetches all rows, as the store can test no condition';
+  }
   const stored = spellAll(
     keys.map((key) => key.stored),
     names,

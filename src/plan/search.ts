@@ -3,6 +3,7 @@ import type { AggregationPlan, AppPlan, TablePlan } from './app.js';
 import { widener } from './arithmetic.js';
 import { type ComparisonOperator, type Expr, isVolatile, nodesOf } from './expression.js';
 import type { Operand, PatternInput } from './pattern.js';
+import { MIRRORED, type Pushdown, pushDown } from './pushdown.js';
 import type { JoinInput, JoinSide } from './query.js';
 
 /** `stored == probe`, where one side reads only the row that is tried and the other nothing of it. */
@@ -18,6 +19,8 @@ export interface Search {
   readonly keys: readonly Equality[];
   /** For an ordered index. The bounds are inclusive, and the conditions that gave them stay in `rest`. */
   readonly range?: { readonly column: number; readonly low: Expr | undefined; readonly high: Expr | undefined };
+  /** For a table with a store. All the conditions stay in `rest`. */
+  readonly pushdown?: Pushdown;
   /** True if at most one row can be found. */
   readonly unique: boolean;
   /** True if they need not come in the table's order, which can cost more than finding the first. */
@@ -50,7 +53,6 @@ function comparisons(
   conditions: readonly Expr[],
   storedColumn: StoredColumn,
 ): (Equality & { operator: ComparisonOperator })[] {
-  const mirrored = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
   const readsStored = (expr: Expr): boolean => nodesOf(expr).some((node) => storedColumn(node) !== undefined);
   const readsOther = (expr: Expr): boolean =>
     nodesOf(expr).some(
@@ -64,7 +66,7 @@ function comparisons(
     const [stored, probe] = readsStored(left) ? [left, right] : [right, left];
     if (!readsStored(stored) || readsOther(stored) || readsStored(probe)) return;
     const bare = stored.kind === 'widen' && !widener(stored.value.type, stored.type) ? stored.value : stored;
-    found.push({ stored: bare, probe, condition, operator: stored === left ? operator : mirrored[operator] });
+    found.push({ stored: bare, probe, condition, operator: stored === left ? operator : MIRRORED[operator] });
   });
   return found;
 }
@@ -101,6 +103,7 @@ function searchTable(
   storedColumn: StoredColumn,
   addsIndexes: boolean,
 ): Search {
+  if (table.store) return { ...byKeys(conditions, []), pushdown: pushDown(conditions, storedColumn) };
   const usable = comparisons(conditions, storedColumn).filter(({ stored }) => storedColumn(stored) !== undefined);
   const equalities = usable.filter(({ operator }) => operator === '==');
   const primary = keysOn(table.primaryKey, equalities, storedColumn);

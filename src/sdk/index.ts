@@ -11,6 +11,7 @@ export * from './json.js';
 export * from './kinds.js';
 export * from './map-reduce.js';
 export * from './multiset.js';
+export * from './optional-package.js';
 export * from './options.js';
 export {
   type ArgsOf,
@@ -26,6 +27,7 @@ export {
 export * from './records.js';
 export * from './scalar.js';
 export * from './storage-handler.js';
+export * from './store.js';
 export * from './stream-processor.js';
 export * from './table.js';
 export * from './table-file.js';

@@ -4,6 +4,7 @@ import type { Extractor, Outputer } from './format.js';
 import type { MapReduce } from './map-reduce.js';
 import type { Scalar } from './scalar.js';
 import type { StorageHandler } from './storage-handler.js';
+import type { Store } from './store.js';
 import type { StreamProcessor } from './stream-processor.js';
 import type { TableFunction } from './table.js';
 import type { Sink, Source } from './transport.js';
@@ -11,7 +12,7 @@ import type { Window } from './window.js';
 
 /** The kinds that a query calls with arguments. */
 export type FunctionDefinition = Scalar | Aggregate | TableFunction | Window | StreamProcessor;
-export type Definition = FunctionDefinition | Extractor | Outputer | StorageHandler | Source | Sink | MapReduce;
+export type Definition = FunctionDefinition | Extractor | Outputer | StorageHandler | Source | Sink | Store | MapReduce;
 export type Kind = Definition['kind'];
 export type DefinitionOf<K extends Kind> = Extract<Definition, { readonly kind: K }>;
 

@@ -51,7 +51,7 @@ const MISTAKES = {
     ["@OnError(action=«'retry'») define stream X (a int);", "'log' or 'stream'"],
     ["@sink(type=«'logg'») define stream X (a int);", 'Did you mean "log"?'],
     ["@source(type=«'carrier-pigeon'») define stream X (a int);", '--input X=FILE'],
-    ["@store(type=«'rdbms'») define table X (a int);", 'keep X in memory'],
+    ["@store(type=«'redis'») define table X (a int);", 'keep X in memory'],
     ["«@sink(type='log')» from S insert into Out;", 'definition of a stream'],
     ["«@App:playback(increment='1 sec')»", 'go together'],
     ["define trigger X at «'5 sec'»;", 'not a cron expression'],

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
+import { optionalPackage } from '../../sdk/index.js';
 import { cached } from '../shared/cache.js';
-import { optionalPackage } from '../shared/optional-package.js';
 import type { Address, Found, Geocoder } from './addresses.js';
 import { Grid } from './grid.js';
 import { distance, EARTH_RADIUS, type Position, RADIANS } from './sphere.js';

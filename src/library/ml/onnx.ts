@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { ArgumentError, type Bridge, type CallSite, messageOf, openBridge } from '../../sdk/index.js';
+import { ArgumentError, type Bridge, type CallSite, messageOf, openBridge, optionalPackage } from '../../sdk/index.js';
 import { passedBy, positionsOf, readerOf } from '../pmml/binding.js';
 import { withModelFile } from '../pmml/loading.js';
-import { optionalPackage } from '../shared/optional-package.js';
 import type { OnnxInput, OnnxRequest } from './onnx-worker.js';
 
 const RUNTIME = 'onnxruntime-web';

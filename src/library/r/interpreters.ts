@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import { optionalPackage } from '../shared/optional-package.js';
+import { optionalPackage } from '../../sdk/index.js';
 import { ANSWERER, REPLY_MARK, SERVER } from './program.js';
 import { numberBytes } from './wire.js';
 

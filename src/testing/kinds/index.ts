@@ -26,6 +26,7 @@ const TESTERS: { readonly [K in Kind]: Tester<DefinitionOf<K>> } = {
   storageHandler: checkStorageHandler,
   source: checkTransport,
   sink: checkTransport,
+  store: checkTransport,
   mapReduce: async (subject) => (await import('./map-reduce.js')).checkMapReduce(subject),
 };
 

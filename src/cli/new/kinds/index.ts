@@ -8,6 +8,7 @@ import { scalar } from './scalar.js';
 import { sink } from './sink.js';
 import { source } from './source.js';
 import { storageHandler } from './storage-handler.js';
+import { store } from './store.js';
 import { streamProcessor } from './stream-processor.js';
 import { table } from './table.js';
 import { window } from './window.js';
@@ -24,5 +25,6 @@ export const TEMPLATES: Readonly<Record<Kind, Template>> = {
   storageHandler,
   source,
   sink,
+  store,
   mapReduce,
 };

@@ -7,7 +7,7 @@ import { periodIn } from '../syntax/literals.js';
 import type { Annotation, App, Query, Statement } from '../syntax/tree.js';
 import { defineAggregation } from './aggregations.js';
 import { allowKeys, findAnnotation, optionOf } from './annotations.js';
-import { checkConnections, namesReplaced, planConnectors, type Replaced } from './connectors.js';
+import { checkConnections, namesReplaced, planConnectors, planStore, type Replaced } from './connectors.js';
 import { defineStream, defineTable, defineTrigger, defineWindow } from './definitions.js';
 import { defining, type Environment } from './environment.js';
 import { planPartition } from './partitions.js';
@@ -39,7 +39,7 @@ export function planStatements(app: App, { source, catalog, replace, problems }:
 
   for (const each of all) if (each.kind !== 'unparsed') problems.attempt(() => checkConnections(each, replace));
   checkQueryNames(queries, problems);
-  const triggers = planDefinitions(env, app.statements);
+  const triggers = planDefinitions(env, app.statements, replace);
   const body = planBody(env, app.statements);
 
   const streams = all.filter((each) => each.kind === 'stream');
@@ -77,11 +77,14 @@ function defineFunctions(env: Environment, source: Source, statements: readonly 
 }
 
 /** These definitions hold for the whole app, wherever they stand. */
-function planDefinitions(env: Environment, statements: readonly Statement[]): TriggerPlan[] {
+function planDefinitions(env: Environment, statements: readonly Statement[], replace: Replaced): TriggerPlan[] {
   const triggers: TriggerPlan[] = [];
   for (const each of statements) {
     if (each.kind === 'stream') defining(env, each.name, () => defineStream(env, each));
-    if (each.kind === 'table') defining(env, each.name, () => defineTable(env, each));
+    if (each.kind === 'table')
+      defining(env, each.name, () =>
+        defineTable(env, each, (table) => env.problems.attempt(() => planStore(env, each, table, replace))),
+      );
     if (each.kind === 'window') defining(env, each.name, () => defineWindow(env, each));
     if (each.kind === 'trigger') defining(env, each.name, () => triggers.push(defineTrigger(env, each, triggers)));
   }

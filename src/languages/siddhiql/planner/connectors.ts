@@ -1,8 +1,8 @@
 import { didYouMean, listed } from '../../../catalog/suggest.js';
-import type { AppPlan, ConnectorPlan } from '../../../plan/app.js';
+import type { AppPlan, ConnectorPlan, StorePlan, TablePlan } from '../../../plan/app.js';
 import { refuse } from '../../../plan/problems.js';
-import type { DefinitionOf } from '../../../sdk/index.js';
-import type { Annotation, Statement, StreamDefinition, Unparsed } from '../syntax/tree.js';
+import { type DefinitionOf, messageOf, readOptions } from '../../../sdk/index.js';
+import type { Annotation, Statement, StreamDefinition, TableDefinition, Unparsed } from '../syntax/tree.js';
 import { findAnnotations, optionOf, settingsOf } from './annotations.js';
 import type { Environment } from './environment.js';
 
@@ -72,9 +72,39 @@ export function checkConnections(statement: Exclude<Statement, Unparsed>, replac
     refuse('invalid-annotation', `@${store.name} belongs to the definition of a table or an aggregation`, store.span);
   }
   const { text } = statement.name;
-  if (isAmong(text, replaced.stores)) return;
-  const type = optionOf(store, 'type', 'eventtable');
-  const fill = statement.kind === 'table' ? `, or pass --table ${text}=FILE to fill it from a file` : '';
-  const hint = `Remove the annotation to keep ${text} in memory${fill}.`;
-  refuse('unknown-store', `There is no store of type '${type?.text ?? ''}'`, (type ?? store).span, hint);
+  if (statement.kind === 'table' || isAmong(text, replaced.stores)) return;
+  const hint = `Remove the annotation to keep ${text} in memory.`;
+  refuse('unknown-store', 'An aggregation cannot be kept in a store', store.span, hint);
+}
+
+export function planStore(
+  env: Environment,
+  { annotations }: TableDefinition,
+  { name, ...layout }: TablePlan,
+  replaced: Replaced,
+): StorePlan | undefined {
+  const [annotation, second] = storesOf(annotations);
+  if (!annotation || isAmong(name, replaced.stores)) return undefined;
+  if (second) refuse('invalid-annotation', `Table ${name} has two stores`, second.span, 'Keep one of them.');
+  const type = optionOf(annotation, 'type', 'eventtable');
+  const types = env.catalog.names(['store']);
+  const [entry] = env.catalog.find(
+    ['store'],
+    types.find((each) => each.toLowerCase() === type?.text.toLowerCase()) ?? '',
+  );
+  if (!entry) {
+    const hint = `The types are ${listed(types)}. Remove the annotation to keep ${name} in memory, or pass --table ${name}=FILE to fill it from a file.`;
+    refuse('unknown-store', `There is no store of type '${type?.text ?? ''}'`, (type ?? annotation).span, hint);
+  }
+  const written = annotation.elements.filter(({ value }) => value !== type);
+  try {
+    const options = readOptions(
+      entry.definition.options,
+      written.map(({ key = '', value }) => [key, value.text]),
+    );
+    entry.definition.callbacks.check?.({ ...layout, table: name, options });
+    return { entry, options, span: annotation.span };
+  } catch (error) {
+    refuse('connector', `The ${entry.name} store of ${name}: ${messageOf(error)}`, annotation.span);
+  }
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TablePlan, TriggerPlan } from '../../../plan/app.js';
+import type { StorePlan, TablePlan, TriggerPlan } from '../../../plan/app.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import { type Field, messageOf, parseCron } from '../../../sdk/index.js';
 import type {
@@ -61,7 +61,11 @@ export function defineStream(env: Environment, { name, attributes, annotations }
   declareStream(env, name, fieldsOf(attributes), true, faults);
 }
 
-export function defineTable(env: Environment, { name, attributes, annotations }: TableDefinition): void {
+export function defineTable(
+  env: Environment,
+  { name, attributes, annotations }: TableDefinition,
+  storeOf: (table: TablePlan) => StorePlan | undefined,
+): void {
   const fields = fieldsOf(attributes);
   const columnsIn = (annotation: Annotation): number[] => {
     if (annotation.elements.length === 0) {
@@ -71,12 +75,14 @@ export function defineTable(env: Environment, { name, attributes, annotations }:
     return mapAll(annotation.elements, ({ value }) => fieldNamed({ title: `Table ${name.text}`, fields }, value).index);
   };
   const key = findAnnotation(annotations, 'primarykey');
-  const plan: TablePlan = {
+  const layout: TablePlan = {
     name: name.text,
     fields,
     primaryKey: [...new Set(key && columnsIn(key))],
     indexed: [...new Set(findAnnotations(annotations, 'index', 'indexby').flatMap(columnsIn))],
   };
+  const store = storeOf(layout);
+  const plan = store ? { ...layout, store } : layout;
   if (!isDeepStrictEqual(env.declared.get(name.text)?.plan, plan)) requireNewName(env, name);
   declare(env, { kind: 'table', plan });
 }

@@ -10,3 +10,10 @@ export function optionalPackage(name: string): string | undefined {
     return undefined;
   }
 }
+
+/** Loads such a package, or throws an error that says how to install it. */
+export function requirePackage<Exports>(name: string, major: number): Exports {
+  const file = optionalPackage(name);
+  if (!file) throw new Error(`it needs the package ${name}: run "npm install ${name}@${major}"`);
+  return createRequire(import.meta.url)(file);
+}

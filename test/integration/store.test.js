@@ -1,0 +1,140 @@
+import { compile } from 'millrace';
+import { Decimal } from 'millrace/sdk';
+import pg from 'pg';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startPostgres } from './servers/postgres.js';
+
+let postgres;
+beforeAll(async () => {
+  postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
+
+const logger = { debug() {}, info() {}, warn() {}, error() {} };
+
+async function running(text, { before, ...options } = {}) {
+  const app = await compile(text, { logger, ...options });
+  onTestFinished(() => app.stop());
+  const errors = [];
+  app.onError(({ message }) => errors.push(message));
+  before?.(app);
+  await app.start();
+  return { app, errors };
+}
+
+test("it uses a table that exists, and sees other clients' changes", async () => {
+  await postgres.sql(`CREATE SCHEMA shop;
+    CREATE TABLE shop."Stock" (id uuid PRIMARY KEY, "Name" varchar(5), amount int, price numeric(30, 2), seen timestamp, extra int DEFAULT 7)`);
+  const { app, errors } = await running(`@store(${postgres.store}, table.name='shop.Stock')
+    define table T (id string, Name string, Amount long, price decimal, seen timestamp);`);
+  const id = '0b3b2f0e-5c58-4f0e-9d55-1f6f4a1f7b11';
+  await postgres.sql(
+    `INSERT INTO shop."Stock" VALUES ($1, 'nut', 3, 12345678901234567890.25, '1970-01-01 00:00:01.0005')`,
+    [id],
+  );
+  const row = { id, Name: 'nut', Amount: 3, price: new Decimal('12345678901234567890.25'), seen: new Date(1000) };
+  expect(app.query(`from T on id == '${id}' and seen == 1000 select *`)).toEqual([row]);
+  expect(app.query("from T on id == 'no uuid' select *")).toEqual([]);
+
+  app.query('update T set T.Amount = T.Amount + 1 on T.seen <= 1000');
+  app.query("update T set T.Name = 'too long' on T.Amount == 4");
+  expect(await postgres.sql('SELECT "Name", amount, extra FROM shop."Stock"')).toEqual([
+    { Name: 'nut', amount: 4, extra: 7 },
+  ]);
+  expect(errors).toEqual([expect.stringMatching(/^Table T: value too long/)]);
+});
+
+test('conditions are tested by the server', async () => {
+  // Reading a row whose n is 0 fails, so a query succeeds only if that row is never fetched.
+  await postgres.sql('CREATE VIEW shares AS SELECT n, 100 / n AS share FROM generate_series(0, 1000) n');
+  const { app } = await running(`@store(${postgres.store}) define table Shares (n int, share int);`);
+  expect(app.query('from Shares on (n == 4 or n >= 1000) and share % 5 == 0 select share')).toEqual([
+    { share: 25 },
+    { share: 0 },
+  ]);
+  expect(() => app.query('from Shares select share')).toThrow('division by zero');
+});
+
+test('names and values stay text', async () => {
+  const name = 'x"; drop table kept; --';
+  const value = "'); DROP TABLE kept; -- $1 \\";
+  await postgres.sql('CREATE TABLE kept ()');
+  const { app, errors } = await running(`@store(${postgres.store}, table.name='${name}') @index('select')
+    define table T (\`select\` string, tags array<string>);`);
+  app.input('T').send({ select: value, tags: [value] });
+  app.input('T').send({ select: 'a\0b' });
+  expect(app.query(`from T on \`select\` == """${value}""" select tags`)).toEqual([{ tags: [value] }]);
+  expect(await postgres.sql(`SELECT "select" FROM ${pg.escapeIdentifier(name)}`)).toEqual([{ select: value }]);
+  expect(await postgres.sql('SELECT FROM kept')).toEqual([]);
+  expect(errors).toEqual([expect.stringContaining('select: PostgreSQL cannot hold')]);
+});
+
+test('an update is worked out again if another client changes the row first', async () => {
+  const { app, errors } = await running(`@store(${postgres.store}) define table Counter (n long);`);
+  app.input('Counter').send({ n: 0 });
+  const other = new pg.Client(postgres.connection);
+  await other.connect();
+  await other.query('BEGIN; UPDATE counter SET n = n + 10');
+  // It commits once the app, which blocks this thread, is waiting for the row.
+  const committed = other.query(`DO $$ BEGIN
+    WHILE NOT EXISTS (SELECT FROM pg_locks WHERE NOT granted) LOOP PERFORM pg_sleep(0.01); END LOOP; END $$; COMMIT`);
+  app.query('update Counter set Counter.n = Counter.n + 1 on true');
+  await committed;
+  await other.end();
+  expect([app.query('from Counter select n'), errors]).toEqual([[{ n: 11 }], []]);
+});
+
+test('it verifies the server on request, and no message holds the password', async () => {
+  const start = (parameters, password = postgres.password) =>
+    running(`@store(type='rdbms', jdbc.url='${postgres.url}?${parameters}', username='mill', password='${password}')
+      define table Secure (n int);`);
+  await start(`sslmode=verify-full&sslrootcert=${postgres.certificate}`);
+  await expect(start('ssl=true')).rejects.toThrow(/The rdbms store of Secure did not open: .*self.signed/);
+  const { message } = await start('sslmode=require', 'hunter2').catch((error) => error);
+  expect(message).toContain('password authentication failed');
+  expect(message).not.toContain('hunter2');
+});
+
+test('a server that stays away makes error records, and is used again once it is back', async () => {
+  const { app, errors } = await running(`@store(${postgres.store}, retry.timeout='0') define table Patient (n int);`);
+  await postgres.halt();
+  app.input('Patient').send({ n: 1 });
+  await postgres.resume();
+  app.input('Patient').send({ n: 2 });
+  expect(errors).toEqual([expect.stringMatching(/^Table Patient: PostgreSQL at 127.0.0.1:\d+ failed/)]);
+  expect(app.query('from Patient select n')).toEqual([{ n: 2 }]);
+});
+
+test('a replay writes nothing twice, and reads what the first run read', async () => {
+  const text = `define stream Visits (page string);
+    @store(${postgres.store}) define table Pages (page string, n long);
+    @store(${postgres.store}) define table Firsts (page string, id string);
+    from Visits[not (Pages.page == page in Pages)] select page, UUID() as id insert into Firsts;
+    from Visits select page, 1L as n update or insert into Pages set Pages.n = Pages.n + 1 on Pages.page == page;
+    from Visits join Pages on Pages.page == Visits.page select Pages.n insert into Counts;`;
+  const visit = ({ app }, pages) => {
+    const counts = [];
+    const stop = app.on('Counts', ({ n }) => counts.push(n));
+    for (const page of pages) app.input('Visits').send({ page });
+    stop();
+    return counts;
+  };
+  const first = await running(text);
+  first.app.journal.mark();
+  visit(first, 'ab');
+  const [restore, mark] = [first.app.snapshot(), first.app.journal.mark()];
+  first.app.journal.release(mark);
+  expect(visit(first, 'acca')).toEqual([2, 1, 2, 3]);
+
+  // The log holds two more events than the first run got to, and the second run is cut short as well.
+  const replay = () => running(text, { restore, before: (app) => app.journal.replayFrom(mark) });
+  expect(visit(await replay(), 'accad')).toEqual([2, 1, 2, 3, 1]);
+  const last = await replay();
+  expect(visit(last, 'accada')).toEqual([2, 1, 2, 3, 1, 4]);
+  last.app.journal.endReplay();
+  expect(visit(last, 'a')).toEqual([5]);
+  expect(last.app.query('from Firsts select page').map(({ page }) => page)).toEqual([...'abcd']);
+
+  last.app.journal.release(last.app.journal.mark());
+  expect(await postgres.sql('SELECT FROM millrace_receipts WHERE writer = $1', [mark.writer])).toEqual([]);
+});
