@@ -155,6 +155,8 @@ export interface Meter {
   readonly errors: number;
   /** What a query or stage passed on. */
   readonly emitted?: number;
+  /** The time spent in a function, estimated from a sample of its calls. */
+  readonly seconds?: number;
 }
 
 export interface StreamSchema {
@@ -169,6 +171,8 @@ export interface Status {
   readonly state: AppState;
   /** Why the app is not running, or why it refuses events. */
   readonly problem: string | undefined;
+  /** Of the app's process. */
+  readonly pid: number | undefined;
   readonly restarts: number;
   readonly lastRestart: { readonly time: number; readonly reason: string } | undefined;
   readonly schemas: readonly StreamSchema[];

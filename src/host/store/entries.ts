@@ -1,0 +1,42 @@
+import type { Deployment, ReplaceOptions, StoredError } from '../api.js';
+
+/** A deployment as it is stored. Its bundles, and its project's code, are files in the host's folder. */
+export interface Version extends Deployment {
+  readonly pinned: { readonly plugins: readonly string[]; readonly code: string | undefined };
+}
+
+/** One event of the log: the number of its entry, and its index there. */
+export interface Place {
+  readonly entry: number;
+  readonly index: number;
+}
+
+/** An event that ends the app's process each time. */
+export interface Culprit extends Place {
+  readonly reason: string;
+}
+
+/** An idempotency key, with the checksum of the request that used it. */
+export type RequestKey = readonly [key: string, checksum: number];
+
+/** All that changes an app's state, but for the passing of time. Each entry has a body, which may be empty. */
+export type Entry =
+  /** The body is the request's, as it came. */
+  | { readonly kind: 'request'; readonly stream: string; readonly key?: RequestKey | undefined }
+  | { readonly kind: 'write'; readonly query: string }
+  | { readonly kind: 'replace'; readonly version: Version; readonly discardState: ReplaceOptions['discardState'] }
+  | { readonly kind: 'errors'; readonly records: readonly NewError[] }
+  | { readonly kind: 'resend' | 'discard'; readonly ids: readonly number[] }
+  | { readonly kind: 'skip'; readonly culprit: Culprit };
+
+export type NewError = Omit<StoredError, 'id'>;
+
+export interface Logged {
+  /** Entries count from 1, with no gaps, over the app's whole life. */
+  readonly number: number;
+  readonly time: number;
+  readonly entry: Entry;
+  readonly body: Uint8Array;
+}
+
+export const NO_BODY = new Uint8Array(0);

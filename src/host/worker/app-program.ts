@@ -1,0 +1,176 @@
+import { guessOrList } from '../../catalog/suggest.js';
+import { objectOf } from '../../connectors/json/infer.js';
+import { ValueReader } from '../../connectors/values/read.js';
+import { rowToJson } from '../../connectors/values/write.js';
+import type { App, ReplaceOptions } from '../../engine/api.js';
+import { compile } from '../../engine/compile.js';
+import { planOnDemand } from '../../languages/siddhiql/index.js';
+import { callsOfApp } from '../../plan/contents.js';
+import { type ErrorRecord, ProcessingError } from '../../runtime/error-record.js';
+import { type Field, isPlainObject } from '../../sdk/index.js';
+import { HostError, type StreamSchema } from '../api.js';
+import { asHostError } from './failure.js';
+import type { Counts, Handover, Inlet, Loaded, Program, Surroundings } from './program.js';
+
+/** What messages call the text of an on-demand query. */
+const QUERY = 'query';
+
+function optionsOf({
+  deployment: { language, variables = {} },
+  catalog,
+  discardState = false,
+}: Loaded): ReplaceOptions {
+  return { ...(language && language !== 'pipeline' && { language }), variables, catalog, discardState };
+}
+
+/** A SiddhiQL or StreamSQL app. */
+export class AppProgram implements Program {
+  private readonly inlets = new Map<string, Inlet>();
+  private readonly errors = { streams: new Map<string, number>(), queries: new Map<string, number>() };
+  /** Those of the on-demand write that is running. They are for its sender, and are not stored. */
+  private failures: ErrorRecord[] | undefined;
+
+  private constructor(
+    private readonly app: App,
+    { report }: Surroundings,
+  ) {
+    const count = (counts: Map<string, number>, name = '') => counts.set(name, (counts.get(name) ?? 0) + 1);
+    app.onError((record) => {
+      if (record.place?.file === QUERY && this.failures) return void this.failures.push(record);
+      count(this.errors.streams, record.stream);
+      count(this.errors.queries, record.query);
+      report(record);
+    });
+  }
+
+  static async compile(loaded: Loaded, around: Surroundings, restore: Uint8Array | undefined): Promise<AppProgram> {
+    const { name: file, clock, logger, activity } = around;
+    const options = { ...optionsOf(loaded), file, clock, logger, activity, keepRows: true, metrics: true };
+    return new AppProgram(await compile(loaded.deployment.text, { ...options, ...(restore && { restore }) }), around);
+  }
+
+  start(): Promise<void> {
+    return this.app.start();
+  }
+
+  inlet(stream: string): Inlet {
+    const inlet = this.inlets.get(stream) ?? this.newInlet(this.schemaOf(stream));
+    this.inlets.set(stream, inlet);
+    return inlet;
+  }
+
+  writes(text: string): boolean {
+    return this.planOf(text).action !== undefined;
+  }
+
+  query(text: string): string {
+    const toJson = rowToJson(
+      this.planOf(text).selection.columns.map(({ name, value }) => ({ name, type: value.type })),
+    );
+    this.failures = [];
+    try {
+      const rows = this.app.query(text);
+      if (this.failures.length > 0) throw new ProcessingError(this.failures);
+      return `[${rows.map(toJson).join()}]`;
+    } catch (error) {
+      throw asHostError(error, 'invalid');
+    } finally {
+      this.failures = undefined;
+    }
+  }
+
+  tap(stream: string, listener: (json: string) => void): () => void {
+    const { kind, fields } = this.schemaOf(stream);
+    if (kind === 'table') throw new HostError('not-found', `${stream} is a table, which has no events: query it`);
+    const toJson = rowToJson(fields);
+    return this.app.on(stream, (event) => listener(toJson(event)));
+  }
+
+  async prepare(next: Loaded): Promise<Handover> {
+    const replacement = await this.app.prepare(next.deployment.text, optionsOf(next));
+    return {
+      dryRun: () => replacement.dryRun(),
+      takeOver: () => {
+        this.inlets.clear();
+        return replacement.takeOver();
+      },
+      connected: () => replacement.connected(),
+      cancel: () => replacement.cancel(),
+    };
+  }
+
+  drain(): Promise<void> {
+    return this.app.drain();
+  }
+
+  flush(): Promise<void> {
+    return this.app.drain();
+  }
+
+  snapshot(): Uint8Array {
+    return this.app.snapshot();
+  }
+
+  describe(): { schemas: StreamSchema[]; calls: string[] } {
+    const { plan } = this.app;
+    const entries = [...callsOfApp(plan).map(({ call }) => call), ...plan.sources, ...plan.sinks];
+    return { schemas: this.schemas(), calls: [...new Set(entries.map(({ entry }) => entry.name))] };
+  }
+
+  counts(): Counts {
+    const { streams, queries, functions } = this.app.metrics();
+    return {
+      streams: streams.map(({ name, events }) => ({ name, count: events, errors: this.errors.streams.get(name) ?? 0 })),
+      queries: queries.map(({ name, eventsIn, eventsOut }) => ({
+        name,
+        count: eventsIn,
+        emitted: eventsOut,
+        errors: this.errors.queries.get(name) ?? 0,
+      })),
+      functions: functions.map(({ name, calls, errors, seconds }) => ({ name, count: calls, errors, seconds })),
+      stages: [],
+    };
+  }
+
+  stop(): Promise<void> {
+    return this.app.stop();
+  }
+
+  private planOf(text: string) {
+    return planOnDemand({ name: QUERY, text }, this.app.plan);
+  }
+
+  /** All but a partition's inner streams. */
+  private schemas(): StreamSchema[] {
+    const { streams, tables, windows } = this.app.plan;
+    const of = (kind: StreamSchema['kind'], all: ReadonlyMap<string, unknown>) =>
+      [...all.keys()].filter((name) => name[0] !== '#').map((name) => ({ name, kind, fields: this.app.schema(name) }));
+    return [...of('stream', streams), ...of('table', tables), ...of('window', windows)];
+  }
+
+  private schemaOf(stream: string): StreamSchema {
+    const all = this.schemas();
+    const found = all.find(({ name }) => name === stream);
+    if (found) return found;
+    const names = all.map(({ name }) => name);
+    const hint = guessOrList(stream, names, 'It has');
+    throw new HostError('not-found', `The app has no stream ${JSON.stringify(stream)}. ${hint}`);
+  }
+
+  private newInlet({ name, fields }: StreamSchema): Inlet {
+    const input = this.app.input(name);
+    return {
+      exactFractions: fields.some(({ type }) => type.includes('decimal')),
+      read: eventReader(fields),
+      send: (values) => input.sendValues(values as unknown[]),
+      show: (values) => Object.fromEntries(fields.map(({ name }, index) => [name, (values as unknown[])[index]])),
+      isWhole: (value) => isPlainObject(value) && fields.every(({ name }) => Object.hasOwn(value, name)),
+    };
+  }
+}
+
+/** As a record of a JSON file, but with nothing learnt from earlier ones, which a replay may not see. */
+function eventReader(fields: readonly Field[]): (value: unknown) => unknown[] {
+  const valuesOf = new ValueReader({ decimal: '.', 'date-order': 'ymd' }).members(fields);
+  return (value) => valuesOf(objectOf(value));
+}

@@ -1,0 +1,151 @@
+import { parseJson, toJson } from '../../sdk/index.js';
+import { HostError, type Limits, type StoredError } from '../api.js';
+import type { Checkpoint } from '../store/checkpoint.js';
+import type { Culprit, Entry, Logged, Version } from '../store/entries.js';
+import { ErrorStore } from '../store/error-store.js';
+import { Keys } from '../store/keys.js';
+import { parseBody, readAll } from './body.js';
+import type { LogClock } from './clock.js';
+import type { ErrorInbox } from './error-inbox.js';
+import type { Inlet, Program } from './program.js';
+import type { Pulse } from './pulse.js';
+
+/** After this many events of one entry have each ended the process, the rest of it is not tried. */
+const MOST_CULPRITS = 3;
+
+/** Events that have been checked, for the version that `inlet` belongs to. */
+export interface Batch {
+  readonly inlet: Inlet;
+  readonly events: readonly unknown[];
+}
+
+export interface MachineParts {
+  readonly program: Program;
+  readonly clock: LogClock;
+  readonly inbox: ErrorInbox;
+  readonly pulse: Pulse;
+}
+
+/** All that a checkpoint holds, and how each entry of the log changes it. A first run and a replay share this. */
+export class Machine {
+  version: Version;
+  /** The number of the last entry that was applied. */
+  applied: number;
+  readonly keys: Keys;
+  readonly errors: ErrorStore;
+  private readonly culprits = new Map<number, Culprit[]>();
+
+  constructor(
+    private readonly parts: MachineParts,
+    from: Checkpoint,
+    limits: Limits,
+  ) {
+    this.version = from.version;
+    this.applied = from.entry;
+    this.keys = new Keys(limits.keys, from.keys);
+    this.errors = new ErrorStore(limits.errorRecords, from.errors);
+  }
+
+  capture(): Checkpoint {
+    const { version, applied: entry, keys, errors, parts } = this;
+    const state = parts.program.snapshot();
+    return { version, entry, time: parts.clock.now(), keys: keys.save(), errors: errors.save(), state };
+  }
+
+  avoid(culprit: Culprit): void {
+    const known = (this.culprits.get(culprit.entry) ?? []).filter(({ index }) => index !== culprit.index);
+    this.culprits.set(culprit.entry, [...known, culprit]);
+  }
+
+  /** Throws a `HostError` unless all events are good. */
+  read(stream: string, body: Uint8Array): Batch {
+    const inlet = this.parts.program.inlet(stream);
+    return { inlet, events: readAll(parseBody(body, inlet.exactFractions), inlet.read) };
+  }
+
+  /** The event of an error record. Throws if it cannot be sent again. */
+  readAgain({ stream, stage, input }: StoredError): Batch {
+    const name = stream ?? stage;
+    if (name === undefined || input === undefined) throw new HostError('invalid', 'it holds no event');
+    const inlet = this.parts.program.inlet(name);
+    const value = parseJson(input, inlet.exactFractions);
+    if (!inlet.isWhole(value)) throw new HostError('invalid', `it holds no whole event of ${name}`);
+    return { inlet, events: readAll([value], inlet.read) };
+  }
+
+  /** Moves to an entry's time. */
+  arriveAt({ number, time }: Pick<Logged, 'number' | 'time'>): void {
+    const { clock } = this.parts;
+    clock.advanceTo(Math.max(time, clock.now()));
+    this.applied = number;
+  }
+
+  /** Gives the number of events or records that the entry was about. `batch` saves reading a request again. */
+  apply(logged: Logged, batch?: Batch): number {
+    const { entry, number } = logged;
+    this.arriveAt(logged);
+    try {
+      return this.change(entry, logged, batch);
+    } finally {
+      this.parts.pulse.at(0, 0);
+      this.culprits.delete(number);
+    }
+  }
+
+  private change(entry: Entry, { number, body }: Logged, batch: Batch | undefined): number {
+    switch (entry.kind) {
+      case 'request': {
+        const { inlet, events } = batch ?? this.read(entry.stream, body);
+        for (let index = 0; index < events.length; index++)
+          this.send(number, index, entry.stream, inlet, events[index]);
+        if (entry.key) this.keys.add(entry.key, events.length);
+        return events.length;
+      }
+      case 'write':
+        if (this.enter(number, 0, () => ({ input: toJson(entry.query) }))) this.parts.program.query(entry.query);
+        return 1;
+      case 'errors':
+        for (const record of entry.records) this.errors.add(record);
+        return entry.records.length;
+      case 'resend':
+        return entry.ids.filter((id, index) => this.resend(id, number, index)).length;
+      case 'discard':
+        return entry.ids.filter((id) => this.errors.take(id)).length;
+      // Recovery looks ahead for the one, and the other cannot be done without waiting.
+      case 'skip':
+      case 'replace':
+        return 0;
+    }
+  }
+
+  private resend(id: number, number: number, index: number): boolean {
+    const record = this.errors.find(id);
+    if (!record) return false;
+    const { inlet, events } = this.readAgain(record);
+    this.errors.take(id);
+    this.send(number, index, record.stream ?? record.stage, inlet, events[0]);
+    return true;
+  }
+
+  private send(number: number, index: number, stream: string | undefined, inlet: Inlet, event: unknown): void {
+    if (this.culprits.size === 0) this.parts.pulse.at(number, index);
+    else if (!this.enter(number, index, () => ({ stream, input: toJson(inlet.show(event)) }))) return;
+    inlet.send(event);
+  }
+
+  /** False for an event that must not run, which becomes an error record. */
+  private enter(number: number, index: number, describe: () => Partial<StoredError>): boolean {
+    const { inbox, clock, pulse } = this.parts;
+    const known = this.culprits.get(number) ?? [];
+    const own = known.find((culprit) => culprit.index === index);
+    if (!own && known.filter((culprit) => culprit.index < index).length < MOST_CULPRITS) {
+      pulse.at(number, index);
+      return true;
+    }
+    const message = own
+      ? `This event ends the app each time: ${own.reason}`
+      : `This event was not tried, as ${MOST_CULPRITS} before it in its request each ended the app`;
+    inbox.add({ time: clock.now(), message, ...describe() });
+    return false;
+  }
+}

@@ -1,0 +1,71 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import type { Activity } from '../../runtime/activity.js';
+import type { Clock } from '../../runtime/clock.js';
+import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { Logger } from '../../sdk/index.js';
+import type { Deployment, Meter, ReplaceOptions, StateChange, Status } from '../api.js';
+
+/** A deployment with its functions loaded. */
+export interface Loaded {
+  readonly deployment: Deployment;
+  readonly catalog: Catalog;
+  readonly discardState?: ReplaceOptions['discardState'];
+}
+
+export interface Surroundings {
+  readonly name: string;
+  readonly clock: Clock;
+  readonly logger: Logger;
+  readonly activity: Activity;
+  report(record: ErrorRecord & { readonly stage?: string }): void;
+}
+
+/** The way into one stream, for one version of the program. */
+export interface Inlet {
+  /** True if a fraction may have more digits than a double holds. */
+  readonly exactFractions: boolean;
+  /** Turns parsed JSON into what `send` takes, or throws. */
+  read(value: unknown): unknown;
+  send(event: unknown): void;
+  /** What `read` gave, as an error record's input. */
+  show(event: unknown): unknown;
+  /** False for what is left of an event after some of its attributes were no longer needed. */
+  isWhole(value: unknown): boolean;
+}
+
+export interface Handover {
+  dryRun(): readonly StateChange[];
+  /** If it throws, nothing has changed. */
+  takeOver(): readonly StateChange[];
+  connected(): Promise<void>;
+  cancel(): void;
+}
+
+export type Count = Omit<Meter, 'rate'>;
+export type Counts = Record<'streams' | 'queries' | 'functions' | 'stages', readonly Count[]>;
+
+/** What the host needs of an app or a pipeline. Given the same calls at the same times, it reaches the same state. */
+export interface Program {
+  start(): Promise<void>;
+  /** Throws a `HostError` if there is no such stream. */
+  inlet(stream: string): Inlet;
+  /** Whether an on-demand query changes anything. Throws if it does not compile. */
+  writes(query: string): boolean;
+  /** The rows as JSON. */
+  query(text: string): string;
+  /** Gives each event of a stream as JSON. Returns a function that ends this. */
+  tap(stream: string, listener: (json: string) => void): () => void;
+  prepare(next: Loaded): Promise<Handover>;
+  /** Resolves when the sinks can take more. */
+  drain(): Promise<void>;
+  /** Resolves when all that the sinks have been given so far is safe with them. */
+  flush(): Promise<void>;
+  snapshot(): Uint8Array;
+  describe(): Pick<Status, 'schemas' | 'calls'>;
+  counts(): Counts;
+  stop(): Promise<void>;
+}
+
+export async function compileProgram(loaded: Loaded, around: Surroundings, state?: Uint8Array): Promise<Program> {
+  return (await import('./app-program.js')).AppProgram.compile(loaded, around, state);
+}

@@ -1,0 +1,157 @@
+import { messageOf } from '../../sdk/index.js';
+import { type Deployment, HostError, type ReplaceOptions, type ReplaceReport } from '../api.js';
+import type { Figures } from '../protocol.js';
+import type { Checkpoint } from '../store/checkpoint.js';
+import { NO_BODY, type Version } from '../store/entries.js';
+import { dropFunctionsExcept, pinFunctions } from '../store/functions.js';
+import { oneAtATime, within } from '../waiting.js';
+import { Checkpointer } from './checkpointer.js';
+import { ErrorDesk } from './error-desk.js';
+import { Journal } from './journal.js';
+import type { Handover } from './program.js';
+import { Rates } from './rates.js';
+import { Requests } from './requests.js';
+import { announce, type Started, type Worker } from './startup.js';
+import { Taps } from './taps.js';
+
+/** For how many milliseconds a checkpoint that somebody waits for may wait for the sinks. */
+const SINK_PATIENCE = 5000;
+
+/** A running app, as its worker serves it. */
+export class Service {
+  readonly requests: Requests;
+  readonly errors: ErrorDesk;
+  readonly taps: Taps;
+  private readonly journal: Journal;
+  private readonly checkpointer: Checkpointer;
+  private readonly rates: Rates;
+  /** For all that adds to the stored functions or deletes them. */
+  private readonly changingFunctions = oneAtATime();
+  private isStopping = false;
+
+  constructor(
+    private readonly worker: Worker,
+    private readonly started: Started,
+    private readonly onCheckpoint: () => void,
+  ) {
+    const { log, clock, program, pulse } = started;
+    this.journal = new Journal(log, clock, (error) => pulse.die(`could not go on: ${messageOf(error)}`));
+    this.requests = new Requests(started, this.journal);
+    this.errors = new ErrorDesk(worker, started, this.journal);
+    this.taps = new Taps(program, worker.notify);
+    this.rates = new Rates(program.counts());
+    this.checkpointer = new Checkpointer(worker, started, this.journal, {
+      storeErrors: () => this.errors.store(),
+      written: (checkpoint) => this.tidy(checkpoint),
+    });
+  }
+
+  /** Lets time pass. */
+  run(): void {
+    this.journal.afterWork = () => this.checkpointer.takeIfDue();
+    this.started.clock.follow(async () => {
+      await this.requests.room();
+      await this.journal.alone(() => this.catchUp());
+    });
+    this.maintain();
+  }
+
+  /** Called now and then. */
+  maintain(): void {
+    if (this.isStopping) return;
+    this.errors.storeSoon();
+    this.checkpointer.takeIfDue();
+  }
+
+  figures(): Figures {
+    const { program, machine } = this.started;
+    const { last, logBytes, problem } = this.checkpointer;
+    return {
+      ...program.describe(),
+      ...this.rates.of(program.counts()),
+      problem: this.journal.problem ?? problem,
+      errorRecords: machine.errors.size,
+      memoryBytes: process.memoryUsage.rss(),
+      stateBytes: last.stateBytes,
+      logBytes,
+      lastCheckpoint: last.time,
+    };
+  }
+
+  async query(text: string): Promise<string> {
+    const { program, machine } = this.started;
+    if (!program.writes(text))
+      return this.journal.alone(() => {
+        this.catchUp();
+        return program.query(text);
+      });
+    await this.journal.commit(() => ({
+      entry: { kind: 'write', query: text },
+      apply: (logged) => machine.apply(logged),
+    }));
+    return '[]';
+  }
+
+  replace(deployment: Deployment, { dryRun, discardState }: ReplaceOptions): Promise<ReplaceReport> {
+    const { program, pulse } = this.started;
+    return this.changingFunctions(async () => {
+      const [version, catalog] = await pinFunctions(this.worker.folder, deployment);
+      const handover = await pulse.heavy(() => program.prepare({ deployment, catalog, discardState }));
+      try {
+        if (dryRun) return { changes: await this.journal.alone(() => pulse.heavy(() => handover.dryRun())), pause: 0 };
+        const report = await this.journal.alone(() => this.takeOver(handover, version, discardState));
+        await handover.connected().catch((error) => this.worker.logger.error(messageOf(error)));
+        return report;
+      } finally {
+        handover.cancel();
+      }
+    });
+  }
+
+  async checkpoint(): Promise<void> {
+    if (!(await within(SINK_PATIENCE, this.checkpointer.take())))
+      throw new HostError('busy', 'The checkpoint is still waiting for the sinks or the disk');
+  }
+
+  /** Whatever fails here, the log holds all that was acknowledged. */
+  async stop(): Promise<void> {
+    this.isStopping = true;
+    this.journal.afterWork = () => {};
+    await this.checkpoint();
+    await this.journal.alone(() => within(SINK_PATIENCE, this.started.program.stop()));
+  }
+
+  private catchUp(): void {
+    const { clock } = this.started;
+    if (!this.isStopping) clock.advanceTo(clock.present);
+  }
+
+  /** The entry follows the hand-over, so that the log holds only those that worked. No event comes between the two. */
+  private async takeOver(handover: Handover, version: Version, discardState: ReplaceOptions['discardState']) {
+    const { machine, clock, log, pulse } = this.started;
+    const start = performance.now();
+    this.catchUp();
+    const changes = await pulse.heavy(() => handover.takeOver());
+    const [number, time] = [log.next, clock.now()];
+    await log
+      .append(time, [{ kind: 'replace', version, discardState }], [NO_BODY])
+      .catch((error) =>
+        pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`),
+      );
+    machine.arriveAt({ number, time });
+    machine.version = version;
+    announce(this.worker, version);
+    this.taps.renew();
+    return { changes, pause: performance.now() - start };
+  }
+
+  private tidy({ version }: Checkpoint): void {
+    const { machine, inbox } = this.started;
+    inbox.expectNoMore();
+    this.onCheckpoint();
+    this.changingFunctions(async () => {
+      // Otherwise the log names versions that this checkpoint does not.
+      if (version === machine.version) await dropFunctionsExcept(this.worker.folder, version);
+    }).catch((error) => this.worker.logger.warn(`Old functions could not be deleted: ${messageOf(error)}`));
+  }
+}
