@@ -6,7 +6,11 @@ import { survives } from './vices.js';
 test('an event that calls process.exit on each replay becomes an error record, for good', async () => {
   const host = await survives('process.exit(3)', /the function test:vice called process.exit\(3\)/);
   const again = await reopen(crashImage(host.folder));
-  expect([await totals(again), (await again.errors()).total, again.status().restarts]).toEqual([await totals(host), 1, 0]);
+  expect([await totals(again), (await again.errors()).total, again.status().restarts]).toEqual([
+    await totals(host),
+    1,
+    0,
+  ]);
 });
 
 test('an asynchronous throw restarts the app once, and subscribers stay', async () => {
@@ -16,7 +20,7 @@ test('an asynchronous throw restarts the app once, and subscribers stay', async 
   }`;
   const host = await deploy(TOTALS.replace('from In', 'from In[test:vice(n)]'), { functions });
   const seen = [];
-  await host.subscribe('In', { events: (events) => void seen.push(...events) });
+  await host.subscribe('In', { events: (events) => void seen.push(...events), ended: () => {} });
   await host.send('In', json([{ n: 13 }, { n: 13 }]));
   const { restarts, lastRestart } = await restarted(host, 1);
   expect([restarts, lastRestart.reason]).toEqual([1, expect.stringMatching(/too late \(.*test.ts:2:\d+\)/)]);

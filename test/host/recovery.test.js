@@ -52,8 +52,14 @@ test('a torn end is cut off and reported; damage before it stops the app and cha
   bytes[bytes.indexOf('"n":2') + 4] ^= 1;
   writeFileSync(lastSegment(damaged), bytes);
   const failed = await reopen(damaged);
-  expect(failed.status()).toMatchObject({ state: 'failed', problem: expect.stringMatching(/\.log is damaged: entry 2/) });
-  expect([failed.deployment.text, (await refusalOf(failed.send('In', json([])))).code]).toEqual([TOTALS, 'unavailable']);
+  expect(failed.status()).toMatchObject({
+    state: 'failed',
+    problem: expect.stringMatching(/\.log is damaged: entry 2/),
+  });
+  expect([failed.deployment.text, (await refusalOf(failed.send('In', json([])))).code]).toEqual([
+    TOTALS,
+    'unavailable',
+  ]);
   expect(readFileSync(lastSegment(damaged))).toEqual(bytes);
 
   const headless = crashImage(host.folder);
@@ -66,15 +72,27 @@ test('a torn end is cut off and reported; damage before it stops the app and cha
 test('each part of the log is replayed into the version and the functions that first saw it', async () => {
   const scaled = (factor) => `export function scale(n: bigint): bigint { return n * ${factor}n; }`;
   const text = `${TOTALS.replace('from In', 'from Scaled')} from In select test:scale(n) as n insert into Scaled;`;
-  const host = await deploy({ text: `define stream Scaled (n long); ${text}`, labels: { number: 1 } }, { functions: scaled(1) });
+  const host = await deploy(
+    { text: `define stream Scaled (n long); ${text}`, labels: { number: 1 } },
+    { functions: scaled(1) },
+  );
   const next = { ...host.deployment, labels: { number: 2 } };
   await host.send('In', json([{ n: 1 }]));
 
   addFiles(host.project, { 'functions/test.ts': scaled(10) });
-  expect((await host.replace(next, { dryRun: true })).changes).toContainEqual(expect.objectContaining({ id: 'query totals', outcome: 'kept' }));
-  const refusal = await refusalOf(host.replace({ ...next, text: next.text.replace('events long', 'events long, more int').replace('as events', 'as events, 1 as more') }));
+  expect((await host.replace(next, { dryRun: true })).changes).toContainEqual(
+    expect.objectContaining({ id: 'query totals', outcome: 'kept' }),
+  );
+  const refusal = await refusalOf(
+    host.replace({
+      ...next,
+      text: next.text.replace('events long', 'events long, more int').replace('as events', 'as events, 1 as more'),
+    }),
+  );
   expect(refusal.code).toBe('refused');
-  expect(refusal.details.report.changes).toContainEqual(expect.objectContaining({ id: 'table Totals', outcome: 'refused' }));
+  expect(refusal.details.report.changes).toContainEqual(
+    expect.objectContaining({ id: 'table Totals', outcome: 'refused' }),
+  );
   await host.send('In', json([{ n: 1 }]));
   expect(host.deployment.labels).toEqual({ number: 1 });
 
@@ -82,6 +100,7 @@ test('each part of the log is replayed into the version and the functions that f
   await host.send('In', json([{ n: 1 }]));
   addFiles(host.project, { 'functions/test.ts': 'no longer code' });
   const again = await reopen(crashImage(host.folder));
-  for (const each of [host, again]) expect([await totals(each), each.deployment.labels]).toEqual([{ events: 3, total: 12 }, { number: 2 }]);
+  for (const each of [host, again])
+    expect([await totals(each), each.deployment.labels]).toEqual([{ events: 3, total: 12 }, { number: 2 }]);
   await eventually(() => expect(readdirSync(path.join(again.folder, 'functions'))).toHaveLength(1));
 });

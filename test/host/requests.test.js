@@ -24,7 +24,10 @@ test('a request is a JSON array or JSON lines, all or nothing, with exact longs'
   for (const [body, message] of Object.entries(refusals))
     expect(await refusalOf(send(body))).toMatchObject({ code: 'invalid', message: expect.stringMatching(message) });
   expect((await refusalOf(host.send('In', Buffer.from([0x7b, 0xe9])))).message).toMatch(/not UTF-8/);
-  expect(await refusalOf(host.send('Inn', json([])))).toMatchObject({ code: 'not-found', message: expect.stringContaining('"In"') });
+  expect(await refusalOf(host.send('Inn', json([])))).toMatchObject({
+    code: 'not-found',
+    message: expect.stringContaining('"In"'),
+  });
 
   expect(await host.query('from Totals select events, total')).toBe('[{"events":5,"total":9007199254741001}]');
   expect((await refusalOf(host.query('from Totals select evnts'))).details.diagnostics).toHaveLength(1);
@@ -68,7 +71,10 @@ test('error records are stored once, within the limit, and can be sent again or 
   expect(await host.discardErrors([3])).toBe(1);
   expect((await refusalOf(host.discardErrors([3]))).code).toBe('not-found');
   const left = await host.errors();
-  expect(left.records.map(({ id, input }) => [id, input])).toEqual([[4, '{"n":-4}'], [5, '{"n":-2}']]);
+  expect(left.records.map(({ id, input }) => [id, input])).toEqual([
+    [4, '{"n":-4}'],
+    [5, '{"n":-2}'],
+  ]);
 
   const again = await reopen(crashImage(host.folder), { limits });
   expect(await again.errors()).toEqual(left);

@@ -12,7 +12,12 @@ export async function survives(statement, reason, limits = {}) {
   await refusalOf(send());
   await eventually(async () => expect((await host.errors()).total).toBe(1));
   expect((await restarted(host, 2)).lastRestart.reason).toMatch(reason);
-  expect((await host.errors()).records).toMatchObject([{ stream: 'In', input: '{"n":13}', message: expect.stringMatching(reason) }]);
-  expect([await send(), await totals(host)]).toEqual([{ accepted: 3, duplicate: true }, { events: 2, total: 3 }]);
+  expect((await host.errors()).records).toMatchObject([
+    { stream: 'In', input: '{"n":13}', message: expect.stringMatching(reason) },
+  ]);
+  expect([await send(), await totals(host)]).toEqual([
+    { accepted: 3, duplicate: true },
+    { events: 2, total: 3 },
+  ]);
   return host;
 }

@@ -143,6 +143,8 @@ async function replay(
     await nextTurn();
     turnStart = performance.now();
   }
+  // An app whose overdue timers end it has not started.
+  started.clock.advanceTo(started.clock.present);
 }
 
 function applyAgain({ machine, inbox }: Started, logged: Logged): void {
