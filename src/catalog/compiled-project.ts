@@ -77,14 +77,16 @@ function resolveModules({ folder, sources, settings, blame }: ProjectParts) {
   return { settings: resolved, requests: [...requests.values()] };
 }
 
-function hasSignature({ names, allow }: Settings, skipped: SkippedExport): boolean {
+/** Whether the settings give an export the types that its own text does not. */
+export function hasSignature({ names, allow }: Settings, skipped: Pick<SkippedExport, 'module' | 'export'>): boolean {
+  const isItsModule = (module: string): boolean => moduleName(module) === moduleName(skipped.module);
   const isMapped = Object.values(names).some(
     (mapping) =>
       mapping.signature !== undefined &&
-      (mapping.module ?? skipped.module) === skipped.module &&
+      isItsModule(mapping.module ?? skipped.module) &&
       (mapping.export ?? skipped.export) === skipped.export,
   );
-  return isMapped || allow.some(({ module }) => module === skipped.module);
+  return isMapped || allow.some(({ module }) => isItsModule(module));
 }
 
 function pointAtDuplicate(folder: string, error: DuplicateError): Error {

@@ -19,8 +19,11 @@ export interface PlainSignature {
 
 export type PlainExport = { readonly place: Place } & (
   | { readonly signatures: PlainSignature[] }
-  | { readonly problem: string }
+  | { readonly problem: string; readonly isFunction: boolean }
 );
+
+/** The problem of an export that may be any value, such as a builder's result. Only running it can tell. */
+const NO_FUNCTION = 'it is not written as a function with annotations';
 
 type Callable = FunctionNode | ArrowFunctionExpression | TSFunctionType;
 
@@ -51,7 +54,7 @@ export async function readPlainExports(file: string, text: string): Promise<Map<
     } catch (error) {
       if (!(error instanceof Untypable)) throw error;
       const problem = file.endsWith('js') ? 'JavaScript has no annotations: wrap it in scalar({…})' : error.message;
-      return { problem, place };
+      return { problem, place, isFunction: error.message !== NO_FUNCTION };
     }
   };
 
@@ -111,7 +114,7 @@ function callableOf(node: Node): Callable {
       if (node.init) return callableOf(node.init);
     }
   }
-  throw new Untypable('it is not written as a function with annotations');
+  throw new Untypable(NO_FUNCTION);
 }
 
 function signatureOf(callable: Callable, scope: TypeScope): Omit<PlainSignature, 'description'> {

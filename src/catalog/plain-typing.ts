@@ -54,7 +54,7 @@ function isPlainFunction(value: unknown): boolean {
 }
 
 /** TypeScript allows names, such as `$sum`, that the SDK does not. */
-function refusalOf(name: string, { signatures }: Pick<TypedExport, 'signatures'>): string | undefined {
+export function refusalOf(name: string, { signatures }: Pick<TypedExport, 'signatures'>): string | undefined {
   try {
     for (const signature of signatures) plainScalar(name, signature, () => null);
     return undefined;

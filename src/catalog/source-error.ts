@@ -18,7 +18,10 @@ export interface Problem {
 
 /** What is wrong in a project's own files. The message is ready to print. */
 export class SourceError extends DefinitionError {
-  constructor(problems: readonly Problem[], options?: ErrorOptions) {
+  constructor(
+    readonly problems: readonly Problem[],
+    options?: ErrorOptions,
+  ) {
     super(problems.map(render).join('\n\n'), options);
   }
 }

@@ -27,6 +27,12 @@ function sourcesUnder(folder: string): string[] {
   return filesUnder(folder, NOT_FUNCTIONS).filter((file) => SOURCE_EXTENSION.test(file));
 }
 
+/** Whether a path from the project is one that `findSources` would give. */
+export function isSource(file: string): boolean {
+  const [folder, ...rest] = file.split('/');
+  return folder === 'functions' && SOURCE_EXTENSION.test(file) && !rest.some((name) => NOT_FUNCTIONS.test(name));
+}
+
 /** All files at any depth, sorted, less the files and folders whose names match. None if there is no such folder. */
 export function filesUnder(folder: string, skipped: RegExp): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];

@@ -3,6 +3,7 @@ import { formatPlace } from '../catalog/source-error.js';
 import { userPlaces } from '../catalog/stack.js';
 import { CompileError } from '../plan/compile-error.js';
 import { DefinitionError } from '../sdk/index.js';
+import { WorkbenchError } from '../workbench/errors.js';
 import { CommandError, EXIT, hasCode, reasonOf } from './exit.js';
 import { printError, printMessage } from './terminal/messages.js';
 
@@ -26,5 +27,6 @@ export function reportFailure(error: unknown): number {
     return EXIT.wrongCall;
   }
   printError([reasonOf(error), ...userSourceLines(error)].join('\n'));
+  if (error instanceof WorkbenchError) return EXIT.wrongCall;
   return error instanceof CommandError ? error.exitCode : EXIT.errors;
 }

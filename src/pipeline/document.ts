@@ -27,7 +27,7 @@ const NAME = /^[\p{L}\p{N}_-]+$/u;
 
 const plain = verbatim.map(({ text }) => text);
 
-const common = {
+export const common = {
   name: plain
     .map((name) => {
       if (NAME.test(name)) return name;
@@ -41,7 +41,7 @@ const common = {
   onError: oneOf(['report', 'discard', 'stop']).or('report'),
 };
 
-const KINDS: Readonly<Record<string, Shape<unknown>>> = {
+export const KINDS: Readonly<Record<string, Shape<unknown>>> = {
   ...ORIGINS,
   ...Object.fromEntries(processors.map(({ key, settings, description }) => [key, settings.about(description)])),
   ...DESTINATIONS,

@@ -53,7 +53,9 @@ function inputsOf({ key, from, span }: StageEntry, above: readonly RunningStage[
   const previous = above.at(-1);
   if (key in ORIGINS && (previous || from))
     refuse('invalid-stage', 'A pipeline has one origin, which is its first stage and reads no other', span);
-  if (from?.length) return mapAll(from, (name) => laneNamed(above, name));
+  if (from?.length === 0)
+    refuse('unconnected', 'This stage reads from no other', span, 'Name a stage above it in "from".');
+  if (from) return mapAll(from, (name) => laneNamed(above, name));
   if (!previous) return [];
   const main = previous.lanes.find(({ name }) => name === '');
   if (main) return [main];

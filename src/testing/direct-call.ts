@@ -17,7 +17,7 @@ export interface DirectCall<Callbacks, SiteContext> extends Prepared<Callbacks, 
 }
 
 export async function prepareCall<Callbacks, SiteContext>(
-  { entry }: Subject<Scalar | Aggregate>,
+  { entry, logger = silentLogger }: Subject<Scalar | Aggregate>,
   site: Site,
   expiry?: Expiry,
 ): Promise<DirectCall<Callbacks, SiteContext>> {
@@ -32,7 +32,7 @@ export async function prepareCall<Callbacks, SiteContext>(
   const type = compute(entry.definition.returns, resolved.site);
   const call = { ...resolved, outputs: [{ name: 'result', type, index: 0 }] };
   const use = { call, expiry };
-  const context = contextOf(use, silentLogger);
+  const context = contextOf(use, logger);
   const callbacks = callbacksOf(use, await entry.definition.setup?.(context as never)) as Callbacks;
   const checkResult = resultChecker(type);
   return { call, context: context as SiteContext, callbacks, type, checkResult, pass: (args) => pass(call, args) };

@@ -29,6 +29,10 @@ export function hasFailed({ checks }: Report): boolean {
   return checks.some(({ status }) => status === 'failed');
 }
 
+export function statusOf(report: Report): Check['status'] {
+  return hasFailed(report) ? 'failed' : report.checks.some(({ status }) => status === 'passed') ? 'passed' : 'noted';
+}
+
 export function describeRow(row: readonly unknown[]): string {
   return row.map(describeValue).join(', ');
 }
@@ -43,7 +47,7 @@ export const MARKS = { passed: '✓', noted: '!', failed: '✗' } as const;
 export function formatReport(report: Report, mark = (status: Check['status']): string => MARKS[status]): string {
   const passed = report.checks.filter(({ status }) => status === 'passed').map(({ name }) => name);
   const others = report.checks.filter(({ status }) => status !== 'passed');
-  const status = hasFailed(report) ? 'failed' : passed.length > 0 ? 'passed' : 'noted';
+  const status = statusOf(report);
   return [
     `${mark(status)} ${report.subject}`,
     ...(passed.length > 0 ? [`    ${status === 'failed' ? 'passed: ' : ''}${passed.join(', ')}`] : []),

@@ -15,6 +15,8 @@ import { ordinaryValues, typeOfValues } from './values.js';
 export interface Subject<D extends Definition = FunctionDefinition> {
   readonly entry: Entry<D>;
   readonly catalog: Catalog;
+  /** The default is silent. */
+  readonly logger?: Logger;
 }
 
 /** The values of one call's arguments, constants included. */

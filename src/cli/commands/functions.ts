@@ -4,29 +4,22 @@ import { loadProject, type ProjectOptions } from '../../catalog/project.js';
 import { didYouMean, listed } from '../../catalog/suggest.js';
 import { printable } from '../../plan/code-frame.js';
 import { describeValue, toJson } from '../../sdk/index.js';
+import {
+  entriesIn,
+  LISTED_LANGUAGES as LANGUAGES,
+  type CallingLanguage as Language,
+} from '../../workbench/functions/callable.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 import { styled } from '../terminal/text.js';
 
-/** Each language has functions of its own, which hide the shared ones of the same name. */
-const LANGUAGES = {
-  siddhiql: async (catalog: Catalog) => catalog,
-  sql: async (catalog: Catalog) => (await import('../../languages/sql/catalog.js')).sqlCatalog(catalog),
-  el: async (catalog: Catalog) => (await import('../../languages/el/index.js')).elCatalog(catalog),
-};
-type Language = keyof typeof LANGUAGES;
-
 async function callableIn(language: Language, catalog: Catalog): Promise<FunctionInfo[]> {
-  const entries = (await LANGUAGES[language](catalog)).entries();
-  // Those in `sql:` stand behind operators, and no query names them.
-  return entries
-    .map(describeEntry)
-    .filter(({ name, kind }) => (language === 'el' ? kind === 'scalar' : !name.startsWith('sql:')));
+  return (await entriesIn(language, catalog)).map(describeEntry);
 }
 
 /** For a word that the chosen language lacks. */
 async function pointToOthers(word: string, catalog: Catalog): Promise<void> {
-  for (const language of Object.keys(LANGUAGES) as Language[]) {
+  for (const language of LANGUAGES) {
     const others = (await callableIn(language, catalog)).filter((info) => matches(info, word));
     if (others.length > 0)
       printMessage(`Add --language ${language} for ${listed([...new Set(others.map(({ name }) => name))])}.`);

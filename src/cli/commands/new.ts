@@ -1,11 +1,8 @@
-import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { loadProject } from '../../catalog/project.js';
-import { replaceFile } from '../../catalog/replace-file.js';
+import { addFunction } from '../../workbench/new/index.js';
+import { type Answers, kindNamed } from '../../workbench/new/request.js';
 import { CommandError } from '../exit.js';
-import { addToFile } from '../new/add-to-file.js';
-import { TEMPLATES } from '../new/kinds/index.js';
-import { type Answers, baseName, draftOf, kindNamed, requireFreeName } from '../new/request.js';
 import { STDIN, STDOUT } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 
@@ -28,18 +25,8 @@ export async function newFunction(
     return;
   }
 
-  requireFreeName(answers.kind, answers.name, entries);
-  const draft = draftOf(answers);
-  const template = TEMPLATES[answers.kind];
-  const file = `functions/${baseName(answers.name)}.ts`;
-  const isNewFile = !existsSync(file);
-  addToFile(file, draft, answers.kind, template);
+  const { file, isNewFile, testFile } = addFunction(answers, entries);
   printMessage(`${isNewFile ? 'Wrote' : 'Added to'} ${file}: the ${answers.kind} ${answers.name}`);
-
-  const testFile = `test/${answers.name.replace(':', '-')}-${answers.kind}.test.yaml`;
-  if (template.appTest && !existsSync(testFile)) {
-    replaceFile(testFile, template.appTest(draft));
-    printMessage(`Wrote ${testFile}: its example`);
-  }
-  printMessage(`Try it with: millrace test ${template.appTest ? testFile : answers.name}`);
+  if (testFile) printMessage(`Wrote ${testFile}: its example`);
+  printMessage(`Try it with: millrace test ${testFile ?? answers.name}`);
 }

@@ -1,8 +1,8 @@
 import { cancel, intro, isCancel, outro, select, text } from '@clack/prompts';
 import type { Entry } from '../../catalog/catalog.js';
 import { messageOf } from '../../sdk/index.js';
-import { TEMPLATES } from './kinds/index.js';
-import { type Answers, KINDS, parseInputs, parseOutputs, requireFreeName } from './request.js';
+import { TEMPLATES } from '../../workbench/new/kinds/index.js';
+import { type Answers, KINDS, parseInputs, parseOutputs, requireFreeName } from '../../workbench/new/request.js';
 
 class Cancelled extends Error {}
 

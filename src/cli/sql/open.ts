@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Catalog } from '../../catalog/catalog.js';
 import { loadProject } from '../../catalog/project.js';
 import { OpenDatabase } from '../../engine/database/database.js';
+import { DEFAULT_WAREHOUSE } from '../../engine/database/session.js';
 import { TableError } from '../../engine/database/table-error.js';
 import { findOption } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
@@ -14,8 +15,6 @@ import { InputFile, STANDARD } from '../files/input-file.js';
 import { encodingOf, type ReadFlags } from '../files/rows.js';
 import { keyValues, labelled, size } from '../flags.js';
 import { logger, printMessage } from '../terminal/messages.js';
-
-const DEFAULT_WAREHOUSE = 'warehouse';
 
 /** The flags of every command that takes SQL. */
 export interface DatabaseFlags extends ReadFlags {

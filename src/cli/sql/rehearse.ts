@@ -1,39 +1,9 @@
-import type { Result } from '../../engine/database/task.js';
-import { parseScript, type Statement } from '../../languages/sql/index.js';
-import { CompileError } from '../../plan/compile-error.js';
-import type { Diagnostic } from '../../plan/diagnostic.js';
+import { rehearse as rehearseIn } from '../../engine/database/rehearse.js';
 import { readText } from '../files/source-text.js';
 import { type DatabaseFlags, openDatabase } from './open.js';
 
-/**
- * Plans each statement of a script as if those before it had run, and gives the plans. Nothing on disk changes.
- * It throws one `CompileError` for the mistakes of all.
- */
+/** The plans of a script's statements. Nothing on disk changes. */
 export async function rehearse(file: string, flags: DatabaseFlags): Promise<string[]> {
   const source = { name: file, text: readText(file) };
-  const statements = parseScript(source);
-  const database = await openDatabase(flags);
-  const scope = database.session.rehearse();
-  const plans: string[] = [];
-  const diagnostics: Diagnostic[] = [];
-  const note = async ({ span }: Statement, { batches, plan }: Result): Promise<void> => {
-    for await (const _ of batches);
-    const [firstLine] = source.text.slice(span.start, span.end).split(/\r?\n/);
-    if (plan) plans.push(`-- ${firstLine}\n${plan()}`);
-  };
-  try {
-    for (const statement of statements) {
-      try {
-        const running = await database.start(source, statement, {}, scope);
-        await note(statement, running).finally(running.end);
-      } catch (error) {
-        if (!(error instanceof CompileError)) throw error;
-        diagnostics.push(...error.diagnostics);
-      }
-    }
-  } finally {
-    scope.end();
-  }
-  if (diagnostics.length > 0) throw new CompileError(source, diagnostics);
-  return plans;
+  return rehearseIn(await openDatabase(flags), source);
 }

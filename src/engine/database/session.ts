@@ -15,6 +15,9 @@ import type { Bundles } from './functions.js';
 import type { StoredFunction } from './warehouse/state.js';
 import { type Transaction, Warehouse } from './warehouse/warehouse.js';
 
+/** Where the commands keep a project's tables. */
+export const DEFAULT_WAREHOUSE = 'warehouse';
+
 /** A table from `register`. */
 export type Registered = { readonly name: string } & ({ readonly table: SqlTable } | { readonly files: Declared });
 

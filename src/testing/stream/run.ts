@@ -54,7 +54,11 @@ export class StreamRun {
     });
   }
 
-  static async open({ entry, catalog }: StreamSubject, site: Site, saved?: { time: number; bytes: Uint8Array }) {
+  static async open(
+    { entry, catalog, logger = silentLogger }: StreamSubject,
+    site: Site,
+    saved?: { time: number; bytes: Uint8Array },
+  ) {
     const attributes = site.args.map(({ type }, index) => `, arg${index} ${type}`);
     const args = site.args.map((arg, index) =>
       arg.constant === undefined ? `arg${index}` : spellConstant(arg, `arg${index}`),
@@ -74,7 +78,7 @@ export class StreamRun {
       variables: Object.fromEntries(site.args.map(({ constant }, index) => [`arg${index}`, String(constant)])),
       clock,
       restore: saved?.bytes,
-      logger: silentLogger,
+      logger,
     });
     const run = new StreamRun(app, clock);
     await app.start();

@@ -14,6 +14,11 @@ import type { WindowSpec } from '../syntax/tree.js';
 
 const library = [...functions, ...sqlLibrary.filter(({ name }) => !functions.some((own) => own.name === name))];
 
+/** Adds StreamSQL's own functions under the user's. */
+export function streamSqlCatalog(catalog: Catalog): Catalog {
+  return forLanguage(catalog, library);
+}
+
 interface Definitions {
   /** One that was created without fields takes those of the first statement that writes to it. */
   stream: { readonly name: Name; readonly role: 'input' | 'output' | undefined; fields: readonly Field[] | undefined };
@@ -43,7 +48,7 @@ export class AppBuilder {
   private readonly queries: { query: QueryPlan; keys: PartitionPlan['keys'] }[] = [];
 
   constructor(private readonly catalog: Catalog) {
-    this.env = new Environment(forLanguage(catalog, library));
+    this.env = new Environment(streamSqlCatalog(catalog));
   }
 
   kindOf(name: string): Kind | undefined {

@@ -1,7 +1,7 @@
 import type { Entry } from '../../catalog/catalog.js';
 import { guessOrList } from '../../catalog/suggest.js';
 import { type Field, type Kind, messageOf, parseType, splitTypeList, type Type } from '../../sdk/index.js';
-import { CommandError } from '../exit.js';
+import { WorkbenchError } from '../errors.js';
 import { TEMPLATES } from './kinds/index.js';
 import type { Draft, Param } from './template.js';
 
@@ -35,7 +35,7 @@ export function kindNamed(word: string): Kind {
   const plain = word.replace(/[-_]/g, '').toLowerCase();
   const kind = KINDS.find((each) => each.toLowerCase() === plain) ?? new Map(Object.entries(SYNONYMS)).get(plain);
   if (kind) return kind;
-  throw new CommandError(`there is no kind "${word}". ${guessOrList(word, KINDS, 'The kinds are')}`);
+  throw new WorkbenchError(`there is no kind "${word}". ${guessOrList(word, KINDS, 'The kinds are')}`);
 }
 
 /** The file in `functions/` that holds a name: its namespace, or else the name itself. */
@@ -45,13 +45,13 @@ export function baseName(name: string): string {
 
 export function requireFreeName(kind: Kind, name: string, entries: readonly Entry[]): void {
   if (!/^[A-Za-z]\w*(:[A-Za-z_]\w*)?$/.test(name)) {
-    throw new CommandError(`a name is letters and digits, such as fee or trade:fee, not "${name}"`);
+    throw new WorkbenchError(`a name is letters and digits, such as fee or trade:fee, not "${name}"`);
   }
   // An expression could not tell a scalar from an aggregate, nor a stream step a table function from a processor.
   const family = (each: Kind): Kind => (each === 'aggregate' ? 'scalar' : each === 'streamProcessor' ? 'table' : each);
   const taken = entries.find((entry) => entry.name === name && family(entry.definition.kind) === family(kind));
   if (taken)
-    throw new CommandError(
+    throw new WorkbenchError(
       `${name} exists already${taken.origin.kind === 'module' ? `, in ${taken.origin.file}` : ''}`,
     );
 }
@@ -60,11 +60,11 @@ export function draftOf({ kind, name, signature, description }: Answers): Draft 
   const rule = TEMPLATES[kind].signature;
   const draft = { name, description: description || 'Say here what it does.' };
   if (!rule) {
-    if (signature !== undefined) throw new CommandError(`${kind}s take no signature`);
+    if (signature !== undefined) throw new WorkbenchError(`${kind}s take no signature`);
     return { ...draft, params: [], results: [] };
   }
   const [inputs = '', outputs = '', ...more] = (signature ?? rule.usual).split('->');
-  if (more.length > 0) throw new CommandError(`a signature has one arrow, as in '${rule.usual}'`);
+  if (more.length > 0) throw new WorkbenchError(`a signature has one arrow, as in '${rule.usual}'`);
   return { ...draft, params: parseInputs(inputs), results: parseOutputs(kind, outputs) };
 }
 
@@ -72,7 +72,7 @@ export function draftOf({ kind, name, signature, description }: Answers): Draft 
 export function parseInputs(text: string): Param[] {
   const items = itemsOf(text, 'value');
   return items.map(({ name, written }, index): Param => {
-    if (RESERVED.has(name)) throw new CommandError(`a parameter cannot be called "${name}"`);
+    if (RESERVED.has(name)) throw new WorkbenchError(`a parameter cannot be called "${name}"`);
     if (written === '*' && index === items.length - 1) return { name, key: `...${name}`, spec: 'any?', type: 'any' };
     const [, bare = '', nullable = ''] = /^(.*?)(\??)$/s.exec(written) ?? [];
     const type = typeNamed(bare);
@@ -83,8 +83,8 @@ export function parseInputs(text: string): Param[] {
 export function parseOutputs(kind: Kind, text: string): Field[] {
   const { results, usual } = TEMPLATES[kind].signature ?? {};
   const items = itemsOf(text, 'result');
-  if (results === 'one' && items.length !== 1) throw new CommandError(`${kind}s have one result, as in '${usual}'`);
-  if (results === 'none' && items.length > 0) throw new CommandError(`${kind}s have parameters, but no result`);
+  if (results === 'one' && items.length !== 1) throw new WorkbenchError(`${kind}s have one result, as in '${usual}'`);
+  if (results === 'none' && items.length > 0) throw new WorkbenchError(`${kind}s have parameters, but no result`);
   return items.map(({ name, written }) => ({ name, type: typeNamed(written.replace(/\?$/, '')) }));
 }
 
@@ -95,7 +95,7 @@ function itemsOf(text: string, usualName: string): { name: string; written: stri
     return { name: name ?? (parts.length > 1 ? `${usualName}${index + 1}` : usualName), written };
   });
   const twice = items.find(({ name }, index) => items.findIndex((item) => item.name === name) < index);
-  if (twice) throw new CommandError(`"${twice.name}" is named twice`);
+  if (twice) throw new WorkbenchError(`"${twice.name}" is named twice`);
   return items;
 }
 
@@ -103,6 +103,6 @@ function typeNamed(text: string): Type {
   try {
     return text === 'number' ? 'double' : parseType(text);
   } catch (error) {
-    throw new CommandError(messageOf(error));
+    throw new WorkbenchError(messageOf(error));
   }
 }

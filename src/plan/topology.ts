@@ -1,5 +1,5 @@
-import type { AppPlan } from '../../plan/app.js';
-import type { QueryPlan } from '../../plan/query.js';
+import type { AppPlan } from './app.js';
+import type { QueryPlan } from './query.js';
 
 /** Where events enter and leave an app. */
 export interface Topology {
@@ -12,7 +12,7 @@ export interface Topology {
 export function topologyOf(plan: AppPlan): Topology {
   const queries = plan.body.flatMap((part) => (part.kind === 'partition' ? part.queries : [part]));
   const read = new Set([
-    ...queries.flatMap(({ input }) => sourcesOf(input)),
+    ...queries.flatMap(({ input }) => inputsOf(input)),
     ...[...plan.aggregations.values()].map(({ input }) => input.source),
   ]);
   const inserted = new Set(queries.map(({ action }) => action.target));
@@ -36,7 +36,8 @@ export function topologyOf(plan: AppPlan): Topology {
   };
 }
 
-function sourcesOf(input: QueryPlan['input']): string[] {
+/** All that a query reads: streams, and what it only looks up. */
+export function inputsOf(input: QueryPlan['input']): string[] {
   switch (input.kind) {
     case 'stream':
       return [input.source];

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { parseSync } from 'oxc-parser';
+import { hasCode, reasonOf } from '../../catalog/file-errors.js';
 import { replaceFile } from '../../catalog/replace-file.js';
 import { SDK_SPECIFIER } from '../../catalog/script.js';
 import type { Kind } from '../../sdk/index.js';
-import { CommandError, hasCode, reasonOf } from '../exit.js';
+import { WorkbenchError } from '../errors.js';
 import { KINDS, RESERVED } from './request.js';
 import { type Draft, quote, type Template } from './template.js';
 
@@ -22,7 +23,7 @@ export function addToFile(file: string, draft: Draft, kind: Kind, template: Temp
   try {
     replaceFile(existsSync(file) ? realpathSync(file) : file, mark + source.text);
   } catch (error) {
-    throw new CommandError(`cannot write ${file}: ${reasonOf(error)}`);
+    throw new WorkbenchError(`cannot write ${file}: ${reasonOf(error)}`);
   }
 }
 
@@ -80,8 +81,8 @@ class SourceFile {
     return parseSync(this.file, this.text + more, { showSemanticErrors: true });
   }
 
-  private refusal(reason: string): CommandError {
-    return new CommandError(`cannot add to ${this.file}, which is left as it is: ${reason}`);
+  private refusal(reason: string): WorkbenchError {
+    return new WorkbenchError(`cannot add to ${this.file}, which is left as it is: ${reason}`);
   }
 }
 
@@ -90,6 +91,6 @@ function readExactly(file: string): string {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
     const reason = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA') ? 'it is not UTF-8' : reasonOf(error);
-    throw new CommandError(`cannot add to ${file}: ${reason}`);
+    throw new WorkbenchError(`cannot add to ${file}: ${reason}`);
   }
 }
