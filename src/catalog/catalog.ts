@@ -17,6 +17,7 @@ const KINDS: Readonly<Record<Kind, true>> = {
   extractor: true,
   outputer: true,
   storageHandler: true,
+  mapping: true,
   source: true,
   sink: true,
   store: true,

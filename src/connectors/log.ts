@@ -15,15 +15,20 @@ const LEVELS: Readonly<Record<(typeof PRIORITIES)[number], LogLevel | undefined>
 
 export const logSink = sink({
   name: 'log',
-  description: "Logs each event as JSON, after a prefix that is the app's and the stream's name by default.",
+  description: "Logs each event, after a prefix that is the app's and the stream's name by default.",
   options: { 'prefix?': 'string', 'priority?': PRIORITIES },
-  maps: ['json'],
+  mapping: 'passThrough',
+  batchSize: 1,
   open: ({ app, stream, fields, options }) => ({
     prefix: options.prefix ?? (app === undefined ? stream : `${app} : ${stream}`),
     level: LEVELS[options.priority ?? 'INFO'],
-    toJson: fields.length > 0 ? rowToJson(fields) : toJson,
+    eventToJson: fields.length > 0 ? rowToJson(fields) : toJson,
   }),
-  write({ log, state: { prefix, level, toJson } }, event) {
-    if (level) log[level](`${prefix} : ${toJson(event)}`);
+  send({ log, state: { prefix, level, eventToJson } }, messages) {
+    if (!level) return;
+    for (const { payload, event } of messages) {
+      const text = typeof payload === 'string' ? payload : payload === event ? eventToJson(event) : toJson(payload);
+      log[level](`${prefix} : ${text}`);
+    }
   },
 });

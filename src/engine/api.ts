@@ -8,6 +8,7 @@ import type { Metrics } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
 import type { StoreJournal } from '../runtime/external/journal.js';
 import type { CallSite, Definition, Field, Logger } from '../sdk/index.js';
+import type { ConnectionControl, ConnectionHost } from './connections/api.js';
 
 /** An event or a row, by attribute name. */
 export type Event = Record<string, unknown>;
@@ -42,6 +43,8 @@ export interface CompileOptions {
     readonly sinks?: readonly string[] | true;
     readonly stores?: readonly string[] | true;
   };
+  /** For a server that logs what sources deliver. It then starts them, and feeds the app, by `app.connections`. */
+  readonly connectionHost?: ConnectionHost;
   /** The default writes all but `debug` to standard error. */
   readonly logger?: Logger;
 }
@@ -88,6 +91,7 @@ export interface App {
   readonly sharingCalls: ReadonlySet<CallSite>;
   /** What became of each part of the snapshot that it was compiled with, if any. */
   readonly restored: readonly StateChange[];
+  readonly connections: ConnectionControl;
   /** The attributes of a stream, table, named window or aggregation. */
   schema(name: string): Field[];
   /** Calls the listener with each event of a stream or named window. Returns a function that removes it. */

@@ -1,5 +1,6 @@
 import type { TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
+import { CompileError } from '../plan/compile-error.js';
 import type { StateChange } from '../runtime/changes.js';
 import { type Metrics, measureState } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/error-record.js';
@@ -8,22 +9,20 @@ import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';
 import { closeUnits } from '../runtime/units.js';
 import { type CallSite, describeValue, type Field, messageOf } from '../sdk/index.js';
 import type { App, Event, Input, Listener, Replacement, ReplaceOptions } from './api.js';
+import { Connections, ConnectorError } from './connections.js';
 import { Doors } from './doors.js';
 import { defaultLogger } from './logger.js';
 import { planOf, sourceOf } from './planning.js';
 import { PreparedVersion } from './replacement.js';
 import { TableStores } from './table-stores.js';
 import { Version } from './version.js';
-import { Wiring } from './wiring.js';
 
 /** An app's life around its generated code: starting, replacing, stopping and the ways in and out. */
 export class RunningApp implements App {
+  readonly connections: Connections;
   private readonly doors: Doors;
   private readonly stores: TableStores;
-  private wiring: Wiring;
   private starting: Promise<void> | undefined;
-  /** Settles once the connections of the latest version are open. */
-  private rewiring: Promise<void> = Promise.resolve();
   private stopping: Promise<void> | undefined;
 
   constructor(
@@ -31,8 +30,10 @@ export class RunningApp implements App {
     readonly restored: readonly StateChange[],
   ) {
     this.doors = new Doors(version.compiled);
-    this.stores = new TableStores(version.options.logger ?? defaultLogger);
-    this.wiring = this.wire(version);
+    const { logger = defaultLogger, connectionHost: host } = version.options;
+    const report = (record: ErrorRecord): void => this.services.turns.reportNow(record);
+    this.connections = blamingText(version, () => new Connections(this, { logger, report, host }));
+    this.stores = new TableStores(logger);
   }
 
   get plan(): AppPlan {
@@ -57,7 +58,7 @@ export class RunningApp implements App {
 
   schema(name: string): Field[] {
     const { fields } = this.plan.aggregations.get(name) ?? this.doors.port(name);
-    return fields.map(({ name, type }) => ({ name, type }));
+    return fields.map(nameAndType);
   }
 
   on(stream: string, listener: Listener): () => void {
@@ -96,17 +97,12 @@ export class RunningApp implements App {
     });
   }
 
-  async drain(): Promise<void> {
-    await this.rewiring;
-    await this.wiring.connections.drain();
+  drain(): Promise<void> {
+    return this.connections.drain();
   }
 
-  async sourcesEnded(): Promise<void> {
-    for (let ended: Wiring | undefined; ended !== this.wiring; ) {
-      ended = this.wiring;
-      await this.rewiring;
-      await ended.connections.sourcesEnded();
-    }
+  sourcesEnded(): Promise<void> {
+    return this.connections.sourcesEnded();
   }
 
   snapshot(): Uint8Array {
@@ -125,24 +121,22 @@ export class RunningApp implements App {
     };
     const source = sourceOf(text, merged, 'prepare');
     const next = await Version.of(await planOf(source, merged), source, merged, this.version);
-    const wiring = this.wire(next);
+    const { plan } = next.environment;
+    const schema = (name: string): Field[] => (plan.streams.get(name)?.fields ?? []).map(nameAndType);
+    const reconnect = blamingText(next, () => this.connections.prepare({ plan, schema }));
     if (this.starting) {
-      await this.stores.open(next.environment.plan).catch((error) => {
+      await this.stores.open(plan).catch((error) => {
         next.dispose();
         throw error;
       });
     }
-    const print = wiring.print();
     for (const version of [this.version, next]) version.describe();
     return new PreparedVersion(next, {
       estate: () => {
         this.requireSettled('An app cannot be replaced');
         return this.version.estate();
       },
-      commit: () => {
-        this.switchTo(next);
-        return print === this.wiring.print() ? Promise.resolve() : this.rewire(wiring);
-      },
+      commit: () => this.switchTo(next, reconnect),
     });
   }
 
@@ -172,18 +166,13 @@ export class RunningApp implements App {
     return this.version.environment.services;
   }
 
-  private wire(version: Version): Wiring {
-    return new Wiring(version, this, (record) => this.services.turns.reportNow(record));
-  }
-
   private async begin(): Promise<void> {
-    const { wiring } = this;
     this.services.turns.requireNotStopped();
     await this.stores.open(this.plan);
     this.stores.journal.readReceipts();
-    await wiring.openSinks();
+    await this.connections.openSinks();
     this.run();
-    await wiring.connections.openSources();
+    await this.connections.openSources();
   }
 
   private run(): void {
@@ -193,7 +182,7 @@ export class RunningApp implements App {
     turns.take(() => timeline.start());
   }
 
-  private switchTo(next: Version): void {
+  private switchTo(next: Version, reconnect: () => Promise<void>): Promise<void> {
     const old = this.version;
     const { turns } = this.services;
     const wasRunning = !turns.isNew;
@@ -202,6 +191,7 @@ export class RunningApp implements App {
     this.services.turns.errorHandlers = turns.errorHandlers;
     this.doors.leadTo(next.compiled);
     old.dispose();
+    const connected = reconnect();
     // The change has been made, so an error record with no handler must not look like a failure to make it.
     for (const step of [() => wasRunning && this.run(), () => turns.finish()]) {
       try {
@@ -210,26 +200,7 @@ export class RunningApp implements App {
         (next.options.logger ?? defaultLogger).error(messageOf(error));
       }
     }
-  }
-
-  /** The old connections close before the new ones open, since both may want one port or file. */
-  private rewire(next: Wiring): Promise<void> {
-    const old = this.wiring;
-    this.wiring = next;
-    if (!this.starting) return Promise.resolve();
-    old.detach();
-    next.hold();
-    const opened = Promise.allSettled([this.starting, this.rewiring]).then(async () => {
-      try {
-        old.detach();
-        await old.connections.stop();
-      } finally {
-        await next.openSinks();
-        await next.connections.openSources();
-      }
-    });
-    this.rewiring = opened.catch(() => {});
-    return opened;
+    return connected;
   }
 
   private async end(): Promise<void> {
@@ -237,8 +208,7 @@ export class RunningApp implements App {
     await this.starting?.catch(() => {});
     this.version.halt();
     try {
-      await this.rewiring;
-      await this.wiring.connections.stop();
+      await this.connections.stop();
     } finally {
       await this.stores.close();
       this.version.dispose();
@@ -256,5 +226,18 @@ export class RunningApp implements App {
   private catchUp(): void {
     const { turns, timeline } = this.services;
     if (!turns.busy) turns.take(() => timeline.catchUp());
+  }
+}
+
+const nameAndType = ({ name, type }: Field): Field => ({ name, type });
+
+/** Turns an annotation that is written wrongly into a `CompileError`. */
+function blamingText<T>({ source }: Version, configure: () => T): T {
+  try {
+    return configure();
+  } catch (error) {
+    throw error instanceof ConnectorError
+      ? new CompileError(source, [{ code: 'connector', message: error.message, span: error.span }])
+      : error;
   }
 }

@@ -1,227 +1,271 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ConnectorPlan, Settings } from '../plan/app.js';
-import type { Span } from '../plan/diagnostic.js';
-import { combineErrors, type ErrorRecord } from '../runtime/error-record.js';
-import {
-  ArgumentError,
-  type ConnectionContext,
-  isPromise,
-  type Logger,
-  messageOf,
-  readOptions,
-  type Sink,
-  type SinkContext,
-  type Source,
-} from '../sdk/index.js';
-import type { App, Event, Input, Listener } from './api.js';
+import { codePrintOf } from '../catalog/code-print.js';
+import { combineErrors } from '../runtime/error-record.js';
+import type { Awaitable } from '../sdk/index.js';
+import type { Listener } from './api.js';
+import type {
+  ConnectionControl,
+  ConnectionHost,
+  ConnectionStatus,
+  Positions,
+  SourceDelivery,
+} from './connections/api.js';
+import { type Config, configureAll, type Declarations } from './connections/configure.js';
+import type { LinkServices } from './connections/link.js';
+import { RunningSink, type SinkServices } from './connections/running-sink.js';
+import { RunningSource, type SourceInput, type SourceServices } from './connections/running-source.js';
+import { PATIENCE, within } from './connections/waiting.js';
 
-/** A `@source` or `@sink` that is written wrongly or cannot be opened. */
-export class ConnectorError extends Error {
-  override readonly name = 'ConnectorError';
-
-  constructor(
-    message: string,
-    readonly span: Span,
-    options?: ErrorOptions,
-  ) {
-    super(message, options);
-  }
-}
-
-interface Connection<D extends Source | Sink = Source | Sink> extends ConnectorPlan<D> {
-  readonly options: ConnectionContext['options'];
-}
+export { ConnectorError } from './connections/configure.js';
 
 /** What sources feed and sinks follow: an app, or the ends of a pipeline. */
-interface Streams extends Pick<App, 'schema'> {
-  readonly plan: Pick<App['plan'], 'name' | 'sources' | 'sinks'>;
-  input(name: string): Pick<Input, 'send'>;
-  on(stream: string, listener: Listener): void;
+export interface Streams extends Declarations {
+  readonly plan: Declarations['plan'] & { readonly streams?: ReadonlyMap<string, unknown> };
+  input(name: string): SourceInput;
+  /** Returns a function that removes the listener. */
+  on(stream: string, listener: Listener): () => void;
 }
 
-/** How long a source that never really waits may keep timers and signals from being handled, in milliseconds. */
-const LONGEST_TURN = 10;
+interface Ends {
+  readonly sources: readonly RunningSource[];
+  readonly sinks: readonly RunningSink[];
+}
 
-/** An app's sources and sinks, from their annotations to their closing. */
-export class Connections {
-  private readonly sinks: readonly Connection<Sink>[];
-  private readonly sources: readonly Connection<Source>[];
-  private readonly stopping = new AbortController();
-  private readonly runs: Promise<void>[] = [];
-  /** The last write of each sink that is behind. */
-  private readonly backlogs = new Map<Connection, Promise<void>>();
-  private readonly closers: (() => Promise<void>)[] = [];
+/** How often positions are committed where there is no host, in milliseconds. */
+const COMMIT_INTERVAL = 1000;
+
+/** An app's sources and sinks, from their annotations to their closing, through all versions of the app. */
+export class Connections implements ConnectionControl {
+  private ends: Ends;
+  /** Sinks of earlier versions that still have something to deliver. */
+  private retiring: RunningSink[] = [];
+  private readonly removers = new Map<RunningSink, () => void>();
+  private readonly outputs: (() => Awaitable<void>)[] = [];
+  private readonly services: SourceServices & SinkServices;
+  private readonly host: ConnectionHost | undefined;
+  private reached: Record<string, unknown> = {};
+  private hasOpenSinks = false;
+  private hasOpenSources = false;
+  /** Settles once the connections of the latest version are open. */
+  private changing: Promise<unknown> = Promise.resolve();
+  private commitTimer: NodeJS.Timeout | undefined;
   /** What `report` threw where no caller could catch it. The next `drain` or `stop` throws it. */
   private readonly unhandled: unknown[] = [];
 
   /** Throws a `ConnectorError` for an annotation that asks for something that its connector does not do. */
   constructor(
     private readonly app: Streams,
-    private readonly services: { logger: Logger; report(record: ErrorRecord): void },
+    { logger, report, host }: LinkServices & { readonly host?: ConnectionHost | undefined },
   ) {
-    this.sinks = app.plan.sinks.map(configure);
-    this.sources = app.plan.sources.map(configure);
+    const keep = (error: unknown): void => void this.unhandled.push(error);
+    this.host = host;
+    this.services = {
+      logger,
+      keep,
+      report(record) {
+        try {
+          report(record);
+        } catch (error) {
+          keep(error);
+        }
+      },
+      reportsAbandoned: !host,
+      input: (stream) => app.input(stream),
+      toFaultStream: (stream, event, time) => app.input(`!${stream}`).send(event, time),
+      take: (delivery) => (host ? host.take(delivery) : this.feed(delivery)),
+      stored: () => host?.stored() ?? this.delivered(),
+      drain: () => allOf([host?.drain?.(), ...this.ends.sinks.map((sink) => sink.room())]),
+    };
+    this.ends = this.endsOf(app);
   }
 
   async openSinks(): Promise<void> {
-    for (const sink of this.sinks) {
-      const ctx = await this.open(sink);
-      this.app.on(sink.stream, (event, time) => this.deliver(sink, ctx, event, time));
-    }
+    this.hasOpenSinks = true;
+    for (const sink of this.ends.sinks) this.listen(sink);
+    await this.startSinks(this.ends.sinks);
   }
 
-  /** No source delivers until all are open. */
+  /** A host starts them itself. */
   async openSources(): Promise<void> {
-    const opened: [Connection<Source>, SinkContext][] = [];
-    for (const source of this.sources) opened.push([source, await this.open(source)]);
-    for (const [source, ctx] of opened) this.runs.push(this.run(source, ctx));
+    if (this.host) return;
+    this.commitSoon();
+    await this.startSources();
+  }
+
+  async startSources(positions: Positions = {}): Promise<void> {
+    this.reached = { ...positions, ...this.reached };
+    this.hasOpenSources = true;
+    await this.start(this.ends.sources);
+  }
+
+  async stopSources(): Promise<void> {
+    this.hasOpenSources = false;
+    await Promise.all(this.ends.sources.map((source) => source.stop()));
+  }
+
+  feed(delivery: SourceDelivery): void {
+    const source = this.ends.sources.find(({ config }) => config.id === delivery.source);
+    if (!source) throw new Error(`There is no source ${delivery.source}`);
+    source.feed(delivery);
+    if (delivery.position !== undefined) this.reached[delivery.source] = delivery.position;
+  }
+
+  positions(): Positions {
+    return { ...this.reached };
+  }
+
+  async delivered(): Promise<void> {
+    await Promise.all([...this.retiring, ...this.ends.sinks].map((sink) => sink.delivered()));
+    for (const flush of this.outputs) await flush();
+  }
+
+  addOutput(flush: () => Awaitable<void>): void {
+    this.outputs.push(flush);
+  }
+
+  async commit(positions: Positions): Promise<void> {
+    await Promise.all(this.ends.sources.map((source) => source.commit(positions[source.config.id])));
+  }
+
+  status(): ConnectionStatus[] {
+    return [...this.ends.sources, ...this.ends.sinks].map(({ link, lag }) => link.status(lag));
   }
 
   /** Resolves once every source has ended, by itself or through `stop`. */
   async sourcesEnded(): Promise<void> {
-    await Promise.all(this.runs);
+    for (let awaited: Ends | undefined; awaited !== this.ends; ) {
+      awaited = this.ends;
+      await this.changing;
+      await Promise.all(awaited.sources.map(({ ended }) => ended));
+    }
   }
 
   async drain(): Promise<void> {
-    await Promise.all(this.backlogs.values());
+    await allOf([...this.retiring, ...this.ends.sinks].map((sink) => sink.caughtUp()));
     if (this.unhandled.length > 0) throw combineErrors(this.unhandled.splice(0));
+  }
+
+  /**
+   * Checks the connections of a new version, and gives the function to call as that takes over. Those that are declared
+   * as before stay open. Its promise resolves once the others have been closed and opened.
+   */
+  prepare(next: Pick<Streams, 'plan' | 'schema'>): () => Promise<void> {
+    const fresh = this.endsOf(next);
+    return () => {
+      const old = this.ends;
+      this.ends = { sources: carryOver(old.sources, fresh.sources), sinks: carryOver(old.sinks, fresh.sinks) };
+      const [gone, added] = [without(old, this.ends), without(this.ends, old)];
+      for (const { link } of gone.sources) link.end();
+      for (const sink of gone.sinks) this.unlisten(sink);
+      if (!this.hasOpenSinks) return Promise.resolve();
+      for (const sink of added.sinks) this.listen(sink);
+      this.retiring.push(...gone.sinks);
+      // The old close before the new open, since both may want one port or file.
+      const changed = this.changing.then(async () => {
+        await this.close(gone);
+        this.retiring = this.retiring.filter((sink) => !gone.sinks.includes(sink) || sink.hasAbandoned);
+        await allSettled([this.startSinks(added.sinks), this.hasOpenSources && this.start(added.sources)]);
+      });
+      this.changing = changed.catch(() => {});
+      return changed;
+    };
   }
 
   /** Stops the sources, lets the sinks finish what they were given, and closes all that is open. */
   async stop(): Promise<void> {
-    this.stopping.abort();
-    await this.sourcesEnded();
-    await Promise.all(this.backlogs.values());
-    for (const close of this.closers.splice(0).reverse()) await close();
+    clearTimeout(this.commitTimer);
+    this.commitTimer = undefined;
+    this.hasOpenSources = false;
+    for (const { link } of this.ends.sources) link.end();
+    await this.changing;
+    await this.close(this.ends);
     await this.drain();
   }
 
-  private async open(connection: Connection): Promise<SinkContext> {
-    const { stream, entry, options, settings } = connection;
-    const { callbacks } = entry.definition;
-    const ctx = {
-      app: this.app.plan.name,
-      stream,
-      fields: this.app.schema(stream),
-      options,
-      log: this.services.logger,
+  private endsOf(app: Pick<Streams, 'plan' | 'schema'>): Ends {
+    const { sources, sinks, streams } = app.plan;
+    const hasFaults = ({ stream }: Config): boolean => streams?.has(`!${stream}`) ?? false;
+    return {
+      sinks: configureAll(app, sinks, (config) => new RunningSink(config, this.services, hasFaults(config))),
+      sources: configureAll(app, sources, (config) => new RunningSource(config, this.services)),
     };
-    try {
-      const state = await callbacks.open?.(ctx);
-      this.closers.push(() => this.attempt(connection, () => callbacks.close?.(state)));
-      return { ...ctx, state };
-    } catch (cause) {
-      throw new ConnectorError(`${describe(connection)} did not open: ${messageOf(cause)}`, settings.span, { cause });
+  }
+
+  private listen(sink: RunningSink): void {
+    this.removers.set(sink, this.app.on(sink.config.stream, sink.take));
+  }
+
+  private unlisten(sink: RunningSink): void {
+    this.removers.get(sink)?.();
+    this.removers.delete(sink);
+  }
+
+  /** One that is slow to connect goes on doing so, while its events wait. */
+  private startSinks(sinks: readonly RunningSink[]): Promise<void> {
+    return sinks.length === 0 ? Promise.resolve() : within(PATIENCE, allSettled(sinks.map((sink) => sink.start())));
+  }
+
+  /** No source delivers until all are open, or have had their time. */
+  private async start(sources: readonly RunningSource[]): Promise<void> {
+    if (sources.length === 0) return;
+    const attempts: Promise<unknown>[] = [];
+    const ready = Promise.resolve().then(() => within(PATIENCE, allSettled(attempts)));
+    attempts.push(...sources.map((source) => source.start(this.reached[source.config.id], ready)));
+    await ready;
+  }
+
+  private async close({ sources, sinks }: Ends): Promise<void> {
+    await Promise.all([...sources.map((source) => source.stop()), ...sinks.map((sink) => sink.finish())]);
+    if (!this.host && sources.length > 0) await this.commitDelivered(sources);
+    for (const sink of sinks) this.unlisten(sink);
+    for (const group of [sources, sinks]) {
+      await Promise.all(group.map(({ link }) => link.close().catch((error) => link.report(error))));
+      for (const { link } of group) link.end();
     }
   }
 
-  private deliver(sink: Connection<Sink>, ctx: SinkContext, event: Event, time: number): void {
-    if (this.stopping.signal.aborted) return;
-    const write = (): unknown => sink.entry.definition.callbacks.write(ctx, event, time);
-    const backlog = this.backlogs.get(sink);
-    if (backlog) {
-      this.wait(
-        sink,
-        backlog.then(() => this.attempt(sink, write, event, time)),
-      );
-      return;
-    }
-    try {
-      const written = write();
-      if (isPromise(written))
-        this.wait(
-          sink,
-          this.attempt(sink, () => written, event, time),
-        );
-    } catch (cause) {
-      this.services.report(recordOf(sink, cause, event, time));
-    }
+  private commitSoon(): void {
+    this.commitTimer = setTimeout(async () => {
+      await this.commitDelivered(this.ends.sources);
+      if (this.commitTimer) this.commitSoon();
+    }, COMMIT_INTERVAL).unref();
   }
 
-  private wait(sink: Connection, write: Promise<void>): void {
-    const backlog = write.then(() => {
-      if (this.backlogs.get(sink) === backlog) this.backlogs.delete(sink);
-    });
-    this.backlogs.set(sink, backlog);
-  }
-
-  private async run(source: Connection<Source>, ctx: SinkContext): Promise<void> {
-    const { signal } = this.stopping;
-    const input = this.app.input(source.stream);
-    let turnStart = performance.now();
-    const emit = (event: object, timestamp?: number): void => {
-      if (!signal.aborted) this.keepThrown(() => input.send(event, timestamp));
-    };
-    const reject = (message: string, rejected?: unknown): void =>
-      this.keepThrown(() => this.services.report(recordOf(source, message, rejected)));
-    const drain = async (): Promise<void> => {
-      if (this.backlogs.size > 0) await Promise.all(this.backlogs.values());
-      if (performance.now() - turnStart > LONGEST_TURN) {
-        await nextTurn();
-        turnStart = performance.now();
-      }
-      signal.throwIfAborted();
-    };
-    // The first event must not arrive before `start` has returned.
-    await nextTurn();
-    await this.attempt(source, async () => {
-      try {
-        if (!signal.aborted) await source.entry.definition.callbacks.run({ ...ctx, signal, emit, reject, drain });
-      } catch (error) {
-        if (!(signal.aborted && error instanceof Error && error.name === 'AbortError')) throw error;
-      }
-    });
-  }
-
-  /** Makes an error record of a failure, so it never rejects. */
-  private async attempt(connection: Connection, action: () => unknown, event?: Event, time?: number): Promise<void> {
-    try {
-      await action();
-    } catch (cause) {
-      this.keepThrown(() => this.services.report(recordOf(connection, cause, event, time)));
-    }
-  }
-
-  private keepThrown(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.unhandled.push(error);
-    }
+  private async commitDelivered(sources: readonly RunningSource[]): Promise<void> {
+    const positions = this.positions();
+    if (Object.keys(positions).length === 0) return;
+    const commit = () => Promise.all(sources.map((source) => source.commit(positions[source.config.id])));
+    // What was not delivered is not committed, so it comes again in the next run.
+    await this.delivered().then(commit, () => {});
   }
 }
 
-function describe({ entry, stream }: ConnectorPlan<Source | Sink>): string {
-  return `The ${entry.name} ${entry.definition.kind} of ${stream}`;
+/** Nothing if there is nothing to wait for. */
+function allOf(waits: readonly (Promise<void> | undefined)[]): Promise<void> | undefined {
+  return waits.some(Boolean) ? Promise.all(waits).then(() => {}) : undefined;
 }
 
-function recordOf(connection: Connection, cause: unknown, input: unknown, time?: number): ErrorRecord {
-  const { stream, entry } = connection;
-  const message = `${describe(connection)}: ${messageOf(cause)}`;
-  return { message, input, stream, query: undefined, function: entry.name, place: undefined, time, cause };
+/** As `Promise.all`, but nothing is still under way when it rejects. */
+async function allSettled(work: readonly unknown[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
 }
 
-function configure<D extends Source | Sink>(plan: ConnectorPlan<D>): Connection<D> {
-  const { elements, nested, options, span } = plan.settings;
-  const unsupported = nested.find((annotation) => !isPlainMap(annotation, plan.entry.definition.maps));
-  if (unsupported) {
-    const type = unsupported.options.get('type');
-    const name = `@${unsupported.name}${type === undefined ? '' : `(type='${type}')`}`;
-    throw new ConnectorError(`${describe(plan)} does not support ${name}`, unsupported.span);
-  }
-  const bare = elements.find(({ key }) => key === undefined);
-  if (bare) throw new ConnectorError(`${describe(plan)}: '${bare.value}' needs the name of an option`, span);
-  try {
-    const written = [...options].filter(([key]) => key !== 'type');
-    return { ...plan, options: readOptions(plan.entry.definition.options, written) };
-  } catch (error) {
-    throw error instanceof ArgumentError ? new ConnectorError(`${describe(plan)}: ${error.message}`, span) : error;
-  }
+function without(ends: Ends, others: Ends): Ends {
+  return {
+    sources: ends.sources.filter((source) => !others.sources.includes(source)),
+    sinks: ends.sinks.filter((sink) => !others.sinks.includes(sink)),
+  };
 }
 
-/** Siddhi's default mapping, which hands events over as they are, or one that the connector does anyway. */
-function isPlainMap({ name, options, elements, nested }: Settings, maps: readonly string[]): boolean {
-  const type = options.get('type')?.toLowerCase();
-  const isKnown = ['passThrough', ...maps].some((each) => each.toLowerCase() === type);
-  return isKnown && name.toLowerCase() === 'map' && elements.length === 1 && nested.length === 0;
+function carryOver<End extends RunningSource | RunningSink>(old: readonly End[], fresh: readonly End[]): End[] {
+  const alive = old.filter(({ link }) => link.state !== 'failed');
+  const kept = new Map(alive.map((end) => [printOf(end.config), end]));
+  return fresh.map((end) => kept.get(printOf(end.config)) ?? end);
+}
+
+function printOf({ id, context, entry, mapping, settings }: Config): string {
+  const parts = [id, context, codePrintOf(entry), mapping && codePrintOf(mapping.entry), settings];
+  return JSON.stringify(parts, (key, value) =>
+    key === 'span' ? undefined : value instanceof Map ? [...value] : value,
+  );
 }

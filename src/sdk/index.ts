@@ -10,6 +10,7 @@ export * from './format.js';
 export * from './json.js';
 export * from './kinds.js';
 export * from './map-reduce.js';
+export * from './mapping.js';
 export * from './multiset.js';
 export * from './optional-package.js';
 export * from './options.js';
@@ -26,13 +27,21 @@ export {
 } from './params.js';
 export * from './records.js';
 export * from './scalar.js';
+export * from './sink.js';
+export * from './source.js';
 export * from './storage-handler.js';
 export * from './store.js';
 export * from './stream-processor.js';
 export * from './table.js';
 export * from './table-file.js';
 export * from './text.js';
-export * from './transport.js';
+export {
+  type ConnectionCallbacks,
+  type ConnectionContext,
+  type Payload,
+  type TransportOptions,
+  UnavailableError,
+} from './transport.js';
 export * from './types.js';
 export * from './values.js';
 export * from './window.js';

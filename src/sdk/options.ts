@@ -48,7 +48,10 @@ export function declareOptions(specs: OptionSpecs = {}): Option[] {
 }
 
 export function findOption(options: readonly Option[], key: string): Option | undefined {
-  return options.find(({ name }) => name.toLowerCase() === key.toLowerCase());
+  const wanted = key.toLowerCase();
+  return options.find(({ name }) =>
+    name.endsWith('*') ? wanted.startsWith(name.slice(0, -1).toLowerCase()) : name.toLowerCase() === wanted,
+  );
 }
 
 /** Types the options that a user wrote. One that is unknown, missing or ill-formed is an `ArgumentError`. */
@@ -63,7 +66,7 @@ export function readOptions(
       const known = options.map(({ name }) => name).join(', ');
       throw new ArgumentError(key, `is not one of its options (${known || 'it has none'})`);
     }
-    values.set(option.name, readOption(option, text));
+    values.set(option.name.endsWith('*') ? key : option.name, readOption(option, text));
   }
   const missing = options.find(({ name, optional }) => !optional && !values.has(name));
   if (missing) throw new ArgumentError(missing.name, 'must be given');

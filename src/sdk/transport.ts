@@ -1,8 +1,21 @@
+// What sources and sinks have in common.
 import type { Logger } from './context.js';
-import { type Defined, define, type Named, requireCallbacks } from './definition.js';
-import type { Awaitable, NamedRow } from './format.js';
+import { type Defined, define, type Named } from './definition.js';
+import { DefinitionError } from './errors.js';
+import type { Awaitable } from './format.js';
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
 import type { Field } from './types.js';
+
+/** A message as it travels. Text is UTF-8. */
+export type Payload = string | Uint8Array;
+
+/**
+ * A passing failure: the peer is down, busy or has hung up. Thrown from `open`, `run`, `send` or `write`, it makes the
+ * engine close the connection, back off, open it again and go on. Anything else that is thrown is a lasting failure.
+ */
+export class UnavailableError extends Error {
+  override readonly name = 'UnavailableError';
+}
 
 /** What is known of one `@source` or `@sink`. */
 export interface ConnectionContext<Options = OptionsOf<OptionSpecs>> {
@@ -11,83 +24,57 @@ export interface ConnectionContext<Options = OptionsOf<OptionSpecs>> {
   readonly stream: string;
   readonly fields: readonly Field[];
   readonly options: Options;
+  /** The mapping in use, with the media type of its payloads. */
+  readonly mapping: { readonly name: string; readonly contentType: string };
   readonly log: Logger;
+  /** Aborted when a source is to stop, or when a stop no longer waits for a sink. */
+  readonly signal: AbortSignal;
 }
 
 export interface ConnectionCallbacks<Options, State> {
-  /** Connects, when the app starts. If it throws, the app does not start. Its result is `ctx.state`. */
+  /** Refuses options that do not go together, at compile time, by throwing an `ArgumentError`. */
+  check?(options: Options): void;
+  /** Connects. After a lasting failure the app does not start. Its result is `ctx.state`. */
   open?(ctx: ConnectionContext<Options>): Awaitable<State>;
-  /** Runs once for each `open` that succeeded, when the app stops. */
+  /** Runs once for each `open` that succeeded: before a reconnection, and when the app stops. */
   close?(state: State): Awaitable<unknown>;
 }
 
-export interface SinkContext<Options = OptionsOf<OptionSpecs>, State = unknown> extends ConnectionContext<Options> {
-  readonly state: State;
-}
-
-export interface SourceContext<Options = OptionsOf<OptionSpecs>, State = unknown> extends SinkContext<Options, State> {
-  /** Aborted when the app stops. `run` must then return or throw. */
-  readonly signal: AbortSignal;
-  /** Sends one event. All queries have run on return. */
-  emit(event: object, timestamp?: number): void;
-  /** Makes an error record of a message that cannot become an event. */
-  reject(message: string, input?: unknown): void;
+export interface TransportOptions<O extends OptionSpecs, Mapping extends string = string> extends Named {
   /**
-   * Resolves when the sinks have caught up. A source that can outrun them awaits this between events or batches.
-   * Once the app stops it rejects, which ends the loop of such a source.
+   * What the annotation may hold beside `type`. Anything else in it is a compile error. Passwords, tokens and secrets,
+   * known by their names or their place in a URL, are blanked out of all messages.
    */
-  drain(): Promise<void>;
-}
-
-export interface SourceCallbacks<Options = OptionsOf<OptionSpecs>, State = unknown>
-  extends ConnectionCallbacks<Options, State> {
-  /** Delivers events. The source has ended when this settles; a failure is an error record. */
-  run(ctx: SourceContext<Options, State>): Awaitable<unknown>;
-}
-
-export interface SinkCallbacks<Options = OptionsOf<OptionSpecs>, State = unknown>
-  extends ConnectionCallbacks<Options, State> {
-  /** If it returns a promise, the next event waits for that. A failure is an error record that holds the event. */
-  write(ctx: SinkContext<Options, State>, event: NamedRow, time: number): Awaitable<unknown>;
-}
-
-export interface TransportOptions<O extends OptionSpecs> extends Named {
-  /** What the annotation may hold beside `type`. Anything else in it is a compile error. */
   readonly options?: O;
-  /** The types of `@map` that ask for what it does anyway, such as `['json']`. Any other is a compile error. */
+  /** Options that are accepted and dropped, as they cannot change a result. */
+  readonly ignores?: readonly string[];
+  /**
+   * For a transport of messages: the mapping to use where there is no `@map`, such as `'json'`. With `'passThrough'`,
+   * payloads may be objects too.
+   */
+  readonly mapping?: Mapping;
+  /** For a transport of events: the types of `@map` that ask for what it does anyway, such as `['json']`. */
   readonly maps?: readonly string[];
 }
 
-interface Transport<Kind extends string, Callbacks> extends Defined<Kind> {
+export interface Transport<Kind extends string, Callbacks> extends Defined<Kind> {
   readonly options: readonly Option[];
+  readonly ignores: readonly string[];
+  readonly mapping: string | undefined;
   readonly maps: readonly string[];
   readonly callbacks: Callbacks;
 }
 
-export type Source = Transport<'source', SourceCallbacks>;
-export type Sink = Transport<'sink', SinkCallbacks>;
-
-function transport<Kind extends string, Callbacks>(
+/** @param oneOf The callbacks of which it needs one. */
+export function transport<Kind extends string, Callbacks>(
   kind: Kind,
-  required: string,
+  oneOf: readonly string[],
   options: TransportOptions<OptionSpecs>,
 ): Transport<Kind, Callbacks> {
   return define(kind, options, () => {
-    requireCallbacks(options, [required]);
-    return { options: declareOptions(options.options), maps: options.maps ?? [], callbacks: options as Callbacks };
+    if (!oneOf.some((name) => typeof Reflect.get(options, name) === 'function'))
+      throw new DefinitionError(`${oneOf.map((name) => `"${name}"`).join(' or ')} must be a function`);
+    const { ignores = [], mapping, maps = [] } = options;
+    return { options: declareOptions(options.options), ignores, mapping, maps, callbacks: options as Callbacks };
   });
-}
-
-/** Where a stream's events come from: `@source(type='name')`. */
-export function source<const O extends OptionSpecs = Record<never, never>, State = undefined>(
-  options: TransportOptions<O> & SourceCallbacks<OptionsOf<NoInfer<O>>, State>,
-): Source {
-  return transport('source', 'run', options);
-}
-
-/** Where a stream's events go: `@sink(type='name')`. */
-export function sink<const O extends OptionSpecs = Record<never, never>, State = undefined>(
-  options: TransportOptions<O> & SinkCallbacks<OptionsOf<NoInfer<O>>, State>,
-): Sink {
-  return transport('sink', 'write', options);
 }

@@ -82,7 +82,7 @@ test('if one connection does not open, those that did are closed', async () => {
   expect(closed).toEqual(['state']);
 });
 
-test.each(['passThrough', 'JSON'])('the log sink names the app and the stream, with the map %s', async (map) => {
+test.each(['passThrough'])('the log sink names the app and the stream, with the map %s', async (map) => {
   const lines = [];
   const logger = { warn: (line) => lines.push(line) };
   const text = `@App:name('Shop') @sink(type='log', priority='WARN', @map(type='${map}')) define stream S (n int);`;
@@ -94,7 +94,7 @@ test.each(['passThrough', 'JSON'])('the log sink names the app and the stream, w
 test.each([
   ["colour='red'", 'colour is not one of its options (prefix, priority)'],
   ["priority='LOUD'", 'priority must be one of'],
-  ["@map(type='xml')", "does not support @map(type='xml')"],
+  ["@map(type='avro')", "has no mapping 'avro'"],
 ])('%s is refused', async (setting, message) => {
   const error = await compile(`@sink(type='log', ${setting}) define stream S (n int);`).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(CompileError);

@@ -90,7 +90,8 @@ export class Outputs {
     for (const file of this.files.splice(0)) file.abandon(this.keepUnfinished);
   }
 
-  private flush(): void {
+  flush(): void {
+    clearTimeout(this.timer);
     this.timer = undefined;
     for (const writer of this.writers) writer.flush?.();
     for (const file of this.files) file.flush();

@@ -26,7 +26,7 @@ function eventOf(value: Value): NamedRow {
 }
 
 /** A pipeline's source and sinks, run as an app's are. Each stage stands for a stream. */
-export function connectionsOf({ flow, origin }: LoadedPipeline, options: TransportOptions): Connections {
+export function connectionsOf({ flow, origin, catalog }: LoadedPipeline, options: TransportOptions): Connections {
   const ends = new Map<string, { stage: RunningStage; transport: Transport }>();
   if (origin.kind === 'source' && options.usesSource)
     ends.set(flow.origin.name, { stage: flow.origin, transport: origin });
@@ -65,13 +65,14 @@ export function connectionsOf({ flow, origin }: LoadedPipeline, options: Transpo
 
   return new Connections(
     {
-      plan: { name: undefined, sources: plansOf('source'), sinks: plansOf('sink') },
+      plan: { name: undefined, catalog, sources: plansOf('source'), sinks: plansOf('sink') },
       schema: (name) => [...(ends.get(name)?.transport.columns ?? [])],
-      input: () => ({ send }),
+      input: () => ({ send, sendValues: send }),
       on(name, listener) {
         const end = ends.get(name);
         const rowOf = end?.transport.columns ? declaredLayout(end.transport.columns).rowOf : eventOf;
         end?.stage.connect((record) => listener(rowOf(record.value), flow.clock.now()));
+        return () => {};
       },
     },
     { logger, report },

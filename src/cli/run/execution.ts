@@ -47,6 +47,11 @@ export class Execution {
     await this.openOutputs();
     this.job.app.onError((record) => errors.add(record));
 
+    this.job.app.connections.addOutput(() => {
+      outputs.flush();
+      if (stopper.failure) throw stopper.failure.error;
+    });
+
     stopper.catchSignals();
     const hideProgress = showProgress([...tables, ...inputs]);
     await stopper.until(this.process(tables, inputs));
@@ -117,7 +122,9 @@ export class Execution {
     await app.sourcesEnded();
     const ticksForEver = inputs.length === 0 && sources.length === 0 && triggers.some(({ at }) => at.kind !== 'start');
     if (ticksForEver) await this.stopper.stopped;
-    if (!signal.aborted) app.flush();
+    if (signal.aborted) return;
+    app.flush();
+    await app.drain();
   }
 }
 

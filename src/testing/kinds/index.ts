@@ -27,6 +27,7 @@ const TESTERS: { readonly [K in Kind]: Tester<DefinitionOf<K>> } = {
   source: checkTransport,
   sink: checkTransport,
   store: checkTransport,
+  mapping: checkTransport,
   mapReduce: async (subject) => (await import('./map-reduce.js')).checkMapReduce(subject),
 };
 

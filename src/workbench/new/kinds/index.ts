@@ -3,6 +3,7 @@ import type { Template } from '../template.js';
 import { aggregate } from './aggregate.js';
 import { extractor } from './extractor.js';
 import { mapReduce } from './map-reduce.js';
+import { mapping } from './mapping.js';
 import { outputer } from './outputer.js';
 import { scalar } from './scalar.js';
 import { sink } from './sink.js';
@@ -26,5 +27,6 @@ export const TEMPLATES: Readonly<Record<Kind, Template>> = {
   source,
   sink,
   store,
+  mapping,
   mapReduce,
 };

@@ -1,0 +1,267 @@
+import {
+  ArgumentError,
+  isPromise,
+  messageOf,
+  type NamedRow,
+  type Outgoing,
+  type Sink,
+  type SinkContext,
+} from '../../sdk/index.js';
+import type { Config } from './configure.js';
+import { type Encoder, encoderFor } from './encoding.js';
+import { isPassing, Link, type LinkServices, type Session } from './link.js';
+import { Conditions, PATIENCE, unlessAborted, within } from './waiting.js';
+
+const BATCH_BYTES = 4 * 2 ** 20;
+/** What may wait for a peer that is down. Sources stop long before; timers, and callers that never drain, do not. */
+const MOST_BYTES = 256 * 2 ** 20;
+/** About what a waiting message takes beside its payload. */
+const OVERHEAD = 256;
+const ON_ERROR = ['WAIT', 'LOG', 'STORE', 'STREAM'];
+
+interface Waiting extends Outgoing<Outgoing['options'], unknown> {
+  isDone: boolean;
+}
+
+interface Batch {
+  readonly messages: Waiting[];
+  bytes: number;
+}
+
+export interface SinkServices extends LinkServices {
+  /** False where a log holds what a stop gives up. */
+  readonly reportsAbandoned: boolean;
+  toFaultStream(stream: string, event: NamedRow, time: number): void;
+}
+
+/** Queues a stream's events for a sink, and hands them over in order, a batch at a time, until each is settled. */
+export class RunningSink {
+  readonly link: Link;
+  private readonly encoder: Encoder;
+  private readonly onError: string;
+  private readonly batchSize: number;
+  /** The first is the one that is being sent, if any is. */
+  private readonly batches: Batch[] = [];
+  private sending: Batch | undefined;
+  private readonly changes = new Conditions();
+  private context: { readonly of: Session; readonly value: SinkContext } | undefined;
+  private bytes = 0;
+  private given = 0;
+  private settled = 0;
+  private flushed = 0;
+  private flushing: Promise<void> = Promise.resolve();
+  /** How many were settled when a stop gave up on the rest. */
+  private abandonedAt = Number.POSITIVE_INFINITY;
+  /** True until it starts, and while `pump` is running or is sure to run. */
+  private isBusy = true;
+
+  constructor(
+    readonly config: Config<Sink>,
+    private readonly services: SinkServices,
+    hasFaultStream: boolean,
+  ) {
+    const { send, batchSize = 1000 } = config.definition.callbacks;
+    this.link = new Link(config, services);
+    this.encoder = encoderFor(config);
+    this.batchSize = send ? batchSize : 1;
+    this.onError = config.settings.options.get('on.error')?.toUpperCase() ?? 'WAIT';
+    if (!ON_ERROR.includes(this.onError)) throw new ArgumentError('on.error', `must be one of ${ON_ERROR.join(', ')}`);
+    if (this.onError === 'STREAM' && !hasFaultStream)
+      throw new ArgumentError('on.error', "can be STREAM only on a stream with @OnError(action='STREAM')");
+  }
+
+  get lag(): number {
+    return this.given - this.settled;
+  }
+
+  get hasAbandoned(): boolean {
+    return Number.isFinite(this.abandonedAt);
+  }
+
+  async start(): Promise<void> {
+    try {
+      const failure = await this.link.start();
+      if (failure) void this.recover(failure.error);
+      else this.pump();
+    } catch (error) {
+      void this.recover(error);
+      throw error;
+    }
+  }
+
+  readonly take = (event: NamedRow, time: number): void => {
+    let message: Waiting;
+    try {
+      if (this.bytes > MOST_BYTES && !this.link.session) throw new Error('too many events wait for it already');
+      const { payloadOf, optionsOf } = this.encoder;
+      message = { payload: payloadOf(event), options: optionsOf(event), event, time, isDone: false };
+    } catch (error) {
+      this.refuse(error, event, time);
+      return;
+    }
+    let batch = this.batches.at(-1);
+    if (!batch || batch === this.sending || batch.messages.length >= this.batchSize || batch.bytes >= BATCH_BYTES) {
+      batch = { messages: [], bytes: 0 };
+      this.batches.push(batch);
+    }
+    const { payload } = message;
+    const size = OVERHEAD + (typeof payload === 'string' || payload instanceof Uint8Array ? payload.length : 0);
+    batch.messages.push(message);
+    batch.bytes += size;
+    this.bytes += size;
+    this.given++;
+    if (this.isBusy) return;
+    this.isBusy = true;
+    // Putting it off lets all that one delivery causes go out together.
+    if (this.batchSize > 1) queueMicrotask(() => this.pump());
+    else this.pump();
+  };
+
+  /** A source may go on while one batch travels and the next fills. */
+  room(): Promise<void> | undefined {
+    return this.changes.until(() => this.batches.length <= (this.batchSize > 1 ? 2 : 0));
+  }
+
+  caughtUp(): Promise<void> | undefined {
+    const { given } = this;
+    return this.changes.until(() => this.settled >= given);
+  }
+
+  async delivered(): Promise<void> {
+    const { given } = this;
+    await this.caughtUp();
+    if (given > this.abandonedAt)
+      throw new Error(`${this.config.title} was stopped before it had delivered everything`);
+    const flush = async (): Promise<void> => {
+      const { settled, link } = this;
+      if (this.flushed >= given) return;
+      if (link.session) await this.config.definition.callbacks.flush?.(this.contextOf(link.session));
+      this.flushed = settled;
+    };
+    // Those who wait together share one flush. After one has failed, nothing can be vouched for.
+    this.flushing = this.flushing.then(flush);
+    await this.flushing;
+  }
+
+  /** Waits for as long as messages keep going out, and gives up on the rest. */
+  async finish(): Promise<void> {
+    for (let before = -1; this.lag > 0 && this.link.messages + this.settled > before; ) {
+      before = this.link.messages + this.settled;
+      await within(PATIENCE, this.caughtUp());
+    }
+    if (this.lag === 0) return;
+    this.abandonedAt = this.settled;
+    const { error = 'it does not answer' } = this.link.status(0);
+    this.link.end();
+    this.dropAll(this.services.reportsAbandoned ? new Error(`stopped before this was delivered: ${error}`) : undefined);
+  }
+
+  private pump(): void {
+    for (let batch = this.batches[0]; batch && !this.link.isEnded; batch = this.batches[0]) {
+      const { session } = this.link;
+      if (!session) return void this.reopen();
+      this.sending = batch;
+      try {
+        const sent = this.send(session, batch);
+        if (isPromise(sent)) return void this.follow(session, batch, sent);
+        this.arrived(batch);
+      } catch (error) {
+        if (isPassing(error)) return void this.recover(error);
+        this.settle(batch, error);
+      }
+    }
+    this.isBusy = false;
+  }
+
+  private send(session: Session, { messages }: Batch): unknown {
+    const { callbacks } = this.config.definition;
+    const context = this.contextOf(session);
+    const open = messages.filter(({ isDone }) => !isDone);
+    const [first] = open;
+    return (
+      first && (callbacks.send ? callbacks.send(context, open) : callbacks.write?.(context, first.event, first.time))
+    );
+  }
+
+  private async follow({ controller }: Session, batch: Batch, sent: unknown): Promise<void> {
+    try {
+      await unlessAborted(controller.signal, sent);
+      this.arrived(batch);
+    } catch (error) {
+      if (this.link.isEnded) return;
+      if (isPassing(error)) return this.recover(error);
+      this.settle(batch, error);
+    }
+    this.pump();
+  }
+
+  private async reopen(): Promise<void> {
+    try {
+      await this.link.open();
+    } catch (error) {
+      return this.recover(error);
+    }
+    this.pump();
+  }
+
+  private async recover(error: unknown): Promise<void> {
+    if (this.link.isEnded) return;
+    if (this.onError !== 'WAIT' || !isPassing(error)) this.dropAll(error);
+    await this.link.backOff(error);
+    // A passing failure is tried again even with nothing to send, so that the status comes right.
+    if (isPassing(error)) void this.reopen();
+    else this.pump();
+  }
+
+  private arrived(batch: Batch): void {
+    for (const message of batch.messages) this.accept(message);
+    this.settle(batch, undefined);
+  }
+
+  private accept(message: Waiting): void {
+    if (message.isDone) return;
+    message.isDone = true;
+    this.link.messages++;
+    this.link.succeeded();
+  }
+
+  private reject(message: Waiting, reason: unknown): void {
+    if (message.isDone) return;
+    message.isDone = true;
+    if (reason !== undefined) this.refuse(reason, message.event, message.time);
+  }
+
+  /** Takes the first batch off the queue. What has not arrived of it is refused, if there is a reason. */
+  private settle(batch: Batch, reason: unknown): void {
+    if (this.batches[0] !== batch) return;
+    this.batches.shift();
+    for (const message of batch.messages) this.reject(message, reason);
+    this.bytes -= batch.bytes;
+    this.settled += batch.messages.length;
+    this.changes.notify();
+  }
+
+  private dropAll(reason: unknown): void {
+    for (const batch of [...this.batches]) this.settle(batch, reason);
+  }
+
+  private refuse(reason: unknown, event: NamedRow, time: number): void {
+    const { stream, redact } = this.config;
+    if (this.onError !== 'STREAM' || this.link.isEnded) this.link.report(reason, event, time);
+    else
+      try {
+        this.services.toFaultStream(stream, { ...event, _error: new Error(redact(messageOf(reason))) }, time);
+      } catch {
+        this.link.report(reason, event, time);
+      }
+  }
+
+  private contextOf(session: Session): SinkContext {
+    if (this.context?.of !== session) {
+      const accept = (message: unknown): void => this.accept(message as Waiting);
+      const reject = (message: unknown, reason: unknown): void => this.reject(message as Waiting, reason ?? 'refused');
+      this.context = { of: session, value: { ...session.context, accept, reject } };
+    }
+    return this.context.value;
+  }
+}

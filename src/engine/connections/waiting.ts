@@ -1,0 +1,45 @@
+/** How long a stop waits for a connector that does not answer, in milliseconds. */
+export const PATIENCE = 5000;
+
+/** Waits for the work, but no longer than the limit. */
+export async function within(limit: number, work: unknown): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const timeUp = new Promise((resolve) => {
+      timer = setTimeout(resolve, limit);
+    });
+    await Promise.race([work, timeUp]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Settles as the work does, or rejects as soon as the signal is aborted. */
+export function unlessAborted<T>(signal: AbortSignal, work: T | PromiseLike<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Lets callers wait for conditions that are looked at again on each `notify`. */
+export class Conditions {
+  private readonly waiting: { readonly holds: () => boolean; readonly resolve: () => void }[] = [];
+
+  /** Nothing if it holds already. */
+  until(holds: () => boolean): Promise<void> | undefined {
+    return holds() ? undefined : new Promise((resolve) => this.waiting.push({ holds, resolve }));
+  }
+
+  notify(): void {
+    if (this.waiting.length === 0) return;
+    for (const waiter of this.waiting.splice(0)) {
+      if (waiter.holds()) waiter.resolve();
+      else this.waiting.push(waiter);
+    }
+  }
+}
