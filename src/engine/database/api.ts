@@ -24,6 +24,11 @@ export interface DatabaseOptions {
   readonly catalog?: Catalog;
   /** The folder that keeps tables, functions and resources. The first write makes it. Without one, they last until `close`. */
   readonly warehouse?: string | undefined;
+  /**
+   * For SQL that others wrote: it reaches no file outside this folder, by a path, a glob, a link, LOCATION, ADD or a
+   * built-in function. The folder must exist, and the warehouse must lie outside it.
+   */
+  readonly confineTo?: string | undefined;
   /** For all files that a query names by path, or that are registered with no options of their own. */
   readonly files?: FileOptions;
   /** The bytes that a query's sorts, groups and joins may hold before they spill to disk. */

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Catalog } from '../../catalog/catalog.js';
+import { ConfinedCatalog, staysInside } from '../../catalog/confinement.js';
 import { type ProjectSource, projectSourceOf } from '../../catalog/project.js';
 import { type SqlTable, sqlCatalog } from '../../languages/sql/index.js';
 import type { Logger } from '../../sdk/index.js';
@@ -44,11 +45,15 @@ export class Session implements Scope {
   readonly bundles: Bundles = new Map();
   /** What was found in files, by what was declared of them. It holds while `listing` is the same. */
   readonly surveys = new Map<string, { readonly listing: string; readonly set: FileSet }>();
+  /** Whether a statement may name this path. */
+  readonly permits: (file: string) => boolean;
   /** Stands in for a warehouse that was not given. */
   private readonly scratch: string | undefined;
 
   constructor(readonly options: DatabaseOptions) {
-    this.given = catalogFor(options);
+    const { confineTo } = options;
+    this.given = confineTo === undefined ? catalogFor(options) : new ConfinedCatalog(catalogFor(options), confineTo);
+    this.permits = (file) => confineTo === undefined || staysInside(confineTo, file);
     this.catalog = sqlCatalog(this.given);
     this.project = options.catalog && projectSourceOf(options.catalog);
     this.logger = options.logger ?? defaultLogger;

@@ -41,7 +41,7 @@ export class Tables {
     const location = this.locationOf(table);
     if (location !== undefined) {
       const declared = { ...format, format: format.name, location, columns, partitionedBy };
-      return this.surveyed(await listFiles(location), declared);
+      return this.surveyed(await listFiles(location, session.permits), declared);
     }
     return {
       columns,
@@ -91,7 +91,7 @@ export class Tables {
 
   private async atPath(text: string): Promise<SqlTable | undefined> {
     const declared = declareFiles(text, this.task.session.options.files);
-    const listing = await listFiles(declared.location);
+    const listing = await listFiles(declared.location, this.task.session.permits);
     return listing.files.length > 0 ? this.over(text, await this.surveyed(listing, declared)) : undefined;
   }
 

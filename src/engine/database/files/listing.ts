@@ -20,12 +20,28 @@ export interface Listing {
 const HIDDEN = /^\.|^_[^=]*$/;
 const WILDCARD = /[*?[{]/;
 
-/** The files of an absolute path, which may be a folder or a glob. */
-export async function listFiles(location: string): Promise<Listing> {
+export const OUTSIDE = 'it leads outside the folder for tables';
+
+type Permit = (file: string) => boolean;
+
+/** The files of an absolute path, which may be a folder or a glob. With `permits`, all must be permitted. */
+export async function listFiles(location: string, permits?: Permit): Promise<Listing> {
+  const check = (file: string): void => {
+    if (permits && !permits(file)) throw new TableError(`Cannot use ${displayPath(location)}: ${OUTSIDE}`);
+  };
+  check(location);
+  // Braces can hide a `..` or a root from `path.resolve`.
+  if (/[{,](\.\.|\/)|\.\.[,}]/.test(location)) check(path.parse(location).root);
+  const listing = await find(location, check);
+  for (const file of listing.files) check(file.path);
+  return listing;
+}
+
+async function find(location: string, check: (file: string) => void): Promise<Listing> {
   try {
     const stats = statSync(location, { throwIfNoEntry: false });
     if (stats?.isFile()) return { kind: 'file', files: [{ ...versionOf(location), name: path.basename(location) }] };
-    if (stats?.isDirectory()) return { kind: 'folder', files: listed(withUnfinished(location, walk(location, ''))) };
+    if (stats?.isDirectory()) return { kind: 'folder', files: listed(withUnfinished(location, walk(location, '', check))) };
     if (stats) throw new TableError(`${displayPath(location)} is neither a file nor a folder`);
     const [folder, pattern] = splitGlob(location);
     if (!WILDCARD.test(pattern)) return { kind: 'missing', files: [] };
@@ -49,11 +65,12 @@ function splitGlob(location: string): [folder: string, pattern: string] {
   return [folder, path.relative(folder, location).split(path.sep).join('/')];
 }
 
-function walk(root: string, prefix: string): string[] {
+function walk(root: string, prefix: string, check: (file: string) => void): string[] {
   return readdirSync(path.join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
     const name = prefix + entry.name;
     if (HIDDEN.test(entry.name)) return [];
+    if (entry.isSymbolicLink()) check(path.join(root, name));
     const target = entry.isSymbolicLink() ? statSync(path.join(root, name)) : entry;
-    return target.isDirectory() ? walk(root, `${name}/`) : target.isFile() ? [name] : [];
+    return target.isDirectory() ? walk(root, `${name}/`, check) : target.isFile() ? [name] : [];
   });
 }

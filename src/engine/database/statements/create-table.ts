@@ -11,7 +11,7 @@ import type { Relation } from '../../../plan/relational/relation.js';
 import { ArgumentError, DefinitionError, findOption, structureOf } from '../../../sdk/index.js';
 import { CONFLICT, tidyLocation } from '../files/external-write.js';
 import { checkProperties, type Format, type FormatSpec, withProperties } from '../files/format.js';
-import { listFiles } from '../files/listing.js';
+import { listFiles, OUTSIDE } from '../files/listing.js';
 import { dataFilesOf } from '../files/survey.js';
 import { TableError } from '../table-error.js';
 import { done, type Result, type Task } from '../task.js';
@@ -142,8 +142,10 @@ async function define(statement: CreateTable, shape: Shape, task: Task): Promise
       return { ...table, ...shape, format: asWritten(stored) };
     }
     const location = locate(statement.location);
+    if (!task.session.permits(location))
+      refuse('outside', `Cannot use ${statement.location.text}: ${OUTSIDE}`, statement.location.span);
     if (query && !task.scope.isRehearsal) tidyLocation(location);
-    const listing = await listFiles(location);
+    const listing = await listFiles(location, task.session.permits);
     const old = named(task.transaction.state.tables, name.text);
     const hasFiles = dataFilesOf(listing).length > 0;
     if (!hasFiles && !hasColumns)
@@ -191,7 +193,8 @@ function locate({ text, span }: Name): string {
 /** Files that lie in the project with the warehouse are found again when the project has been moved. */
 function portable(location: string, { session }: Task): string {
   const { folder } = session.warehouse;
-  return isInside(process.cwd(), folder) && isInside(process.cwd(), location)
+  const isNearby = isInside(process.cwd(), folder) && isInside(process.cwd(), location);
+  return isNearby || session.options.confineTo !== undefined
     ? relativePath(folder, location)
     : location;
 }

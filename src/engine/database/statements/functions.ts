@@ -7,6 +7,7 @@ import type { Name } from '../../../languages/shared/token.js';
 import { type AddResource, type CreateFunction, matchName } from '../../../languages/sql/index.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import { DefinitionError, messageOf } from '../../../sdk/index.js';
+import { OUTSIDE } from '../files/listing.js';
 import { parsePartition } from '../files/partitions.js';
 import { CALLABLE } from '../functions.js';
 import { membersOf } from '../resources.js';
@@ -66,6 +67,7 @@ async function tablePart({ name, partition }: AddResource, task: Task) {
 /** Copies a file into the warehouse, once it is known to be what the statement says. */
 function keepFile({ resource: kind, name: { text, span } }: AddResource, label: string, task: Task): string {
   const original = path.resolve(text);
+  if (!task.session.permits(original)) refuse('outside', `Cannot add ${text}: ${OUTSIDE}`, span);
   let bytes: Uint8Array;
   try {
     bytes = readFileSync(original);

@@ -35,7 +35,7 @@ export async function prepareInsert(statement: Insert, task: Task) {
   }
   const table = named(task.transaction.state.tables, text) ?? unknownTable(statement.table, task);
   const location = task.tables.locationOf(table);
-  if (location !== undefined && !task.scope.isRehearsal) tidyLocation(location);
+  if (location !== undefined && !task.scope.isRehearsal && task.session.permits(location)) tidyLocation(location);
   const planned = planInsert(task.request.source, statement, table, await task.planOptions(statement.query));
   const dynamic = table.partitionedBy.length - planned.partition.size;
   const relation = dynamic > 0 ? byPartition(planned.relation, table) : planned.relation;
