@@ -10,6 +10,8 @@ import { findSources } from './sources.js';
 export interface ProjectOptions {
   /** More function files, or folders of them. Relative paths start at the current folder. */
   readonly functions?: readonly string[];
+  /** More bundle files, below those in `plugins/`. */
+  readonly bundles?: readonly string[];
 }
 
 export interface Project {
@@ -37,17 +39,20 @@ export function projectSourceOf(catalog: Catalog): ProjectSource | undefined {
  * reads the sources afresh. What is wrong in them is thrown as a `DefinitionError` whose message is ready to print.
  */
 export async function loadProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
-  const project = await loadParts(await readProjectParts(folder, options));
+  const bundles = options.bundles?.map((each) => path.resolve(each)) ?? [];
+  const project = await loadParts(await readProjectParts(folder, options), bundles);
   const functions = options.functions?.map((each) => path.resolve(each)) ?? [];
-  projectSources.set(project.catalog, { folder: path.resolve(folder), functions });
+  projectSources.set(project.catalog, { folder: path.resolve(folder), functions, bundles });
   return project;
 }
 
-async function loadParts(parts: ProjectParts): Promise<Project> {
+async function loadParts(parts: ProjectParts, bundles: readonly string[]): Promise<Project> {
   // Each part of the loader is imported only by a project that needs it: start-up is paid for on every command.
   const has = (name: string) => existsSync(path.join(parts.folder, name));
-  const plugins = has('plugins') ? (await import('./bundle/plugins.js')).readPlugins(parts.folder) : [];
-  const installed = builtIns.withLibraries(plugins);
+  const loader = has('plugins') || bundles.length > 0 ? await import('./bundle/plugins.js') : undefined;
+  const plugins = loader?.readPlugins(parts.folder) ?? [];
+  const given = bundles.flatMap((file) => loader?.openBundle(file, path.basename(file)) ?? []);
+  const installed = builtIns.withLibraries([...plugins, ...given]);
   if (parts.sources.length === 0 && !has(SETTINGS_FILE)) return { catalog: installed, entries: [], notices: [] };
 
   const [{ compileProject }, { inPlaceScript }] = await Promise.all([

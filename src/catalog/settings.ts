@@ -33,6 +33,8 @@ export interface Settings {
   readonly allow: readonly AllowedModule[];
 }
 
+export const NO_SETTINGS: Settings = { names: {}, aliases: {}, allow: [] };
+
 /** Makes a problem that points at a setting, given the keys that lead to it. */
 export type Blame = (keys: readonly PropertyKey[], message: string, hint?: string) => Problem;
 
@@ -44,7 +46,7 @@ export interface SettingsFile {
 export async function readSettings(folder: string): Promise<SettingsFile> {
   const file = path.join(folder, SETTINGS_FILE);
   if (!existsSync(file)) {
-    return { settings: { names: {}, aliases: {}, allow: [] }, blame: (_keys, message, hint) => ({ message, hint }) };
+    return { settings: NO_SETTINGS, blame: (_keys, message, hint) => ({ message, hint }) };
   }
   const { parseSettings } = await import('./settings-yaml.js');
   return parseSettings(displayPath(file), readText(file));

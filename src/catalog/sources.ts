@@ -4,13 +4,18 @@ import path from 'node:path';
 import { DefinitionError } from '../sdk/index.js';
 import { displayPath, relativePath } from './paths.js';
 
-const SOURCE_EXTENSION = /\.m?[jt]s$/;
+export const SOURCE_EXTENSION = /\.m?[jt]s$/;
 const NOT_FUNCTIONS = /^[._]|^(node_modules|tests?)$|\.(d|test|spec)\.m?[jt]s$/;
 
 /** The function files in `functions/` and in the extra files and folders, relative to the project, in a fixed order. */
 export function findSources(folder: string, extras: readonly string[]): string[] {
-  const files = [...sourcesUnder(path.join(folder, 'functions')), ...extras.flatMap(extraSources)];
-  return [...new Set(files.map((file) => relativePath(folder, file)))];
+  const own = sourcesUnder(path.join(folder, 'functions')).map((file) => relativePath(folder, file));
+  return [...new Set([...own, ...namedSources(folder, extras)])];
+}
+
+/** As `findSources`, for the extra files and folders alone. */
+export function namedSources(folder: string, extras: readonly string[]): string[] {
+  return extras.flatMap(extraSources).map((file) => relativePath(folder, file));
 }
 
 function extraSources(extra: string): string[] {

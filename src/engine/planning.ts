@@ -16,7 +16,7 @@ export async function planOf(source: Source, options: CompileOptions): Promise<A
   return rewriteApp(await planIn(source, options));
 }
 
-function languageOf({ name, text }: Source): 'siddhiql' | 'streamsql' {
+export function languageOf({ name, text }: Source): 'siddhiql' | 'streamsql' {
   const startsWithCreate = /^\s*(?:--[^\n]*\n\s*)*create\s/i.test(text);
   return /\.ssql$/i.test(name) || (startsWithCreate && !/\.siddhi$/i.test(name)) ? 'streamsql' : 'siddhiql';
 }

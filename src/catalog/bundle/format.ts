@@ -108,6 +108,6 @@ function damaged(file: string, cause: string): DefinitionError {
   return new DefinitionError(`${displayPath(file)} is damaged: ${cause}. Copy it or pack it again.`);
 }
 
-function sha256(bytes: Uint8Array): string {
+export function sha256(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
 }

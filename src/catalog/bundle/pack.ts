@@ -6,8 +6,8 @@ import { describeEntry } from '../describe.js';
 import { relativePath } from '../paths.js';
 import { type ProjectOptions, readProjectParts, unportedNotice } from '../project.js';
 import { folderResources } from '../resources.js';
-import type { Blame } from '../settings.js';
-import { filesUnder } from '../sources.js';
+import { type Blame, NO_SETTINGS } from '../settings.js';
+import { filesUnder, namedSources } from '../sources.js';
 import { CODE_FILE, type Contents, encodeBundle, MAP_FILE, RECIPE_FILE, RESOURCES_FOLDER } from './format.js';
 import { portableScript } from './portable.js';
 
@@ -17,11 +17,19 @@ export interface Packed extends Contents {
   readonly notices: readonly string[];
 }
 
+export interface PackOptions extends ProjectOptions {
+  /** Packs `functions` without the project's own functions and settings. */
+  readonly alone?: boolean;
+}
+
 const ALIAS_HINT = "A packed alias can stand for the project's own functions and built-in ones, but not for others.";
 
 /** Makes a bundle of a project. The packed code is run once, so its manifest says what it really defines. */
-export async function packProject(folder: string, options: ProjectOptions = {}): Promise<Packed> {
-  const parts = await readProjectParts(folder, options);
+export async function packProject(folder: string, options: PackOptions = {}): Promise<Packed> {
+  const project = await readProjectParts(folder, options);
+  const parts = options.alone
+    ? { ...project, sources: namedSources(project.folder, options.functions ?? []), settings: NO_SETTINGS }
+    : project;
   // The allow-list stays behind: installing a bundle must not widen what another project's queries can reach.
   const settings = { ...parts.settings, allow: [] };
   const blame: Blame = (keys, message, hint) => parts.blame(keys, message, keys.at(-1) === 'for' ? ALIAS_HINT : hint);

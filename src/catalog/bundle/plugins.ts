@@ -25,7 +25,7 @@ export interface Plugin extends Library {
 }
 
 /** Anything else is taken for a bundle, so that one with a damaged start is refused and not overlooked. */
-const NOT_BUNDLES = /^\.|^(README|LICENSE)$|\.(md|txt)$/i;
+export const NOT_BUNDLES = /^\.|^(README|LICENSE)$|\.(md|txt)$/i;
 
 /** The bundles in a project's `plugins/`. Only their manifests are read. */
 export function readPlugins(folder: string): Plugin[] {

@@ -53,7 +53,7 @@ function timestampSpeller(): Speller {
   };
 }
 
-function jsonSpeller(type: Type, scale: number | undefined): Speller {
+export function jsonSpeller(type: Type, scale: number | undefined): Speller {
   const text = textSpeller(type, scale);
   if (type === 'decimal') return text;
   if (type === 'date' || type === 'timestamp') return (value) => `"${text(value)}"`;

@@ -16,7 +16,7 @@ export function fieldsOf(schema: Schema): TableField[] {
   throw new TypeError(`A schema is like { id: 'bigint', name: 'string' }, not ${describeValue(schema)}`);
 }
 
-function fieldOf(name: string, spelling: string): TableField {
+export function fieldOf(name: string, spelling: string): TableField {
   const [, precision, scale = '0'] = /^\s*decimal\s*\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)\s*$/i.exec(spelling) ?? [];
   const type = parseType(spelling);
   return precision ? { name, type, precision: Number(precision), scale: Number(scale) } : { name, type };

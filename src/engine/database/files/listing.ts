@@ -41,7 +41,8 @@ async function find(location: string, check: (file: string) => void): Promise<Li
   try {
     const stats = statSync(location, { throwIfNoEntry: false });
     if (stats?.isFile()) return { kind: 'file', files: [{ ...versionOf(location), name: path.basename(location) }] };
-    if (stats?.isDirectory()) return { kind: 'folder', files: listed(withUnfinished(location, walk(location, '', check))) };
+    if (stats?.isDirectory())
+      return { kind: 'folder', files: listed(withUnfinished(location, walk(location, '', check))) };
     if (stats) throw new TableError(`${displayPath(location)} is neither a file nor a folder`);
     const [folder, pattern] = splitGlob(location);
     if (!WILDCARD.test(pattern)) return { kind: 'missing', files: [] };

@@ -194,9 +194,7 @@ function locate({ text, span }: Name): string {
 function portable(location: string, { session }: Task): string {
   const { folder } = session.warehouse;
   const isNearby = isInside(process.cwd(), folder) && isInside(process.cwd(), location);
-  return isNearby || session.options.confineTo !== undefined
-    ? relativePath(folder, location)
-    : location;
+  return isNearby || session.options.confineTo !== undefined ? relativePath(folder, location) : location;
 }
 
 /** An external table's files stay where they are. */
