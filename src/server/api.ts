@@ -72,6 +72,8 @@ export interface AppRequest {
   readonly language?: Language;
   /** Values for `${NAME}`. They are stored, so secrets belong in the server's environment. */
   readonly variables?: Readonly<Record<string, string>>;
+  /** Bundles, in base64, to deploy in the same step. So a function and its callers can change together. */
+  readonly bundles?: readonly { readonly name: string; readonly contents: string }[];
 }
 
 export interface AppChange {
@@ -82,6 +84,9 @@ export interface AppChange {
   readonly changes: readonly StateChange[];
   /** For how many milliseconds events waited. */
   readonly pause: number;
+  /** The bundles that came with it and had changed, and the other apps that changed over to them. */
+  readonly bundles: readonly { readonly name: string; readonly version: number }[];
+  readonly apps: BundleChange['apps'];
 }
 
 export interface BundleInfo extends Version {

@@ -38,7 +38,7 @@ export interface Route<Query = unknown, Json = unknown> {
   readonly reply?: z.ZodType;
   /** The media types of other replies. */
   readonly produces?: readonly string[];
-  /** Gives a `Response`, or else a value to send as JSON. It refuses by throwing an `ApiError`. */
+  /** Gives a `Response`, or a value to send as JSON, or writes to `context.env.outgoing`. It refuses by throwing an `ApiError`. */
   handle(call: Call<Query, Json>): unknown;
 }
 

@@ -1,0 +1,81 @@
+// The process in which a server runs SQL and loads bundles. It takes one job at a time.
+import { once } from 'node:events';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { ALL_KINDS, type Catalog, type Entry } from '../../catalog/catalog.js';
+import { describeEntry, formatExample } from '../../catalog/describe.js';
+import { loadProject } from '../../catalog/project.js';
+import { OpenDatabase } from '../../engine/database/database.js';
+import { type Logger, type LogLevel, unreachable } from '../../sdk/index.js';
+import { entriesIn } from '../../workbench/functions/callable.js';
+import type { FunctionEntry, TableInfo } from '../api.js';
+import { failureOf } from '../errors.js';
+import type { Job, Order, Report, Setup } from './protocol.js';
+import { columnsOf, runScript } from './script.js';
+
+const { folder, bundles, memory }: Setup = JSON.parse(process.argv[2] ?? '');
+const report = (message: Report): void => void process.send?.(message);
+const logAt = (level: LogLevel) => (message: string) => report({ kind: 'log', level, message });
+const logger: Logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
+let loaded: Catalog | undefined;
+
+// A signal to the whole process group is for the server, which lets queries finish.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
+new Worker(new URL('./orphan-watch.js', import.meta.url), { workerData: process.ppid }).unref();
+process.on('disconnect', () => process.exit());
+process.on('message', (order: Order) => order.kind !== 'more' && serve(order));
+
+async function serve(job: Job): Promise<void> {
+  try {
+    loaded ??= (await loadProject(folder.bundles, { bundles })).catalog;
+    report({ kind: 'piece', text: await perform(job, loaded), isLast: true });
+  } catch (error) {
+    const failure = failureOf(error);
+    // What stops a statement as it runs lies in the query, its data or its functions.
+    report({ kind: 'failure', failure: failure.code === 'internal' ? { ...failure, code: 'invalid' } : failure });
+  }
+}
+
+async function sendPiece(text: string): Promise<void> {
+  report({ kind: 'piece', text, isLast: false });
+  await once(process, 'message');
+}
+
+async function perform(job: Job, catalog: Catalog): Promise<string> {
+  switch (job.kind) {
+    case 'load':
+      for (const name of catalog.usersNames(ALL_KINDS)) catalog.findAll(name);
+      return '';
+    case 'functions':
+      return JSON.stringify((await entriesIn(job.language, catalog)).map(functionEntry));
+    case 'tables':
+      return withDatabase(catalog, async (database) => JSON.stringify(tablesOf(database)));
+    case 'sql':
+      return withDatabase(catalog, (database) => runScript(database, job, sendPiece));
+    default:
+      return unreachable(job);
+  }
+}
+
+/** Each request has a database of its own, so that its temporary functions are no other client's. */
+async function withDatabase(catalog: Catalog, work: (database: OpenDatabase) => Promise<string>): Promise<string> {
+  const { warehouse, tables, temp } = folder;
+  const database = new OpenDatabase({ catalog, logger, memory, warehouse, confineTo: tables, tempFolder: temp });
+  return work(database).finally(() => database.close());
+}
+
+function tablesOf({ session }: OpenDatabase): TableInfo[] {
+  const transaction = session.begin();
+  const { tables } = transaction.state;
+  transaction.end();
+  return tables
+    .map(({ name, columns, partitionedBy }) => ({ name, columns: columnsOf([...columns, ...partitionedBy]) }))
+    .sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function functionEntry(entry: Entry): FunctionEntry {
+  const info = describeEntry(entry);
+  const { name, origin, examples } = info;
+  const bundle = origin.kind === 'module' && origin.bundle ? path.parse(origin.bundle).name : undefined;
+  return { ...info, examples: examples.map((each) => formatExample(name, each)), bundle };
+}

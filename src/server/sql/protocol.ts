@@ -1,0 +1,36 @@
+import type { LogLevel } from '../../sdk/index.js';
+import type { ErrorReply, Scope } from '../api.js';
+import type { DataFolder } from '../folder/data-folder.js';
+
+/** What a SQL process is started with. It serves one set of bundles all its life. */
+export interface Setup {
+  readonly folder: DataFolder;
+  readonly bundles: readonly string[];
+  /** The bytes that a query may hold before it spills. */
+  readonly memory: number;
+}
+
+export interface SqlJob {
+  readonly kind: 'sql';
+  readonly sql: string;
+  readonly parameters: readonly unknown[];
+  readonly scopes: readonly Scope[];
+  /** `SqlFrame`s, in place of an array of objects. */
+  readonly framed: boolean;
+  readonly limit: number | undefined;
+}
+
+export type Job =
+  | SqlJob
+  | { readonly kind: 'load' }
+  | { readonly kind: 'tables' }
+  | { readonly kind: 'functions'; readonly language: 'siddhiql' | 'sql' | 'el' };
+
+/** After a piece of the reply that is not the last, the process waits for `more`. */
+export type Order = Job | { readonly kind: 'more' };
+
+export type Answer =
+  | { readonly kind: 'piece'; readonly text: string; readonly isLast: boolean }
+  | { readonly kind: 'failure'; readonly failure: ErrorReply['error'] };
+
+export type Report = Answer | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string };
