@@ -22,8 +22,8 @@ export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
   // Whoever read the output has seen enough.
   if (hasCode(error, 'EPIPE')) return EXIT.ok;
-  if (error instanceof CompileError || error instanceof DefinitionError) {
-    printMessage(error.message);
+  if (error instanceof CompileError || error instanceof DefinitionError || hasCode(error, 'compile')) {
+    printMessage(reasonOf(error));
     return EXIT.wrongCall;
   }
   printError([reasonOf(error), ...userSourceLines(error)].join('\n'));

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { isPipelineFile } from './files/source-text.js';
+import { repeated } from './flags.js';
+import { addServerCommands } from './remote/program.js';
 import { STDERR, STDOUT, writeFully } from './terminal/descriptors.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** The commands and their flags. A command's own module is loaded only when it is called. */
 export const program = new Command('millrace')
@@ -110,6 +110,8 @@ function batchCommand(name: string, summary: string): Command {
 
 batchCommand('sql', 'run SQL on files and tables: a query, a script, standard input or a prompt')
   .argument('[query]', 'SQL, or the path of a script')
+  .optionsGroup('On a server:')
+  .option('-s, --server <url>', "run it there, with the server's tables and functions")
   .addHelpText(
     'after',
     `
@@ -233,3 +235,5 @@ Examples:
 The exit code is 1 if a test failed, and 2 for a wrong call or functions that do not load.`,
   )
   .action(async (words, flags) => (await import('./commands/test.js')).test(words, flags));
+
+addServerCommands(program);

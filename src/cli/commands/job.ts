@@ -35,7 +35,7 @@ export async function job(name: string, args: readonly string[], flags: JobFlags
       parameters: Object.fromEntries(keyValues('--set', set)),
     });
     try {
-      if (running.message === undefined) await runner.write(running);
+      if (running.message === undefined) await runner.writer.write(running);
       else printMessage(running.message);
     } finally {
       running.end();

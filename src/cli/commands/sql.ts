@@ -7,18 +7,19 @@ import { CommandError } from '../exit.js';
 import { STANDARD } from '../files/input-file.js';
 import { refuseOverlap } from '../files/overlap.js';
 import { isSqlFile, readText } from '../files/source-text.js';
+import type { ServerFlags } from '../remote/target.js';
 import { Stopper } from '../run/stopper.js';
 import { type DatabaseFlags, openDatabase, tablesOf } from '../sql/open.js';
-import { type OutputFlags, Runner } from '../sql/runner.js';
+import { type OutputFlags, Runner, type ScriptRunner } from '../sql/runner.js';
 import { STDIN } from '../terminal/descriptors.js';
 
-type SqlFlags = DatabaseFlags & OutputFlags;
+type SqlFlags = DatabaseFlags & OutputFlags & ServerFlags;
 
 export async function sql(given: string | undefined, flags: SqlFlags): Promise<void> {
   if (given === undefined && isatty(STDIN)) {
     if (flags.output !== undefined) throw new CommandError('--output needs a query or a script');
     const { prompt } = await import('../sql/prompt.js');
-    return prompt(new Runner(await openDatabase(flags), flags));
+    return prompt(await runnerFor(flags));
   }
   const file = given === undefined ? STANDARD : given === STANDARD || isPath(given) ? given : undefined;
   const tables = tablesOf(flags).map(({ path }) => path);
@@ -37,12 +38,17 @@ export async function sql(given: string | undefined, flags: SqlFlags): Promise<v
   const stopper = new Stopper();
   stopper.catchSignals();
   try {
-    const runner = new Runner(await openDatabase(flags, stopper.signal), flags);
-    for (const statement of statements) await runner.run(source, statement, stopper.signal);
+    const runner = await runnerFor(flags, stopper.signal);
+    for await (const _ of runner.runScript(source, stopper.signal));
   } catch (error) {
     if (!stopper.signal.aborted) throw error;
   }
   process.exitCode = stopper.signalExitCode;
+}
+
+async function runnerFor(flags: SqlFlags, signal?: AbortSignal): Promise<ScriptRunner> {
+  if (flags.server === undefined) return new Runner(await openDatabase(flags, signal), flags);
+  return new (await import('../sql/remote-runner.js')).RemoteRunner(flags);
 }
 
 /** A query has white space in it, which a script's path has only if there is such a file. */

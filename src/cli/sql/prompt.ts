@@ -3,11 +3,11 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { isComplete, parseScript } from '../../languages/sql/index.js';
+import { isComplete } from '../../languages/sql/index.js';
 import { reportFailure } from '../failure.js';
 import { printMessage } from '../terminal/messages.js';
 import { counted } from '../terminal/text.js';
-import type { Runner } from './runner.js';
+import type { ScriptRunner } from './runner.js';
 
 const PROMPT = 'sql> ';
 const CONTINUATION = '...> ';
@@ -21,7 +21,7 @@ const HELP = `${WELCOME}
   SHOW TABLES;   SHOW FUNCTIONS;   SHOW FUNCTIONS LIKE '%date%';   EXPLAIN SELECT …;`;
 
 /** Reads statements from the terminal until Ctrl-D. An error ends only its own statement, and those typed with it. */
-export async function prompt(runner: Runner): Promise<void> {
+export async function prompt(runner: ScriptRunner): Promise<void> {
   const history = new History(process.env.MILLRACE_HISTORY ?? path.join(homedir(), '.millrace_history'));
   const reader = createInterface({
     input: process.stdin,
@@ -92,14 +92,13 @@ export async function prompt(runner: Runner): Promise<void> {
   process.stderr.write('\n');
 }
 
-async function runAll(runner: Runner, text: string, signal: AbortSignal): Promise<void> {
+async function runAll(runner: ScriptRunner, text: string, signal: AbortSignal): Promise<void> {
   try {
-    const source = { name: 'query', text };
-    for (const statement of parseScript(source)) {
-      const start = performance.now();
-      const rows = await runner.run(source, statement, signal);
+    let start = performance.now();
+    for await (const rows of runner.runScript({ name: 'query', text }, signal)) {
       if (rows !== undefined)
         printMessage(`${counted(rows, 'row')} in ${((performance.now() - start) / 1000).toFixed(2)} s`);
+      start = performance.now();
     }
   } catch (error) {
     if (signal.aborted) printMessage('\nCancelled');

@@ -1,7 +1,8 @@
+import type { Catalog } from '../../catalog/catalog.js';
 import type { OpenDatabase } from '../../engine/database/database.js';
 import { rowMaker } from '../../engine/database/rows.js';
 import type { Result } from '../../engine/database/task.js';
-import type { Statement } from '../../languages/sql/index.js';
+import { parseScript, type Statement } from '../../languages/sql/index.js';
 import { printable } from '../../plan/code-frame.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { STANDARD } from '../files/input-file.js';
@@ -13,18 +14,24 @@ export interface OutputFlags extends WriteFlags {
   readonly output?: string;
 }
 
-/** Runs statements, and sends their rows where the flags say. */
-export class Runner {
-  private readonly outputs: Outputs;
-  private failure: { readonly error: unknown } | undefined;
+export interface ScriptRunner {
+  /** Runs a text's statements, and gives the number of rows of each that has any columns. */
+  runScript(source: Source, signal: AbortSignal): AsyncIterable<number | undefined>;
+}
+
+/** Runs statements in this process. */
+export class Runner implements ScriptRunner {
+  readonly writer: ResultWriter;
 
   constructor(
     private readonly database: OpenDatabase,
     private readonly flags: OutputFlags,
   ) {
-    this.outputs = new Outputs(database.session.given, flags, (error) => {
-      this.failure ??= { error };
-    });
+    this.writer = new ResultWriter(database.session.given, flags);
+  }
+
+  async *runScript(source: Source, signal: AbortSignal): AsyncGenerator<number | undefined> {
+    for (const statement of parseScript(source)) yield await this.run(source, statement, signal);
   }
 
   /** Gives the number of rows, for a statement that has any columns. */
@@ -35,11 +42,26 @@ export class Runner {
       if (running.message !== undefined) printMessage(running.message);
       else if (statement.kind === 'explain' && (format ?? 'table') === 'table' && output === undefined)
         writeFully(STDOUT, `${printable(running.plan?.() ?? '')}\n`);
-      else return await this.write(running);
+      else return await this.writer.write(running);
       return undefined;
     } finally {
       running.end();
     }
+  }
+}
+
+/** Sends rows where the flags say. */
+export class ResultWriter {
+  private readonly outputs: Outputs;
+  private failure: { readonly error: unknown } | undefined;
+
+  constructor(
+    catalog: Catalog,
+    private readonly flags: OutputFlags,
+  ) {
+    this.outputs = new Outputs(catalog, flags, (error) => {
+      this.failure ??= { error };
+    });
   }
 
   async write({ columns, batches }: Result): Promise<number> {
