@@ -1,3 +1,4 @@
+import type { ConnectionStatus } from '../engine/connections/api.js';
 import type { Diagnostic, Position } from '../plan/diagnostic.js';
 import type { Field, LogLevel } from '../sdk/index.js';
 
@@ -182,6 +183,8 @@ export interface Status {
   readonly queries: readonly Meter[];
   readonly functions: readonly Meter[];
   readonly stages: readonly Meter[];
+  /** Its sources and sinks. */
+  readonly connections: readonly ConnectionStatus[];
   /** Requests that wait for the app, their bytes, and the age of the oldest in milliseconds. */
   readonly lag: { readonly requests: number; readonly bytes: number; readonly milliseconds: number };
   readonly errorRecords: number;

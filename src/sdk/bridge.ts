@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import type { MessagePort, Worker } from 'node:worker_threads';
 
 /** What a bridged module exports as `start`. It runs in the worker, and gives the function that answers each call. */
@@ -37,6 +38,9 @@ export type BridgeReply = { readonly value: unknown } | { readonly problem: stri
 interface Link extends Pick<BridgeWorkerData, 'port' | 'replied'> {
   readonly worker: Worker;
 }
+
+/** Tells a server's watchdog that this thread waits within a time limit of its own, and is not stuck. */
+const waits = channel('millrace:bridge:waiting');
 
 class WorkerBridge<Request, Response> implements Bridge<Request, Response> {
   private link: Link | undefined;
@@ -78,7 +82,10 @@ class WorkerBridge<Request, Response> implements Bridge<Request, Response> {
     const deadline = performance.now() + timeout;
     // The notice of the previous reply may come late, and wake this wait before its own reply.
     while (Atomics.exchange(replied, 0, 0) === 0) {
-      if (Atomics.wait(replied, 0, 0, deadline - performance.now()) === 'timed-out') {
+      waits.publish(true);
+      const outcome = Atomics.wait(replied, 0, 0, deadline - performance.now());
+      waits.publish(false);
+      if (outcome === 'timed-out') {
         this.close();
         throw new Error(`took longer than the time limit of ${timeout} ms`);
       }

@@ -1,6 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '../../catalog/file-errors.js';
+import { deserialize, serialize } from 'node:v8';
+import type { Positions } from '../../engine/connections/api.js';
+import type { JournalMark } from '../../runtime/external/journal.js';
 import type { Version } from './entries.js';
 import type { SavedErrors } from './error-store.js';
 import { writeDurably } from './files.js';
@@ -16,6 +19,9 @@ export interface Checkpoint {
   readonly time: number;
   readonly keys: SavedKeys;
   readonly errors: SavedErrors;
+  /** How far the app had got with the stores of its tables. */
+  readonly stores: JournalMark | undefined;
+  readonly positions: Positions;
   /** Absent in the first checkpoint, which stands for the app's start. */
   readonly state: Uint8Array | undefined;
 }
@@ -24,8 +30,8 @@ export function checkpointFile(folder: string): string {
   return path.join(folder, 'checkpoint');
 }
 
-export function writeCheckpoint(folder: string, { state, ...head }: Checkpoint): Promise<void> {
-  const frame = encodeFrame({ head, bodies: state ? [state] : [] });
+export function writeCheckpoint(folder: string, { positions, state, ...head }: Checkpoint): Promise<void> {
+  const frame = encodeFrame({ head, bodies: [serialize(positions), ...(state ? [state] : [])] });
   return writeDurably(checkpointFile(folder), [fileHeader(CHECKPOINT), ...frame]);
 }
 
@@ -35,7 +41,8 @@ export async function readCheckpoint(folder: string): Promise<Checkpoint> {
     throw hasCode(error, 'ENOENT') ? damaged(folder, 'it has a log, but no checkpoint') : error;
   });
   checkFileHeader(bytes, file, CHECKPOINT);
-  const frame = frameAt<Omit<Checkpoint, 'state'>>(bytes, FILE_HEADER_LENGTH);
+  const frame = frameAt<Omit<Checkpoint, 'positions' | 'state'>>(bytes, FILE_HEADER_LENGTH);
   if (!frame) throw damaged(file, 'its checksum does not match');
-  return { ...frame.head, state: frame.bodies[0] };
+  const [positions, state] = frame.bodies;
+  return { ...frame.head, positions: deserialize(positions as Uint8Array), state };
 }

@@ -23,6 +23,8 @@ export type RequestKey = readonly [key: string, checksum: number];
 export type Entry =
   /** The body is the request's, as it came. */
   | { readonly kind: 'request'; readonly stream: string; readonly key?: RequestKey | undefined }
+  /** The body holds what sources delivered. */
+  | { readonly kind: 'deliveries' }
   | { readonly kind: 'write'; readonly query: string }
   | { readonly kind: 'replace'; readonly version: Version; readonly discardState: ReplaceOptions['discardState'] }
   | { readonly kind: 'errors'; readonly records: readonly NewError[] }

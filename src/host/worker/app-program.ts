@@ -44,12 +44,17 @@ export class AppProgram implements Program {
   }
 
   static async compile(loaded: Loaded, around: Surroundings, restore: Uint8Array | undefined): Promise<AppProgram> {
-    const { name: file, clock, logger, activity } = around;
-    const options = { ...optionsOf(loaded), file, clock, logger, activity, keepRows: true, metrics: true };
+    const { name: file, report: _, ...services } = around;
+    const options = { ...optionsOf(loaded), ...services, file, keepRows: true, metrics: true };
     return new AppProgram(await compile(loaded.deployment.text, { ...options, ...(restore && { restore }) }), around);
   }
 
-  start(): Promise<void> {
+  get connections(): Program['connections'] {
+ return this.app.connections; }
+
+ get stores(): App['journal'] { return this.app.journal; }
+
+ start(): Promise<void> {
     return this.app.start();
   }
 
@@ -64,12 +69,12 @@ export class AppProgram implements Program {
   }
 
   query(text: string): string {
-    const toJson = rowToJson(
-      this.planOf(text).selection.columns.map(({ name, value }) => ({ name, type: value.type })),
-    );
+    const { selection, action } = this.planOf(text);
+ const toJson = rowToJson(selection.columns.map(({ name, value }) => ({ name, type: value.type })));
     this.failures = [];
     try {
-      const rows = this.app.query(text);
+      // A read is not logged, so it must not count among the requests that a replay makes of a store.
+ const rows = action ? this.app.query(text) : this.app.journal.aside(() => this.app.query(text));
       if (this.failures.length > 0) throw new ProcessingError(this.failures);
       return `[${rows.map(toJson).join()}]`;
     } catch (error) {
@@ -103,9 +108,7 @@ export class AppProgram implements Program {
     return this.app.drain();
   }
 
-  flush(): Promise<void> {
-    return this.app.drain();
-  }
+  
 
   snapshot(): Uint8Array {
     return this.app.snapshot();

@@ -83,7 +83,7 @@ export class Checkpointer {
       return { checkpoint, logWritten: log.written };
     });
     // Only a replay could bring back what these hold, and the checkpoint ends the chance of one.
-    await program.flush();
+    await program.connections.delivered();
     await hooks.storeErrors();
     await writeCheckpoint(worker.folder, checkpoint);
     this.last = {
@@ -93,6 +93,8 @@ export class Checkpointer {
       logWritten,
     };
     await log.dropThrough(checkpoint.entry);
-    hooks.written(checkpoint);
+    if (checkpoint.stores) program.stores?.release(checkpoint.stores);
+ await program.connections.commit(checkpoint.positions);
+ hooks.written(checkpoint);
   }
 }

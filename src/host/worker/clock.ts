@@ -5,7 +5,8 @@ export class LogClock extends ManualClock {
   /** When an alarm last rang. */
   lastAlarm = Number.NEGATIVE_INFINITY;
   private readonly due = new Set<{ readonly time: number }>();
-  private wakeTime = Number.POSITIVE_INFINITY;
+  private isInTurn = false;
+ private wakeTime = Number.POSITIVE_INFINITY;
   private cancelWake = (): void => {};
   private wake: (() => Promise<void>) | undefined;
 
@@ -19,6 +20,26 @@ export class LogClock extends ManualClock {
   /** The time for what happens now. A wall clock can be set back, but this cannot. */
   get present(): number {
     return Math.max(this.now(), Date.now());
+  }
+
+  /** The time to put on an error record. It is the log's whenever a replay would raise the same record. */
+  get stamp(): number {
+    return this.isInTurn ? this.now() : this.present;
+  }
+
+  /** Moves to a time, unless that is past, and then does the work. */
+  turn<T>(time: number, work: () => T): T {
+    this.isInTurn = true;
+    try {
+      this.advanceTo(Math.max(time, this.now()));
+      return work();
+    } finally {
+      this.isInTurn = false;
+    }
+  }
+
+  catchUp(): void {
+    this.turn(this.present, () => {});
   }
 
   override setAlarm(time: number, ring: () => void): () => void {

@@ -26,17 +26,17 @@ export class ErrorDesk {
     const { inbox, machine } = this.started;
     if (inbox.isEmpty) await this.journal.alone(() => {});
     if (inbox.isEmpty) return;
-    let records: NewError[] = [];
-    try {
-      await this.journal.commit(() => {
-        records = inbox.take();
-        return { entry: { kind: 'errors', records }, apply: (logged) => machine.apply(logged) };
-      });
-    } catch (error) {
-      inbox.putBack(records, this.worker.limits.errorRecords);
-      throw error;
-    }
-    this.mention(records);
+    await this.journal.commit(() => {
+      const records = inbox.take();
+      return {
+        entry: { kind: 'errors', records },
+        apply: (logged) => {
+          machine.apply(logged);
+          this.mention(records);
+        },
+        undo: () => inbox.putBack(records, this.worker.limits.errorRecords),
+      };
+    });
   }
 
   list(after: number, limit: number): Promise<ErrorPage> {

@@ -11,6 +11,8 @@ export interface Proposal<T> {
   readonly body?: Uint8Array;
   /** Runs once the entry is on disk. It may throw a `HostError` that a replay would throw too. */
   apply(logged: Logged): T;
+  /** Runs in its place if the disk refuses, before any later proposal is made. */
+  undo?(): void;
 }
 
 interface Settlers {
@@ -71,9 +73,9 @@ export class Journal {
     for (let next = this.queue[0]; next && 'propose' in next && bytes < GROUP_BYTES; next = this.queue[0]) {
       this.queue.shift();
       try {
-        const { entry, body = NO_BODY, apply } = next.propose();
-        group.push({ entry, body, apply, resolve: next.resolve, reject: next.reject });
-        bytes += body.length;
+        const proposal = next.propose();
+        group.push({ ...proposal, resolve: next.resolve, reject: next.reject });
+        bytes += proposal.body?.length ?? 0;
       } catch (error) {
         next.reject(error);
       }
@@ -94,7 +96,8 @@ export class Journal {
     } catch (error) {
       if (!(error instanceof HostError)) throw error;
       this.problem = error.message;
-      for (const { reject } of group) reject(error);
+      for (const { undo } of group.toReversed()) undo?.();
+for (const { reject } of group) reject(error);
       return;
     }
     this.problem = undefined;

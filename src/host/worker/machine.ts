@@ -1,12 +1,15 @@
+import { isUtf8 } from 'node:buffer';
 import { parseJson, toJson } from '../../sdk/index.js';
 import { HostError, type Limits, type StoredError } from '../api.js';
 import type { Checkpoint } from '../store/checkpoint.js';
-import type { Culprit, Entry, Logged, Version } from '../store/entries.js';
+import type { Culprit, Logged, Version } from '../store/entries.js';
 import { ErrorStore } from '../store/error-store.js';
 import { Keys } from '../store/keys.js';
 import { parseBody, readAll } from './body.js';
 import type { LogClock } from './clock.js';
 import type { ErrorInbox } from './error-inbox.js';
+import { decodeDeliveries } from '../store/deliveries.js';
+import type { Inflow } from './inflow.js';
 import type { Inlet, Program } from './program.js';
 import type { Pulse } from './pulse.js';
 
@@ -23,6 +26,7 @@ export interface MachineParts {
   readonly program: Program;
   readonly clock: LogClock;
   readonly inbox: ErrorInbox;
+ readonly inflow: Inflow;
   readonly pulse: Pulse;
 }
 
@@ -33,7 +37,8 @@ export class Machine {
   applied: number;
   readonly keys: Keys;
   readonly errors: ErrorStore;
-  private readonly culprits = new Map<number, Culprit[]>();
+  private readonly savedPositions: Checkpoint['positions'];
+ private readonly culprits = new Map<number, Culprit[]>();
 
   constructor(
     private readonly parts: MachineParts,
@@ -42,14 +47,28 @@ export class Machine {
   ) {
     this.version = from.version;
     this.applied = from.entry;
+ this.savedPositions = from.positions;
     this.keys = new Keys(limits.keys, from.keys);
     this.errors = new ErrorStore(limits.errorRecords, from.errors);
   }
 
+  /** Where each source goes on from. */
+  get positions(): Checkpoint['positions'] {
+    return { ...this.savedPositions, ...this.parts.program.connections.positions() };
+  }
+
   capture(): Checkpoint {
-    const { version, applied: entry, keys, errors, parts } = this;
-    const state = parts.program.snapshot();
-    return { version, entry, time: parts.clock.now(), keys: keys.save(), errors: errors.save(), state };
+    const { program, clock } = this.parts;
+    return {
+      version: this.version,
+      entry: this.applied,
+      time: clock.now(),
+      keys: this.keys.save(),
+      errors: this.errors.save(),
+      stores: program.stores?.mark(),
+      positions: this.positions,
+      state: program.snapshot(),
+    };
   }
 
   avoid(culprit: Culprit): void {
@@ -73,26 +92,18 @@ export class Machine {
     return { inlet, events: readAll([value], inlet.read) };
   }
 
-  /** Moves to an entry's time. */
-  arriveAt({ number, time }: Pick<Logged, 'number' | 'time'>): void {
-    const { clock } = this.parts;
-    clock.advanceTo(Math.max(time, clock.now()));
-    this.applied = number;
-  }
-
   /** Gives the number of events or records that the entry was about. `batch` saves reading a request again. */
   apply(logged: Logged, batch?: Batch): number {
-    const { entry, number } = logged;
-    this.arriveAt(logged);
-    try {
-      return this.change(entry, logged, batch);
+    const { number, time } = logged;
+ this.applied = number;
+ try { return this.parts.clock.turn(time, () => this.change(logged, batch));
     } finally {
       this.parts.pulse.at(0, 0);
       this.culprits.delete(number);
     }
   }
 
-  private change(entry: Entry, { number, body }: Logged, batch: Batch | undefined): number {
+  private change({ entry, number, body }: Logged, batch: Batch | undefined): number {
     switch (entry.kind) {
       case 'request': {
         const { inlet, events } = batch ?? this.read(entry.stream, body);
@@ -101,7 +112,9 @@ export class Machine {
         if (entry.key) this.keys.add(entry.key, events.length);
         return events.length;
       }
-      case 'write':
+      case 'deliveries':
+ return this.feed(number, body);
+ case 'write':
         if (this.enter(number, 0, () => ({ input: toJson(entry.query) }))) this.parts.program.query(entry.query);
         return 1;
       case 'errors':
@@ -118,6 +131,24 @@ export class Machine {
     }
   }
 
+  /** Message by message, so that one can be blamed. */
+  private feed(number: number, body: Uint8Array): number {
+    const { connections } = this.parts.program;
+    const streams = new Map(connections.status().flatMap(({ kind, id, stream }) => (kind === 'source' ? [[id, stream]] : [])));
+    let index = 0;
+    for (const { source, messages, position } of decodeDeliveries(body)) {
+      const stream = streams.get(source);
+      for (const message of messages) {
+        const describe = () => ({ stream, input: toJson(shownPayload(message.payload)) });
+        if (stream === undefined) this.setAside(`This version has no source ${source}`, describe());
+        else if (this.enter(number, index, describe)) connections.feed({ source, messages: [message] });
+        index++;
+      }
+      if (stream !== undefined && position !== undefined) connections.feed({ source, messages: [], position });
+    }
+    return index;
+  }
+
   private resend(id: number, number: number, index: number): boolean {
     const record = this.errors.find(id);
     if (!record) return false;
@@ -128,24 +159,30 @@ export class Machine {
   }
 
   private send(number: number, index: number, stream: string | undefined, inlet: Inlet, event: unknown): void {
-    if (this.culprits.size === 0) this.parts.pulse.at(number, index);
-    else if (!this.enter(number, index, () => ({ stream, input: toJson(inlet.show(event)) }))) return;
-    inlet.send(event);
+    if (this.enter(number, index, () => ({ stream, input: toJson(inlet.show(event)) }))) inlet.send(event);
   }
 
   /** False for an event that must not run, which becomes an error record. */
   private enter(number: number, index: number, describe: () => Partial<StoredError>): boolean {
-    const { inbox, clock, pulse } = this.parts;
-    const known = this.culprits.get(number) ?? [];
-    const own = known.find((culprit) => culprit.index === index);
-    if (!own && known.filter((culprit) => culprit.index < index).length < MOST_CULPRITS) {
-      pulse.at(number, index);
-      return true;
-    }
-    const message = own
-      ? `This event ends the app each time: ${own.reason}`
-      : `This event was not tried, as ${MOST_CULPRITS} before it in its request each ended the app`;
-    inbox.add({ time: clock.now(), message, ...describe() });
-    return false;
+    const objection = this.culprits.size > 0 ? objectionTo(index, this.culprits.get(number) ?? []) : undefined;
+    if (objection === undefined) this.parts.pulse.at(number, index);
+    else this.setAside(objection, describe());
+    return objection === undefined;
   }
+
+  private setAside(message: string, details: Partial<StoredError>): void {
+    this.parts.inbox.add({ time: this.parts.clock.now(), message, ...details });
+  }
+}
+
+function objectionTo(index: number, culprits: readonly Culprit[]): string | undefined {
+  const own = culprits.find((culprit) => culprit.index === index);
+  if (own) return `This event ends the app each time: ${own.reason}`;
+  if (culprits.filter((culprit) => culprit.index < index).length < MOST_CULPRITS) return undefined;
+  return `This event was not tried, as ${MOST_CULPRITS} that came with it each ended the app`;
+}
+
+/** Text stays legible. */
+function shownPayload(payload: unknown): unknown {
+  return payload instanceof Uint8Array && isUtf8(payload) ? Buffer.from(payload).toString() : payload;
 }

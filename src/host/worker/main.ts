@@ -1,4 +1,5 @@
 // The process that runs one app. Its supervisor calls it through Node's channel.
+import { subscribe } from 'node:diagnostics_channel';
 import { Worker as Thread } from 'node:worker_threads';
 import { userFrames } from '../../catalog/stack.js';
 import { type LogLevel, messageOf } from '../../sdk/index.js';
@@ -38,7 +39,7 @@ function serve(start: () => Promise<Started>, beforeRunning?: (started: Started)
       endTracing = () => {};
     });
     await beforeRunning?.(started);
-    service.run();
+    await service.run();
     setInterval(() => {
       service.maintain();
       void notify({ kind: 'figures', figures: service.figures() });
@@ -107,5 +108,6 @@ process.on('disconnect', () => pulse.die('lost its server'));
 // A terminal and systemd signal the whole group, but it is for the server to stop its apps in order.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 
+subscribe('millrace:bridge:waiting', (isWaiting) => { pulse.isWaiting = isWaiting === true; });
 setInterval(() => pulse.beat(), Math.min(settings.limits.stall / 4, REPORT_INTERVAL));
 new Thread(new URL('./watchdog.js', import.meta.url), { workerData: { settings, shared: pulse.shared }, execArgv: [] });

@@ -1,4 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import type { App } from '../../engine/api.js';
+import type { ConnectionControl, ConnectionHost } from '../../engine/connections/api.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Clock } from '../../runtime/clock.js';
 import type { ErrorRecord } from '../../runtime/error-record.js';
@@ -17,6 +19,7 @@ export interface Surroundings {
   readonly clock: Clock;
   readonly logger: Logger;
   readonly activity: Activity;
+  readonly connectionHost: ConnectionHost;
   report(record: ErrorRecord & { readonly stage?: string }): void;
 }
 
@@ -46,6 +49,10 @@ export type Counts = Record<'streams' | 'queries' | 'functions' | 'stages', read
 
 /** What the host needs of an app or a pipeline. Given the same calls at the same times, it reaches the same state. */
 export interface Program {
+  readonly connections: ConnectionControl;
+  /** For a program whose tables can be in stores. */
+  readonly stores?: App['journal'];
+  /** Opens the sinks, but not the sources. */
   start(): Promise<void>;
   /** Throws a `HostError` if there is no such stream. */
   inlet(stream: string): Inlet;
@@ -58,8 +65,7 @@ export interface Program {
   prepare(next: Loaded): Promise<Handover>;
   /** Resolves when the sinks can take more. */
   drain(): Promise<void>;
-  /** Resolves when all that the sinks have been given so far is safe with them. */
-  flush(): Promise<void>;
+  
   snapshot(): Uint8Array;
   describe(): Pick<Status, 'schemas' | 'calls'>;
   counts(): Counts;

@@ -2,7 +2,7 @@ import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { Activity } from '../../runtime/activity.js';
 import { writeLastWords } from '../last-words.js';
 
-const [ENTRY, INDEX, BEAT, PATIENCE] = [0, 1, 2, 3];
+const [ENTRY, INDEX, BEAT, PATIENCE, WAITING] = [0, 1, 2, 3, 4];
 /** How many times longer than an event the host's own heavy work may take. */
 const HEAVY = 12;
 
@@ -18,7 +18,7 @@ export class Pulse {
   private isTracing = false;
 
   constructor(shared?: SharedPulse) {
-    this.cells = new Float64Array(shared?.cells ?? new SharedArrayBuffer(32));
+    this.cells = new Float64Array(shared?.cells ?? new SharedArrayBuffer(40));
     this.activity = new Activity(shared?.activity);
   }
 
@@ -28,8 +28,12 @@ export class Pulse {
 
   /** Changes whenever the app gets on. */
   get progress(): string {
-    return this.cells.join();
-  }
+    return this.cells.subarray(0, WAITING).join(); }
+
+  /** True while a function waits for a bridge, which has a time limit of its own. */
+  get isWaiting(): boolean { return this.cells[WAITING] === 1; }
+
+  set isWaiting(value: boolean) { this.cells[WAITING] = Number(value); }
 
   get patience(): number {
     return this.cells[PATIENCE] ? HEAVY : 1;

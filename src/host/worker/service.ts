@@ -2,7 +2,7 @@ import { messageOf } from '../../sdk/index.js';
 import { type Deployment, HostError, type ReplaceOptions, type ReplaceReport } from '../api.js';
 import type { Figures } from '../protocol.js';
 import type { Checkpoint } from '../store/checkpoint.js';
-import { NO_BODY, type Version } from '../store/entries.js';
+import { type Entry, NO_BODY, type Version } from '../store/entries.js';
 import { dropFunctionsExcept, pinFunctions } from '../store/functions.js';
 import { oneAtATime, within } from '../waiting.js';
 import { Checkpointer } from './checkpointer.js';
@@ -16,6 +16,8 @@ import { Taps } from './taps.js';
 
 /** For how many milliseconds a checkpoint that somebody waits for may wait for the sinks. */
 const SINK_PATIENCE = 5000;
+
+const DELIVERIES: Entry = { kind: 'deliveries' };
 
 /** A running app, as its worker serves it. */
 export class Service {
@@ -34,11 +36,12 @@ export class Service {
     private readonly started: Started,
     private readonly onCheckpoint: () => void,
   ) {
-    const { log, clock, program, pulse } = started;
+    const { log, clock, program, pulse, inflow, machine } = started;
     this.journal = new Journal(log, clock, (error) => pulse.die(`could not go on: ${messageOf(error)}`));
     this.requests = new Requests(started, this.journal);
     this.errors = new ErrorDesk(worker, started, this.journal);
-    this.taps = new Taps(program, worker.notify);
+    inflow.commit = () => this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) }));
+ this.taps = new Taps(program, worker.notify);
     this.rates = new Rates(program.counts());
     this.checkpointer = new Checkpointer(worker, started, this.journal, {
       storeErrors: () => this.errors.store(),
@@ -46,8 +49,10 @@ export class Service {
     });
   }
 
-  /** Lets time pass. */
-  run(): void {
+  /** Lets time pass, and opens the sources. */
+ async run(): Promise<void> {
+ const { program, machine } = this.started;
+ await program.connections.startSources(machine.positions);
     this.journal.afterWork = () => this.checkpointer.takeIfDue();
     this.started.clock.follow(async () => {
       await this.requests.room();
@@ -60,6 +65,7 @@ export class Service {
   maintain(): void {
     if (this.isStopping) return;
     this.errors.storeSoon();
+ this.started.inflow.storeSoon();
     this.checkpointer.takeIfDue();
   }
 
@@ -69,7 +75,8 @@ export class Service {
     return {
       ...program.describe(),
       ...this.rates.of(program.counts()),
-      problem: this.journal.problem ?? problem,
+      connections: program.connections.status(),
+ problem: this.journal.problem ?? problem,
       errorRecords: machine.errors.size,
       memoryBytes: process.memoryUsage.rss(),
       stateBytes: last.stateBytes,
@@ -117,28 +124,34 @@ export class Service {
   async stop(): Promise<void> {
     this.isStopping = true;
     this.journal.afterWork = () => {};
-    await this.checkpoint();
+ await this.started.program.connections.stopSources();
+ await this.started.inflow.stored();
+ await this.checkpoint();
     await this.journal.alone(() => within(SINK_PATIENCE, this.started.program.stop()));
   }
 
   private catchUp(): void {
-    const { clock } = this.started;
-    if (!this.isStopping) clock.advanceTo(clock.present);
+    if (!this.isStopping) this.started.clock.catchUp();
   }
 
   /** The entry follows the hand-over, so that the log holds only those that worked. No event comes between the two. */
   private async takeOver(handover: Handover, version: Version, discardState: ReplaceOptions['discardState']) {
-    const { machine, clock, log, pulse } = this.started;
-    const start = performance.now();
-    this.catchUp();
-    const changes = await pulse.heavy(() => handover.takeOver());
-    const [number, time] = [log.next, clock.now()];
-    await log
-      .append(time, [{ kind: 'replace', version, discardState }], [NO_BODY])
-      .catch((error) =>
-        pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`),
-      );
-    machine.arriveAt({ number, time });
+    const { machine, clock, log, pulse, inflow } = this.started;
+    const [start, time] = [performance.now(), clock.present];
+    // What the sources have handed over by now is for the old version, whose mappings can read it.
+    const { body } = inflow.takeAll();
+    const entries = [DELIVERIES];
+    machine.apply({ number: log.next, time, entry: DELIVERIES, body });
+    let changes: ReplaceReport['changes'];
+    try {
+      changes = await pulse.heavy(() => handover.takeOver());
+      entries.push({ kind: 'replace', version, discardState });
+    } finally {
+      await log
+        .append(time, entries, [body, NO_BODY].slice(0, entries.length))
+        .catch((error) => pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`));
+    }
+    machine.applied = log.next - 1;
     machine.version = version;
     announce(this.worker, version);
     this.taps.renew();

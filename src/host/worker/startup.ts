@@ -9,6 +9,7 @@ import { deploymentOf, pinFunctions, pinnedFunctions } from '../store/functions.
 import { Log } from '../store/log.js';
 import { LogClock } from './clock.js';
 import { ErrorInbox } from './error-inbox.js';
+import { Inflow } from './inflow.js';
 import { Machine, type MachineParts } from './machine.js';
 import { compileProgram, type Loaded } from './program.js';
 import type { Pulse } from './pulse.js';
@@ -39,8 +40,10 @@ export async function check(worker: Worker, deployment: Deployment): Promise<voi
 export async function create(worker: Worker, deployment: Deployment): Promise<Started> {
   const { folder, limits } = worker;
   const [version, catalog] = await pinFunctions(folder, deployment);
-  const checkpoint = { version, entry: 0, time: Date.now(), keys: [], errors: NO_ERRORS, state: undefined };
-  const parts = await assemble(worker, { deployment, catalog }, checkpoint.time, undefined);
+  const time = Date.now();
+  const parts = await assemble(worker, { deployment, catalog }, time, undefined);
+  const stores = parts.program.stores?.mark();
+  const checkpoint = { version, entry: 0, time, keys: [], errors: NO_ERRORS, stores, positions: {}, state: undefined };
   await parts.program.start();
   const log = await Log.create(folder);
   await writeCheckpoint(folder, checkpoint);
@@ -101,14 +104,15 @@ async function assemble(
   const { name, logger, pulse } = worker;
   const clock = new LogClock(time, () => pulse.beat());
   const inbox = new ErrorInbox();
+ const inflow = new Inflow(worker.limits.backlog);
   const program = await pulse.heavy(() =>
     compileProgram(
       loaded,
-      { name, clock, logger, activity: pulse.activity, report: (record) => inbox.report(record, clock.now()) },
+      { name, clock, logger, activity: pulse.activity, connectionHost: inflow, report: (record) => inbox.report(record, clock.stamp) },
       state,
     ),
   );
-  return { program, clock, inbox, pulse };
+  return { program, clock, inbox, inflow, pulse };
 }
 
 async function restore(worker: Worker, loaded: Loaded, checkpoint: Checkpoint, log: Log): Promise<Started> {
@@ -122,13 +126,14 @@ async function replay(
   tail: readonly Logged[],
   followsVersions: boolean,
 ): Promise<void> {
-  const { machine, program, inbox, pulse } = started;
+  const { machine, program, inbox, pulse, clock, checkpoint } = started;
   for (const { entry } of tail) {
     if (entry.kind === 'errors') inbox.expect(entry.records);
     if (entry.kind === 'skip') machine.avoid(entry.culprit);
   }
-  await program.start();
-  let turnStart = performance.now();
+  if (checkpoint.stores) program.stores?.replayFrom(checkpoint.stores);
+ await program.start();
+ let turnStart = performance.now();
   for (const logged of tail) {
     const { entry } = logged;
     applyAgain(started, logged);
@@ -144,7 +149,8 @@ async function replay(
     turnStart = performance.now();
   }
   // An app whose overdue timers end it has not started.
-  started.clock.advanceTo(started.clock.present);
+  clock.catchUp();
+ program.stores?.endReplay();
 }
 
 function applyAgain({ machine, inbox }: Started, logged: Logged): void {

@@ -15,6 +15,7 @@ let stuck = 0;
 setInterval(() => {
   if (process.ppid !== settings.supervisor) pulse.die('outlived its server');
   if (process.memoryUsage.rss() > memory) pulse.die(`took more than ${Math.round(memory / 2 ** 20)} MB of memory`);
+  if (pulse.isWaiting) return;
   const { progress } = pulse;
   stuck = progress === last ? stuck + INTERVAL : 0;
   last = progress;

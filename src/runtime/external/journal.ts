@@ -35,6 +35,7 @@ export class StoreJournal {
   private recorded = new Map<number, Answer>();
   private lastRecorded = 0;
   private replaying = false;
+  private isAside = false;
 
   constructor(
     private readonly log: Logger,
@@ -90,8 +91,19 @@ export class StoreJournal {
     if (!this.unsaved) this.release({ writer: this.writer, count: this.count });
   }
 
+  /** For reads that a replay will not make. */
+  aside<Result>(work: () => Result): Result {
+    this.isAside = true;
+    try {
+      return work();
+    } finally {
+      this.isAside = false;
+    }
+  }
+
   /** `request` tells a replay that has taken another course. */
   read<Value>(request: string, ask: () => Value): Value {
+    if (this.isAside) return ask();
     const answer = this.recall(request) ?? this.ask(request, ask);
     if ('problem' in answer) throw new Error(answer.problem);
     return answer.value as Value;
