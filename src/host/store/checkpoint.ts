@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { hasCode } from '../../catalog/file-errors.js';
 import { deserialize, serialize } from 'node:v8';
+import { hasCode } from '../../catalog/file-errors.js';
 import type { Positions } from '../../engine/connections/api.js';
 import type { JournalMark } from '../../runtime/external/journal.js';
 import type { Version } from './entries.js';

@@ -106,6 +106,10 @@ export class Log {
     await old.handle.close();
   }
 
+  close(): Promise<void> {
+    return this.segment.handle.close();
+  }
+
   /** Deletes the segments that hold nothing after this entry. It may run beside other calls. */
   async dropThrough(entry: number): Promise<void> {
     const passed = segmentsIn(this.folder).filter((first) => first <= entry + 1);

@@ -29,7 +29,9 @@ const NO_FIGURES: Figures = {
   streams: [],
   queries: [],
   functions: [],
-  stages: [], connections: [], errorRecords: 0,
+  stages: [],
+  connections: [],
+  errorRecords: 0,
   memoryBytes: 0,
   stateBytes: 0,
   logBytes: 0,
@@ -112,7 +114,14 @@ export class HostedApp implements AppHost {
     const [oldest] = this.waiting;
     const milliseconds = oldest ? performance.now() - oldest.since : 0;
     const lag = { requests: this.waiting.size, bytes: this.waitingBytes, milliseconds };
-    const idle = state !== 'running' && { streams: [], queries: [], functions: [], stages: [], connections: [], memoryBytes: 0 };
+    const idle = state !== 'running' && {
+      streams: [],
+      queries: [],
+      functions: [],
+      stages: [],
+      connections: [],
+      memoryBytes: 0,
+    };
     return { ...this.figures, ...idle, state, problem, pid, restarts, lastRestart, lag };
   }
 

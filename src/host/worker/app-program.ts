@@ -50,11 +50,14 @@ export class AppProgram implements Program {
   }
 
   get connections(): Program['connections'] {
- return this.app.connections; }
+    return this.app.connections;
+  }
 
- get stores(): App['journal'] { return this.app.journal; }
+  get stores(): App['journal'] {
+    return this.app.journal;
+  }
 
- start(): Promise<void> {
+  start(): Promise<void> {
     return this.app.start();
   }
 
@@ -70,11 +73,11 @@ export class AppProgram implements Program {
 
   query(text: string): string {
     const { selection, action } = this.planOf(text);
- const toJson = rowToJson(selection.columns.map(({ name, value }) => ({ name, type: value.type })));
+    const toJson = rowToJson(selection.columns.map(({ name, value }) => ({ name, type: value.type })));
     this.failures = [];
     try {
       // A read is not logged, so it must not count among the requests that a replay makes of a store.
- const rows = action ? this.app.query(text) : this.app.journal.aside(() => this.app.query(text));
+      const rows = action ? this.app.query(text) : this.app.journal.aside(() => this.app.query(text));
       if (this.failures.length > 0) throw new ProcessingError(this.failures);
       return `[${rows.map(toJson).join()}]`;
     } catch (error) {
@@ -107,8 +110,6 @@ export class AppProgram implements Program {
   drain(): Promise<void> {
     return this.app.drain();
   }
-
-  
 
   snapshot(): Uint8Array {
     return this.app.snapshot();

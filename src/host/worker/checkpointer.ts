@@ -94,7 +94,7 @@ export class Checkpointer {
     };
     await log.dropThrough(checkpoint.entry);
     if (checkpoint.stores) program.stores?.release(checkpoint.stores);
- await program.connections.commit(checkpoint.positions);
- hooks.written(checkpoint);
+    await program.connections.commit(checkpoint.positions);
+    hooks.written(checkpoint);
   }
 }

@@ -6,7 +6,7 @@ export class LogClock extends ManualClock {
   lastAlarm = Number.NEGATIVE_INFINITY;
   private readonly due = new Set<{ readonly time: number }>();
   private isInTurn = false;
- private wakeTime = Number.POSITIVE_INFINITY;
+  private wakeTime = Number.POSITIVE_INFINITY;
   private cancelWake = (): void => {};
   private wake: (() => Promise<void>) | undefined;
 

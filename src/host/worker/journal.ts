@@ -97,7 +97,7 @@ export class Journal {
       if (!(error instanceof HostError)) throw error;
       this.problem = error.message;
       for (const { undo } of group.toReversed()) undo?.();
-for (const { reject } of group) reject(error);
+      for (const { reject } of group) reject(error);
       return;
     }
     this.problem = undefined;

@@ -2,13 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { parseJson, toJson } from '../../sdk/index.js';
 import { HostError, type Limits, type StoredError } from '../api.js';
 import type { Checkpoint } from '../store/checkpoint.js';
+import { decodeDeliveries } from '../store/deliveries.js';
 import type { Culprit, Logged, Version } from '../store/entries.js';
 import { ErrorStore } from '../store/error-store.js';
 import { Keys } from '../store/keys.js';
 import { parseBody, readAll } from './body.js';
 import type { LogClock } from './clock.js';
 import type { ErrorInbox } from './error-inbox.js';
-import { decodeDeliveries } from '../store/deliveries.js';
 import type { Inflow } from './inflow.js';
 import type { Inlet, Program } from './program.js';
 import type { Pulse } from './pulse.js';
@@ -26,7 +26,7 @@ export interface MachineParts {
   readonly program: Program;
   readonly clock: LogClock;
   readonly inbox: ErrorInbox;
- readonly inflow: Inflow;
+  readonly inflow: Inflow;
   readonly pulse: Pulse;
 }
 
@@ -38,7 +38,7 @@ export class Machine {
   readonly keys: Keys;
   readonly errors: ErrorStore;
   private readonly savedPositions: Checkpoint['positions'];
- private readonly culprits = new Map<number, Culprit[]>();
+  private readonly culprits = new Map<number, Culprit[]>();
 
   constructor(
     private readonly parts: MachineParts,
@@ -47,7 +47,7 @@ export class Machine {
   ) {
     this.version = from.version;
     this.applied = from.entry;
- this.savedPositions = from.positions;
+    this.savedPositions = from.positions;
     this.keys = new Keys(limits.keys, from.keys);
     this.errors = new ErrorStore(limits.errorRecords, from.errors);
   }
@@ -95,8 +95,9 @@ export class Machine {
   /** Gives the number of events or records that the entry was about. `batch` saves reading a request again. */
   apply(logged: Logged, batch?: Batch): number {
     const { number, time } = logged;
- this.applied = number;
- try { return this.parts.clock.turn(time, () => this.change(logged, batch));
+    this.applied = number;
+    try {
+      return this.parts.clock.turn(time, () => this.change(logged, batch));
     } finally {
       this.parts.pulse.at(0, 0);
       this.culprits.delete(number);
@@ -113,8 +114,8 @@ export class Machine {
         return events.length;
       }
       case 'deliveries':
- return this.feed(number, body);
- case 'write':
+        return this.feed(number, body);
+      case 'write':
         if (this.enter(number, 0, () => ({ input: toJson(entry.query) }))) this.parts.program.query(entry.query);
         return 1;
       case 'errors':
@@ -134,7 +135,9 @@ export class Machine {
   /** Message by message, so that one can be blamed. */
   private feed(number: number, body: Uint8Array): number {
     const { connections } = this.parts.program;
-    const streams = new Map(connections.status().flatMap(({ kind, id, stream }) => (kind === 'source' ? [[id, stream]] : [])));
+    const streams = new Map(
+      connections.status().flatMap(({ kind, id, stream }) => (kind === 'source' ? [[id, stream]] : [])),
+    );
     let index = 0;
     for (const { source, messages, position } of decodeDeliveries(body)) {
       const stream = streams.get(source);

@@ -108,6 +108,8 @@ process.on('disconnect', () => pulse.die('lost its server'));
 // A terminal and systemd signal the whole group, but it is for the server to stop its apps in order.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 
-subscribe('millrace:bridge:waiting', (isWaiting) => { pulse.isWaiting = isWaiting === true; });
+subscribe('millrace:bridge:waiting', (isWaiting) => {
+  pulse.isWaiting = isWaiting === true;
+});
 setInterval(() => pulse.beat(), Math.min(settings.limits.stall / 4, REPORT_INTERVAL));
 new Thread(new URL('./watchdog.js', import.meta.url), { workerData: { settings, shared: pulse.shared }, execArgv: [] });

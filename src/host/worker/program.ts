@@ -65,7 +65,7 @@ export interface Program {
   prepare(next: Loaded): Promise<Handover>;
   /** Resolves when the sinks can take more. */
   drain(): Promise<void>;
-  
+
   snapshot(): Uint8Array;
   describe(): Pick<Status, 'schemas' | 'calls'>;
   counts(): Counts;

@@ -28,12 +28,17 @@ export class Pulse {
 
   /** Changes whenever the app gets on. */
   get progress(): string {
-    return this.cells.subarray(0, WAITING).join(); }
+    return this.cells.subarray(0, WAITING).join();
+  }
 
   /** True while a function waits for a bridge, which has a time limit of its own. */
-  get isWaiting(): boolean { return this.cells[WAITING] === 1; }
+  get isWaiting(): boolean {
+    return this.cells[WAITING] === 1;
+  }
 
-  set isWaiting(value: boolean) { this.cells[WAITING] = Number(value); }
+  set isWaiting(value: boolean) {
+    this.cells[WAITING] = Number(value);
+  }
 
   get patience(): number {
     return this.cells[PATIENCE] ? HEAVY : 1;

@@ -40,8 +40,9 @@ export class Service {
     this.journal = new Journal(log, clock, (error) => pulse.die(`could not go on: ${messageOf(error)}`));
     this.requests = new Requests(started, this.journal);
     this.errors = new ErrorDesk(worker, started, this.journal);
-    inflow.commit = () => this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) }));
- this.taps = new Taps(program, worker.notify);
+    inflow.commit = () =>
+      this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) }));
+    this.taps = new Taps(program, worker.notify);
     this.rates = new Rates(program.counts());
     this.checkpointer = new Checkpointer(worker, started, this.journal, {
       storeErrors: () => this.errors.store(),
@@ -50,9 +51,9 @@ export class Service {
   }
 
   /** Lets time pass, and opens the sources. */
- async run(): Promise<void> {
- const { program, machine } = this.started;
- await program.connections.startSources(machine.positions);
+  async run(): Promise<void> {
+    const { program, machine } = this.started;
+    await program.connections.startSources(machine.positions);
     this.journal.afterWork = () => this.checkpointer.takeIfDue();
     this.started.clock.follow(async () => {
       await this.requests.room();
@@ -65,7 +66,7 @@ export class Service {
   maintain(): void {
     if (this.isStopping) return;
     this.errors.storeSoon();
- this.started.inflow.storeSoon();
+    this.started.inflow.storeSoon();
     this.checkpointer.takeIfDue();
   }
 
@@ -76,7 +77,7 @@ export class Service {
       ...program.describe(),
       ...this.rates.of(program.counts()),
       connections: program.connections.status(),
- problem: this.journal.problem ?? problem,
+      problem: this.journal.problem ?? problem,
       errorRecords: machine.errors.size,
       memoryBytes: process.memoryUsage.rss(),
       stateBytes: last.stateBytes,
@@ -124,10 +125,13 @@ export class Service {
   async stop(): Promise<void> {
     this.isStopping = true;
     this.journal.afterWork = () => {};
- await this.started.program.connections.stopSources();
- await this.started.inflow.stored();
- await this.checkpoint();
-    await this.journal.alone(() => within(SINK_PATIENCE, this.started.program.stop()));
+    await this.started.program.connections.stopSources();
+    await this.started.inflow.stored();
+    await this.checkpoint();
+    await this.journal.alone(async () => {
+      await within(SINK_PATIENCE, this.started.program.stop());
+      await this.started.log.close();
+    });
   }
 
   private catchUp(): void {
@@ -149,7 +153,9 @@ export class Service {
     } finally {
       await log
         .append(time, entries, [body, NO_BODY].slice(0, entries.length))
-        .catch((error) => pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`));
+        .catch((error) =>
+          pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`),
+        );
     }
     machine.applied = log.next - 1;
     machine.version = version;

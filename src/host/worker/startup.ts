@@ -104,11 +104,18 @@ async function assemble(
   const { name, logger, pulse } = worker;
   const clock = new LogClock(time, () => pulse.beat());
   const inbox = new ErrorInbox();
- const inflow = new Inflow(worker.limits.backlog);
+  const inflow = new Inflow(worker.limits.backlog);
   const program = await pulse.heavy(() =>
     compileProgram(
       loaded,
-      { name, clock, logger, activity: pulse.activity, connectionHost: inflow, report: (record) => inbox.report(record, clock.stamp) },
+      {
+        name,
+        clock,
+        logger,
+        activity: pulse.activity,
+        connectionHost: inflow,
+        report: (record) => inbox.report(record, clock.stamp),
+      },
       state,
     ),
   );
@@ -132,8 +139,8 @@ async function replay(
     if (entry.kind === 'skip') machine.avoid(entry.culprit);
   }
   if (checkpoint.stores) program.stores?.replayFrom(checkpoint.stores);
- await program.start();
- let turnStart = performance.now();
+  await program.start();
+  let turnStart = performance.now();
   for (const logged of tail) {
     const { entry } = logged;
     applyAgain(started, logged);
@@ -150,7 +157,7 @@ async function replay(
   }
   // An app whose overdue timers end it has not started.
   clock.catchUp();
- program.stores?.endReplay();
+  program.stores?.endReplay();
 }
 
 function applyAgain({ machine, inbox }: Started, logged: Logged): void {

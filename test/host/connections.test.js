@@ -1,0 +1,72 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { addFiles } from '../catalog/support.js';
+import { deploy, eventually, json, refusalOf, restarted, TOTALS, totals } from './support.js';
+
+/** A source that counts up to the number in a file, and a sink that writes to a file while another does not exist. */
+const functions = `
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sink, source } from 'millrace/sdk';
+
+export const counter = source({
+  name: 'counter',
+  async run(ctx) {
+    const event = { n: 0 };
+    for (event.n = (ctx.position ?? 0) + 1; ; await sleep(5, 0, { signal: ctx.signal })) {
+      for (const last = existsSync('last') ? Number(readFileSync('last', 'utf8')) : 0; event.n <= last; event.n++)
+        ctx.deliver({ payload: event }, event.n);
+    }
+  },
+  commit: (_ctx, position) => writeFileSync('committed', String(position)),
+});
+
+export const gated = sink({
+  name: 'gated',
+  async write(_ctx, { n }) {
+    while (existsSync('closed')) await sleep(5);
+    appendFileSync('written', n + '\\n');
+  },
+});`;
+
+const read = ({ project }, name) =>
+  existsSync(path.join(project, name)) ? readFileSync(path.join(project, name), 'utf8') : '';
+
+test('a source goes on from its logged position, which is committed only with a checkpoint', async () => {
+  const text = `@source(type='counter') ${TOTALS}`;
+  const host = await deploy(text, { functions });
+  const countTo = async (last) => {
+    addFiles(host.project, { last: String(last) });
+    await eventually(async () => expect(await totals(host)).toEqual({ events: last, total: (last * (last + 1)) / 2 }));
+  };
+  await countTo(100);
+  await host.checkpoint();
+  await countTo(200);
+  expect(read(host, 'committed')).toBe('100');
+  process.kill(host.status().pid, 'SIGKILL');
+  await restarted(host, 1);
+  await countTo(300);
+  await host.replace({ ...host.deployment, text: `${text} from In select n insert into Out;` });
+  await countTo(400);
+  await host.stop();
+  expect(read(host, 'committed')).toBe('400');
+});
+
+test('a stalled sink holds up senders and checkpoints, but not queries, and gets its events after a crash', async () => {
+  const host = await deploy(`@sink(type='gated') ${TOTALS}`, { functions, limits: { backlog: 2000 } });
+  const send = (n) => host.send('In', json([{ n }]));
+  addFiles(host.project, { closed: '' });
+  await send(1);
+  const held = [send(2), send(3), host.checkpoint()].map(refusalOf);
+  expect((await refusalOf(send(4))).code).toBe('busy');
+  expect([await totals(host), host.status().lag.requests]).toEqual([{ events: 1, total: 1 }, 2]);
+
+  process.kill(host.status().pid, 'SIGKILL');
+  expect((await Promise.all(held)).map(({ code }) => code)).toEqual(Array(3).fill('unavailable'));
+  await restarted(host, 1);
+  rmSync(path.join(host.project, 'closed'));
+  await send(5);
+  await host.checkpoint();
+  expect(read(host, 'written')).toBe('1\n5\n');
+});
