@@ -1,0 +1,52 @@
+import './develop.css';
+import { useQuery } from '@tanstack/react-query';
+import { FilePlus, House } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { filesQuery } from '../api/queries';
+import { FileTree } from '../files/FileTree';
+import { openDialog } from '../shell/dialogs';
+import { goTo } from '../shell/location';
+import { IconButton } from '../ui/Button';
+import { Loaded, Loading } from '../ui/states';
+import { FileTabs } from './FileTabs';
+import { Welcome } from './Welcome';
+
+const FilePage = lazy(() => import('./FilePage'));
+
+export function DevelopView({ subject: path }: { subject: string }) {
+  const project = useQuery(filesQuery);
+  return (
+    <div className="panes">
+      <nav className="sidebar" aria-label="Files">
+        <div className="bar">
+          <strong className="clip">{project.data?.name}</strong>
+          <IconButton className="push" icon={House} label="Start page and examples" onClick={() => goTo('develop')} />
+          <IconButton icon={FilePlus} label="New file" onClick={() => openDialog('new-file')} />
+        </div>
+        <div className="scroll">
+          <Loaded query={project}>
+            {({ files, truncated }) => (
+              <>
+                <FileTree files={files} current={path} />
+                {files.length === 0 && <p className="muted aside">No files yet.</p>}
+                {truncated && <p className="muted aside">There are more files than can be listed.</p>}
+              </>
+            )}
+          </Loaded>
+        </div>
+      </nav>
+      <div className="pane">
+        {path ? (
+          <Suspense fallback={<Loading />}>
+            <FilePage key={path} path={path} />
+          </Suspense>
+        ) : (
+          <>
+            <FileTabs current="" />
+            <Welcome />
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { EditorView } from '@codemirror/view';
+
+const LINE = '1px solid var(--line-strong)';
+const underline = (colour: string) => ({
+  backgroundImage: 'none',
+  textDecoration: `underline wavy var(${colour})`,
+  textDecorationSkipInk: 'none',
+  textUnderlineOffset: '3px',
+});
+
+/** It names only design tokens, so it serves both themes. */
+export const theme = EditorView.theme({
+  '&': { height: '100%', color: 'var(--text)', fontSize: 'var(--size-code)' },
+  '&.cm-focused': { outline: 'none' },
+  '.cm-scroller': { fontFamily: 'var(--font-code)', fontVariantLigatures: 'none', lineHeight: '1.7' },
+  '.cm-scroller, .cm-tooltip ul': { scrollbarWidth: 'thin' },
+  '.cm-content': { padding: '10px 0', caretColor: 'var(--accent)' },
+  '.cm-line': { padding: '0 16px 0 6px' },
+  '.cm-content ::selection': { background: 'var(--selection)' },
+  '.cm-gutters': { border: 'none', background: 'var(--surface)', color: 'var(--syntax-comment)' },
+  '.cm-lineNumbers .cm-gutterElement': { minWidth: '42px', padding: '0 10px 0 0' },
+  '.cm-activeLine, .cm-activeLineGutter': { background: 'none' },
+  '&.cm-focused .cm-activeLine': { background: 'var(--surface-hover)' },
+  '&.cm-focused .cm-activeLineGutter': { color: 'var(--text)' },
+  '&.cm-focused .cm-matchingBracket, .cm-searchMatch, .cm-snippetField': { background: 'var(--selection)' },
+  '.cm-searchMatch-selected': { outline: '1px solid var(--accent)' },
+  '.cm-placeholder': { color: 'var(--syntax-comment)' },
+  '.cm-expression-keyword': { color: 'var(--syntax-keyword)' },
+  '.cm-expression-function': { color: 'var(--syntax-function)' },
+  '.cm-expression-string': { color: 'var(--syntax-string)' },
+  '.cm-lintRange-error': underline('--bad'),
+  '.cm-lintRange-warning': underline('--warning'),
+  '.cm-diagnostic': { maxWidth: '460px', padding: '6px 10px', font: 'var(--size-text) / 1.5 var(--font-text)' },
+  '.cm-diagnostic-error': { borderLeft: '3px solid var(--bad)' },
+  '.cm-diagnostic-warning': { borderLeft: '3px solid var(--warning)' },
+  '.cm-tooltip': {
+    border: LINE,
+    borderRadius: 'var(--radius)',
+    background: 'var(--surface-raised)',
+    boxShadow: 'var(--shadow-large)',
+  },
+  '.cm-tooltip.cm-tooltip-autocomplete > ul': {
+    maxWidth: '420px',
+    maxHeight: '240px',
+    padding: '4px',
+    fontFamily: 'var(--font-code)',
+    '& > li': { padding: '4px 8px', borderRadius: '4px' },
+    '& > li[aria-selected]': { background: 'var(--accent-soft)', color: 'var(--text)' },
+  },
+  '.cm-completionMatchedText': { color: 'var(--accent)', fontWeight: '700', textDecoration: 'none' },
+  '.cm-completionDetail': { color: 'var(--text-muted)', fontStyle: 'normal' },
+  '.cm-tooltip.cm-completionInfo': { padding: '0' },
+  '.cm-explanation': {
+    display: 'grid',
+    gap: '4px',
+    maxWidth: '460px',
+    padding: '8px 10px',
+    whiteSpace: 'pre-wrap',
+    '& code': { color: 'var(--accent)', fontFamily: 'var(--font-code)', fontVariantLigatures: 'none' },
+    '& p': { margin: '0', fontSize: 'var(--size-text)' },
+  },
+  '.cm-panels': { background: 'var(--surface-sunken)', color: 'var(--text)' },
+  '.cm-panels-bottom': { borderTop: LINE },
+  '.cm-textfield, .cm-button': {
+    border: LINE,
+    borderRadius: '4px',
+    background: 'var(--surface)',
+    color: 'inherit',
+    font: 'var(--size-small) var(--font-text)',
+  },
+});
