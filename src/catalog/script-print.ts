@@ -16,8 +16,8 @@ interface Statement {
 interface Word {
   readonly node: Node;
   readonly role: 'use' | 'binding' | 'text' | 'left out';
-  /** Whether it lies outside any function, and so runs while the script loads. */
-  readonly eager: boolean;
+  /** Where the outermost function around it starts. Outside any, it runs while the script loads. */
+  readonly scope: number | undefined;
 }
 
 /** What a definition says of itself that no state depends on. */
@@ -82,8 +82,9 @@ export class ScriptPrints {
   }
 
   private read(node: Node): Statement {
-    const words = wordsOf(node);
-    const eager = words.filter((word) => word.eager);
+    const isDefinition = isNode(node.init) && this.code.startsWith('(0, import_sdk', node.init.start);
+    const words = wordsOf(node, isDefinition);
+    const eager = words.filter(({ scope }) => scope === undefined);
     const declares = namesIn(eager.filter(({ role }) => role === 'binding'));
     const uses = namesIn(words);
     // The bundler's own statements: one lists a module's exports, and one hands all modules over.
@@ -109,7 +110,7 @@ export class ScriptPrints {
       this.code.slice(from, to).replace(/\/\*[\s\S]*?\*\/|\/\/.*|\s/g, '');
     let text = '';
     let at = node.start;
-    for (const { node: word, role } of words) {
+    for (const { node: word, role, scope } of words) {
       const name = nameOf(word);
       // `{ a }` becomes `{ a: a2 }` when the bundler renames a.
       text += word.start < at ? ':' : between(at, word.start);
@@ -121,31 +122,31 @@ export class ScriptPrints {
         continue;
       }
       if (role !== 'text' && this.declarations.has(name)) text += `‹${numbered(numbers, name)}›`;
-      else if (role !== 'text' && bound.has(name)) text += `«${numbered(locals, name)}»`;
+      else if (role !== 'text' && bound.has(name)) text += `«${numbered(locals, `${scope} ${name}`)}»`;
       else text += JSON.stringify(this.code.slice(word.start, word.end));
     }
     return text + between(at, node.end);
   }
 }
 
-function wordsOf(statement: Node): Word[] {
+function wordsOf(statement: Node, isDefinition: boolean): Word[] {
   const words: Word[] = [];
-  const [options] = (isNode(statement.init) && (statement.init.arguments as Node[] | undefined)) || [];
+  const [options] = (isDefinition && ((statement.init as Node).arguments as Node[] | undefined)) || [];
   const ownProperties = new Set(options?.properties as Node[] | undefined);
-  const visit = (node: unknown, role: Word['role'], eager: boolean): void => {
-    if (Array.isArray(node)) for (const each of node) visit(each, role, eager);
+  const visit = (node: unknown, role: Word['role'], scope: number | undefined): void => {
+    if (Array.isArray(node)) for (const each of node) visit(each, role, scope);
     if (!isNode(node)) return;
-    if (ownProperties.has(node) && INCIDENTAL.has(nameOf(node.key))) words.push({ node, role: 'left out', eager });
-    else if (node.type === 'Identifier') words.push({ node, role, eager });
-    else if (/^(Literal|TemplateElement|PrivateIdentifier)$/.test(node.type)) words.push({ node, role: 'text', eager });
+    if (ownProperties.has(node) && INCIDENTAL.has(nameOf(node.key))) words.push({ node, role: 'left out', scope });
+    else if (node.type === 'Identifier') words.push({ node, role, scope });
+    else if (/^(Literal|TemplateElement|PrivateIdentifier)$/.test(node.type)) words.push({ node, role: 'text', scope });
     else {
       for (const [key, child] of Object.entries(node)) {
-        const stillEager = eager && (!node.type.includes('Function') || (key === 'id' && node === statement));
-        visit(child, roleOf(node, key, role), stillEager);
+        const isInside = node.type.includes('Function') && !(key === 'id' && node.type === 'FunctionDeclaration');
+        visit(child, roleOf(node, key, role), scope ?? (isInside ? node.start : undefined));
       }
     }
   };
-  visit(statement, 'use', true);
+  visit(statement, 'use', undefined);
   return words.sort((a, b) => a.node.start - b.node.start);
 }
 

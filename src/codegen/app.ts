@@ -5,6 +5,7 @@ import type { QueryPlan } from '../plan/query.js';
 import { spellFields } from '../plan/spell.js';
 import { ErrorStreams } from '../runtime/error-streams.js';
 import { Host } from '../runtime/host.js';
+import { once } from '../runtime/once.js';
 import { Port } from '../runtime/port.js';
 import { retractionOf } from '../runtime/retraction.js';
 import type { StateLayout, StateShape } from '../runtime/state-shape.js';
@@ -16,7 +17,6 @@ import { Build, type Environment, type PreparedCalls, type TimeUse } from './bui
 import { type Code, commaList, comment, joined, js, quote } from './code.js';
 import { columnsOfArray } from './consumer.js';
 import { compileInput } from './input.js';
-import { once } from './module.js';
 import { compileNamedWindow } from './named-window.js';
 import { PartitionCode } from './partition.js';
 import { compileQuery } from './query.js';

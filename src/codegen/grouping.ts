@@ -1,12 +1,12 @@
 import type { EventKinds } from '../plan/query.js';
 import { type Group, OWES } from '../runtime/aggregators.js';
 import { Groups, LastingGroups } from '../runtime/groups.js';
+import { once } from '../runtime/once.js';
 import type { Instance } from '../runtime/state.js';
 import { type Code, identifier, js, lines, NOTHING, quote, when } from './code.js';
 import { type Consumer, type Row, range, readsOf, TIME, union } from './consumer.js';
 import { GroupCode } from './group.js';
 import { evaluateKey } from './keys.js';
-import { once } from './module.js';
 import { type Projection, ticketList } from './projection.js';
 import type { Guard, Scope } from './scope.js';
 import { type GroupAccess, type Tracking, trackRows } from './tracking.js';

@@ -67,12 +67,3 @@ export class Module {
     return { value: make([...this.bound.keys()]), source };
   }
 }
-
-/** Makes a declaration on first use, so that what is never called is never written. */
-export function once<T>(make: () => T): () => T {
-  let made: { readonly value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
-}

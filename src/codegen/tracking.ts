@@ -1,5 +1,5 @@
 import type { Group } from '../runtime/aggregators.js';
-import { Receipts } from '../runtime/groups.js';
+import { keyOfMemo, memoOfKey, Receipts } from '../runtime/groups.js';
 import type { Instance, MemoCodec } from '../runtime/state.js';
 import { type Code, js, lines, NOTHING, type Part } from './code.js';
 import { type Consumer, columnsOfArray, type Reads, type Row, readsOf } from './consumer.js';
@@ -75,8 +75,8 @@ export function trackRows(
       });
       const heldRows = js`${rowsOf}(s, group)`;
       const memo: MemoCodec = {
-        save: (group: Group) => [group.key],
-        load: ([key]: [unknown], owner) => access.groupOf(owner, key),
+        save: (group: Group) => memoOfKey(group.key),
+        load: (saved, owner) => access.groupOf(owner, keyOfMemo(saved)),
       };
       return {
         ...untracked,

@@ -1,7 +1,9 @@
 import { messageOf } from '../sdk/index.js';
 import type { Outcome, StateChange } from './changes.js';
 import { changedBasis, type Fit, fitOf } from './fit.js';
-import { canRebuild, recount, refit, requireColumns, type States } from './refit.js';
+import { once } from './once.js';
+import { recounter } from './recount.js';
+import { columnsToRebuild, hasColumns, refit, requireColumns, type States } from './refit.js';
 import type { StateShape } from './state-shape.js';
 import type { StateOwner, Unit } from './units.js';
 
@@ -120,11 +122,9 @@ function prepare(legacy: Legacy, { signature, layout }: StateOwner): { instances
   const instances = legacy.read();
   const roles = new Set<string>();
   for (const [, states] of instances) for (const role in states) roles.add(role);
-  let hasRows: boolean | undefined;
-  const fit = fitOf(old, now, layout, {
-    roles,
-    hasRows: () => (hasRows ??= instances.every(([, states]) => canRebuild(states, layout, old.hoisted, now.hoisted))),
-  });
+  const columns = layout.reader && layout.aggregators && once(() => columnsToRebuild(layout, old, now));
+  const hasRows = once(() => !!columns && instances.every(([, { window }]) => hasColumns(window, columns())));
+  const fit = fitOf(old, now, layout, { roles, hasRows });
   for (const [, states] of instances) {
     refit(states, fit, layout);
     if (!isSame) requireColumns(states, layout);
@@ -134,12 +134,12 @@ function prepare(legacy: Legacy, { signature, layout }: StateOwner): { instances
 
 function load(instances: Instances, fit: Fit | undefined, owner: StateOwner, unit: Unit): void {
   const aggregators = owner.layout?.aggregators;
-  const recounts = fit?.origins.some(({ kind }) => kind === 'window' || kind === 'receipts');
+  const recount = fit && recounter(owner, fit);
   if (aggregators) aggregators.origins = fit?.origins;
   for (const [key, states] of instances) {
     const instance = unit.obtain(key);
     for (const [role, field] of owner.fields)
       if (states[role] !== undefined) instance[field]?.load(states[role] as never);
-    if (fit && recounts) recount(instance, owner, fit);
+    recount?.(instance);
   }
 }

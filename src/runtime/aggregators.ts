@@ -76,13 +76,27 @@ export class Aggregators {
     );
   }
 
-  /** The state of the aggregate at `index`, from a saved group's. Nothing, if it is going to be counted again. */
-  load(index: number, states: readonly unknown[]): unknown {
+  /** The state of the aggregate at `index`, from another group's. Nothing, if it is going to be counted again. */
+  load(index: number, from: SavedGroup | Group): unknown {
     const each = this.all[index] as Aggregator;
     const origin = this.origins?.[index];
-    if (!origin || origin.kind === 'kept') return loadState(each, states[origin?.index ?? index]);
-    if (origin.kind !== 'migrated' || states[origin.index] === undefined) return undefined;
-    const saved = copyState(states[origin.index]) as never;
+    if (origin?.kind === 'window' || origin?.kind === 'receipts') return undefined;
+    const at = origin?.index ?? index;
+    let stored: unknown;
+    if (from instanceof Group) {
+      const earlier = from.aggregators.all[at] as Aggregator;
+      const state = from[earlier.field];
+      if (
+        each.builtIn &&
+        !each.ticketed &&
+        earlier.context.expiry === each.context.expiry &&
+        origin?.kind !== 'migrated'
+      )
+        return state;
+      stored = saveState(earlier, state);
+    } else stored = from.states[at];
+    if (origin?.kind !== 'migrated' || stored === undefined) return loadState(each, stored);
+    const saved = copyState(stored) as never;
     const migrated = onBehalfOf(each.call, () => each.callbacks.migrate?.(saved, origin.version));
     const state = loadState(each, migrated);
     if (typeof state !== 'object' || state === null) throw blame(each.call, new Error('migrate must return the state'));
@@ -166,8 +180,14 @@ export abstract class Group implements Stateful {
     return this.rows === 0 && !this.owes && this.aggregators.all.every(({ field }) => this[field] === undefined);
   }
 
-  get canHandOver(): boolean {
-    return this.aggregators.canHandOver;
+  get candidate(): SavedGroup['candidate'] {
+    return this.owes
+      ? Object.fromEntries(this.candidateFields.map((field) => [field, Reflect.get(this, field)]))
+      : null;
+  }
+
+  handOver(): SavedGroup | Group {
+    return this.aggregators.canHandOver ? this : (copyState(this.save()) as SavedGroup);
   }
 
   measure(): { groups: number } {
@@ -176,17 +196,14 @@ export abstract class Group implements Stateful {
 
   save(): SavedGroup {
     const states = this.aggregators.all.map((each) => saveState(each, this[each.field]));
-    const candidate = this.owes
-      ? Object.fromEntries(this.candidateFields.map((field) => [field, Reflect.get(this, field)]))
-      : null;
-    return { key: this.key, rows: this.rows, states, candidate };
+    return { key: this.key, rows: this.rows, states, candidate: this.candidate };
   }
 
-  load(saved: SavedGroup): void {
+  load(saved: SavedGroup | Group): void {
     const { aggregators } = this;
     this.rows = saved.rows;
     for (let index = 0; index < aggregators.all.length; index++)
-      this[(aggregators.all[index] as Aggregator).field] = aggregators.load(index, saved.states);
+      this[(aggregators.all[index] as Aggregator).field] = aggregators.load(index, saved);
     if (saved.candidate) Object.assign(this, saved.candidate, { owes: OWES.unsettled });
   }
 

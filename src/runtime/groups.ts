@@ -5,6 +5,10 @@ import type { Instance, Stateful } from './state.js';
 
 const isVacant = (group: Group): boolean => group.isEmpty();
 
+/** What a window saves with a row, to find its group again. Null is for a row that has none, so that key is wrapped. */
+export const memoOfKey = (key: unknown): unknown => (typeof key === 'object' ? [key] : key);
+export const keyOfMemo = (memo: unknown): unknown => (Array.isArray(memo) ? memo[0] : memo);
+
 /** The groups of a query with `group by`. */
 export class Groups implements Stateful {
   readonly byKey: KeyMap<Group>;
@@ -48,11 +52,11 @@ export class Groups implements Stateful {
   }
 
   isEmpty(): boolean {
-    return this.byKey.values().every(isVacant);
+    return !this.byKey.some((group) => !isVacant(group));
   }
 
-  get canHandOver(): boolean {
-    return this.byKey.values()[0]?.canHandOver ?? true;
+  handOver(): (SavedGroup | Group)[] {
+    return this.inUse().map((group) => group.handOver());
   }
 
   measure(): { groups: number } {
@@ -60,11 +64,10 @@ export class Groups implements Stateful {
   }
 
   save(): SavedGroup[] {
-    const others = this.byKey.values().filter((group) => !group.owes && !group.isEmpty());
-    return [...this.owing, ...others].map((group) => group.save());
+    return this.inUse().map((group) => group.save());
   }
 
-  load(saved: readonly SavedGroup[]): void {
+  load(saved: readonly (SavedGroup | Group)[]): void {
     for (const each of saved) {
       const group = this.create(each.key);
       group.load(each);
@@ -73,7 +76,13 @@ export class Groups implements Stateful {
   }
 
   dispose(): void {
-    for (const group of this.byKey.values()) group.dispose();
+    const groups = this.byKey.values();
+    if (groups[0]?.aggregators.all.some(({ callbacks }) => callbacks.release))
+      for (const group of groups) group.dispose();
+  }
+
+  private inUse(): Group[] {
+    return this.owing.concat(this.byKey.values().filter((group) => !group.owes && !group.isEmpty()));
   }
 }
 
@@ -87,7 +96,7 @@ export class LastingGroups extends Groups {
     this.filled.clear();
   }
 
-  override load(saved: readonly SavedGroup[]): void {
+  override load(saved: readonly (SavedGroup | Group)[]): void {
     super.load(saved);
     for (const group of this.byKey.values()) if (group.rows > 0) this.filled.add(group);
   }
@@ -109,7 +118,6 @@ type SavedReceipt = Omit<Receipt, 'group'> & { readonly key: unknown };
  */
 export class Receipts implements Stateful {
   readonly ledger = new Ledger<Receipt>();
-  readonly canHandOver = true;
   nextTicket = 0;
 
   constructor(private readonly groupOf: (key: unknown) => Group) {}
@@ -125,6 +133,10 @@ export class Receipts implements Stateful {
 
   isEmpty(): boolean {
     return this.ledger.size === 0;
+  }
+
+  handOver(): unknown {
+    return this.save();
   }
 
   save(): SavedLedger<SavedReceipt> {

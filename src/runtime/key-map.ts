@@ -59,6 +59,11 @@ export class KeyMap<V> {
     return values as V[];
   }
 
+  some(test: (value: V) => boolean): boolean {
+    for (const value of this.parts === 1 ? this.root.values() : this.values()) if (test(value as V)) return true;
+    return false;
+  }
+
   /** Notes that a value may have fallen vacant. True if a `sweep` is now due. */
   vacated(): boolean {
     if (this.size <= this.slack || ++this.vacancies <= this.size / 2) return false;

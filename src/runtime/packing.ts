@@ -22,7 +22,8 @@ function copier(
     if (typeof value === 'function' || typeof value === 'symbol') throw unsavable(`a ${typeof value}`);
     if (typeof value !== 'object' || value === null) return value;
     if (isLeaf(value)) return leaf(value);
-    if (made.has(value)) return made.get(value);
+    const earlier = made.get(value);
+    if (earlier !== undefined) return earlier;
     const remember = <T>(result: T): T => {
       made.set(value, result);
       return result;
@@ -84,6 +85,24 @@ export function pack(state: unknown): unknown {
   })(state);
 }
 
+/** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */
+export function packIfNeeded(state: unknown): unknown {
+  // The limit on depth ends cycles. Only large parts are worth remembering, should many states share one.
+  let large: Set<object> | undefined;
+  const isPlain = (value: unknown, depth: number): boolean => {
+    if (typeof value !== 'object' || value === null) return typeof value !== 'function' && typeof value !== 'symbol';
+    const prototype = Object.getPrototypeOf(value);
+    const isList = prototype === Array.prototype;
+    if (depth === 0 || !(isList || (prototype === Object.prototype && !('$' in value)))) return isLeaf(value);
+    if (large?.has(value)) return true;
+    const members = isList ? (value as unknown[]) : Object.values(value);
+    for (let index = 0; index < members.length; index++) if (!isPlain(members[index], depth - 1)) return false;
+    if (members.length > 64) large = (large ?? new Set()).add(value);
+    return true;
+  };
+  return isPlain(state, 6) ? state : pack(state);
+}
+
 export function unpack(packed: unknown): unknown {
   return copier((value, copy, remember) => {
     if (value instanceof Error) return value;
@@ -104,11 +123,10 @@ export function unpack(packed: unknown): unknown {
   })(packed);
 }
 
-/** What packing and unpacking would give, in one pass. `onEvent` hears of each row in the original. */
-export function copyState(state: unknown, onEvent?: (event: Event) => void): unknown {
+/** What packing and unpacking would give, in one pass. */
+export function copyState(state: unknown): unknown {
   return copier((value, copy, remember) => {
     if (value instanceof Event) {
-      onEvent?.(value);
       const { time, values, expired, ticket, counts } = value;
       return remember(
         new (value instanceof WindowRow ? WindowRow : Event)(time, values.slice(), expired, ticket, counts),
@@ -126,10 +144,17 @@ export function copyState(state: unknown, onEvent?: (event: Event) => void): unk
   }, structuredClone)(state);
 }
 
-/** The rows in a state, each once, wherever a policy or a processor has put them. */
-export function eventsIn(state: unknown): Event[] {
+/** The `known` rows and those in a state, each once, wherever a policy or a processor has put them. */
+export function eventsIn(state: unknown, known: readonly Event[]): Event[] {
   const events: Event[] = [];
-  copyState(state, (event) => events.push(event));
+  const parts = new Set<unknown>(known).add(state);
+  for (const part of parts) {
+    if (part instanceof Event) events.push(part);
+    else if (typeof part === 'object' && part !== null && !isLeaf(part)) {
+      const members = Symbol.iterator in part ? (part as Iterable<unknown>) : Object.values(part);
+      for (const member of members) if (typeof member === 'object') parts.add(member);
+    }
+  }
   return events;
 }
 

@@ -4,6 +4,7 @@ import { WindowRow } from './event.js';
 import { Extension, type SavedExtension } from './extension.js';
 import { blame, onBehalfOf } from './failure.js';
 import type { Host } from './host.js';
+import { copyState } from './packing.js';
 import type { Prepared } from './prepared.js';
 import type { HeldRow, RowVisitor } from './ring.js';
 import type { Instance, MemoCodec, Stateful } from './state.js';
@@ -145,8 +146,17 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   save(): SavedPolicy {
-    const rows = this.rows().map((row) => {
-      const { ticket, counted, memo } = row;
+    return this.saveWith(this.saveExtension(), this.rows());
+  }
+
+  handOver(): SavedPolicy {
+    // They are copied together, since the policy's state may hold the same rows.
+    return this.saveWith(...(copyState([this.saveExtension(), this.rows()]) as [SavedExtension, WindowRow[]]));
+  }
+
+  private saveWith(extension: SavedExtension, handles: readonly WindowRow[]): SavedPolicy {
+    const rows = this.rows().map(({ ticket, counted, memo }, index) => {
+      const row = handles[index] as WindowRow;
       return {
         row,
         ticket,
@@ -154,7 +164,7 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
         memo: counted && memo !== null ? (this.site.memo?.save(memo as never) ?? null) : null,
       };
     });
-    return { ...this.saveExtension(), rows, nextTicket: this.nextTicket };
+    return { ...extension, rows, nextTicket: this.nextTicket };
   }
 
   load(saved: SavedPolicy): void {

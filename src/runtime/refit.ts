@@ -1,15 +1,14 @@
-import type { Aggregator, Contribution, Group, SavedGroup } from './aggregators.js';
+import type { SavedGroup } from './aggregators.js';
+import type { Event } from './event.js';
 import type { SavedExtension } from './extension.js';
-import { blame, onBehalfOf, requireState, requireSynchronous } from './failure.js';
+import { onBehalfOf } from './failure.js';
 import type { Fit } from './fit.js';
-import type { Receipts } from './groups.js';
+import { memoOfKey } from './groups.js';
 import { eventsIn } from './packing.js';
 import type { SavedQueues } from './pattern/queues.js';
 import type { SavedPolicy } from './policy-window.js';
-import { fieldOf, type Ring, type SavedBatch, type SavedRing, visitColumns } from './ring.js';
-import type { Instance } from './state.js';
-import type { RowReader, StateLayout } from './state-shape.js';
-import type { StateOwner } from './units.js';
+import { fieldOf, type SavedBatch, type SavedRing, visitColumns } from './ring.js';
+import type { RowReader, StateLayout, StateShape } from './state-shape.js';
 
 /** The saved states of one instance, by role. */
 export type States = Record<string, unknown>;
@@ -17,22 +16,31 @@ export type States = Record<string, unknown>;
 const NOT_KEPT = 'it now reads an attribute that it did not keep, as it does with the option keepRows';
 const isRing = (saved: unknown): saved is SavedRing =>
   typeof saved === 'object' && saved !== null && 'columns' in saved;
-const groupsIn = ({ groups = [] }: States): SavedGroup[] => [groups].flat() as SavedGroup[];
+const groupsIn = ({ groups = [] }: States): SavedGroup[] => (Array.isArray(groups) ? groups : [groups as SavedGroup]);
+
+const heldEvents = new WeakMap<object, Event[]>();
+
+function eventsOf(saved: unknown): Event[] {
+  const { state, rows = [] } = saved as Partial<SavedPolicy>;
+  const inside = (): Event[] => rows.map(({ row }) => row);
+  const events = heldEvents.get(saved as object) ?? (state === undefined ? inside() : eventsIn(state, inside()));
+  heldEvents.set(saved as object, events);
+  return events;
+}
 
 /** No value is ever `undefined`, so that marks one that was not kept. */
-function hasColumns(saved: unknown, columns: readonly number[]): boolean {
+export function hasColumns(saved: unknown, columns: readonly number[]): boolean {
   if (saved === undefined || columns.length === 0) return true;
   if (isRing(saved))
     return saved.size === 0 || columns.every((column) => saved.columns[fieldOf(column)]?.includes(undefined) === false);
-  return eventsIn(saved).every(({ values }) => columns.every((column) => column < 0 || values[column] !== undefined));
+  return eventsOf(saved).every(({ values }) => columns.every((column) => column < 0 || values[column] !== undefined));
 }
 
-/** Whether the saved window has all that the query's keys and aggregates are worked out from. */
-export function canRebuild(states: States, layout: StateLayout, oldHoisted: readonly string[], now: readonly string[]) {
+/** The columns that a window must have kept for the query's keys and aggregates to be worked out again. */
+export function columnsToRebuild(layout: StateLayout, old: StateShape, now: StateShape): number[] {
   const { reads, hoisted } = (layout.reader as () => RowReader)();
-  const lacking = hoisted.filter((_, index) => !oldHoisted.includes(now[index] as string));
-  const own = [...reads, ...lacking.flatMap((each) => each.reads)].filter((column) => column < layout.width);
-  return hasColumns(states.window, [...new Set(own)]);
+  const lacking = hoisted.filter((_, index) => !old.hoisted.includes(now.hoisted[index] as string));
+  return [...new Set([...reads, ...lacking.flatMap((each) => each.reads)])].filter((column) => column < layout.width);
 }
 
 /** Changes saved states into those that the new version would have saved, but for its aggregates' own. */
@@ -88,7 +96,7 @@ function memosOf(saved: unknown): readonly unknown[] {
 function requireAllHeld(states: States): void {
   if (isRing(states.window)) return;
   const counted = groupsIn(states).reduce((sum, { rows }) => sum + rows, 0);
-  if (counted > memosOf(states.window).filter(Boolean).length)
+  if (counted > memosOf(states.window).filter((memo) => memo !== null && memo !== undefined).length)
     throw new Error('its aggregates cover rows that its window does not hold, so they cannot be rebuilt');
 }
 
@@ -101,26 +109,27 @@ function rehoist(saved: unknown, { hoisted }: Fit, { reader, width }: StateLayou
     return of;
   });
   if (!isRing(saved)) {
-    for (const row of eventsIn(saved)) {
-      const made = makers.map((make) => make(row.time, row.values));
-      row.values = Array.from({ length: width + made.length }, (_, at) =>
-        at < width ? row.values[at] : made[at - width],
-      );
+    const made: unknown[] = [];
+    for (const row of eventsOf(saved)) {
+      for (let index = 0; index < makers.length; index++) made[index] = makers[index]?.(row.time, row.values);
+      for (let index = 0; index < made.length; index++) row.values[width + index] = made[index];
     }
     return;
   }
-  const columns = makers.map((make) => {
+  const columns = makers.map((make, index) => {
+    const from = hoisted[index] as number;
+    if (from >= 0) return saved.columns[fieldOf(width + from)] ?? new Array(saved.size).fill(undefined);
     const cells: unknown[] = [];
     visitColumns(saved.columns, saved.size, 0, (time, values) => cells.push(make(time, values)));
     return cells;
   });
-  for (const [index, cells] of columns.entries()) saved.columns[fieldOf(width + index)] = cells;
+  for (const [index, cells] of columns.entries()) saved.columns[fieldOf(width + index)] = cells.slice();
 }
 
 function regroup(saved: unknown, { keyOf }: RowReader): void {
   const memoOf = (time: unknown, values: readonly unknown[]): unknown => {
     const key = keyOf(time, values);
-    return key === undefined ? null : [key];
+    return key === undefined ? null : memoOfKey(key);
   };
   if (isRing(saved)) {
     const memos: unknown[] = new Array(saved.size).fill(null);
@@ -132,42 +141,4 @@ function regroup(saved: unknown, { keyOf }: RowReader): void {
   } else
     for (const held of (saved as SavedPolicy).rows)
       held.memo = held.counted ? memoOf(held.row.time, held.row.values) : null;
-}
-
-/** Adds the rows that a loaded instance holds to those aggregates that came without a state. */
-export function recount(instance: Instance, { fields, layout }: StateOwner, { origins, regroups }: Fit): void {
-  const stateOf = (role: string): unknown => instance[fields.get(role) as `$${string}`];
-  const adderFor = (kind: 'window' | 'receipts') => {
-    const wanted =
-      layout?.aggregators?.all.flatMap((each, at) => (origins[at]?.kind === kind ? { each, at } : [])) ?? [];
-    if (wanted.length === 0) return undefined;
-    return (group: Group, ticket: number, args: Contribution['args']): void => {
-      for (const { each, at } of wanted) add(each, group, ticket, args[at]);
-    };
-  };
-  const fromReceipts = adderFor('receipts');
-  if (fromReceipts)
-    for (const { group, ticket, args } of (stateOf('receipts') as Receipts).ledger.items())
-      fromReceipts(group, ticket, args);
-  const fromWindow = adderFor('window');
-  if (!fromWindow || !layout?.reader) return;
-  const { argsOf } = layout.reader();
-  (stateOf('window') as Pick<Ring, 'visitRows'>).visitRows((time, values, ticket, memo) => {
-    if (memo === null) return;
-    fromWindow(memo as Group, ticket, argsOf(time, values));
-    if (regroups) (memo as Group).rows++;
-  });
-}
-
-function add(each: Aggregator, group: Group, ticket: number, args: readonly unknown[] | null | undefined): void {
-  const { callbacks, field } = each;
-  try {
-    group[field] ??= requireState(callbacks.init(each.context));
-    if (args)
-      requireSynchronous(
-        each.ticketed ? callbacks.add(group[field], ticket, ...args) : callbacks.add(group[field], ...args),
-      );
-  } catch (error) {
-    throw blame(each.call, error);
-  }
 }

@@ -7,8 +7,15 @@ export const FIRST_CAPACITY = 2;
 /** An array of a ring: `c3` for the row's column 3, `time` for its timestamp, `clock` for the time it expires by. */
 export type RingField = `c${number}` | 'time' | 'clock' | 'memo';
 
+/** By column, the names that `fieldOf` has given out, which are all that any ring of this process has. */
+const columnFields: RingField[] = [];
+
 /** The array for a column, or with -1 for the row's time. */
-export const fieldOf = (column: number): RingField => (column < 0 ? 'time' : `c${column}`);
+export function fieldOf(column: number): RingField {
+  // Making the text anew for each key of a partition would cost more than all else that is done with it.
+  if (column >= 0) columnFields[column] ??= `c${column}`;
+  return columnFields[column] ?? 'time';
+}
 
 export interface RingLayout {
   readonly fields: readonly RingField[];
@@ -74,8 +81,8 @@ export abstract class Ring implements Stateful {
     visitColumns(this.columns(), this.size, this.firstTicket, visit);
   }
 
-  get canHandOver(): boolean {
-    return true;
+  handOver(): unknown {
+    return this.save();
   }
 
   measure(): { rows: number } {
@@ -150,13 +157,15 @@ export function visitColumns(
   firstTicket: number,
   visit: RowVisitor,
 ): void {
-  const stored: [column: number, cells: unknown[]][] = [];
-  for (const field in columns)
-    if (field[0] === 'c' && field !== 'clock') stored.push([Number(field.slice(1)), columns[field as RingField] ?? []]);
+  const stored: (unknown[] | undefined)[] = [];
+  for (const field in columns) {
+    const column = columnFields.indexOf(field as RingField);
+    if (column >= 0) stored[column] = columns[field as RingField];
+  }
   const { time, memo } = columns;
   const values: unknown[] = [];
   for (let row = 0; row < count; row++) {
-    for (const each of stored) values[each[0]] = each[1][row];
+    for (let column = 0; column < stored.length; column++) values[column] = stored[column]?.[row];
     visit(time?.[row], values, firstTicket + row, memo?.[row]);
   }
 }

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { messageOf } from '../sdk/index.js';
 import type { Instances, Legacy } from './adoption.js';
 import type { StateChange } from './changes.js';
-import { copyState, pack, unpack } from './packing.js';
+import { copyState, packIfNeeded, unpack } from './packing.js';
 import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
 import type { StateShape } from './state-shape.js';
@@ -40,7 +40,7 @@ export function takeSnapshot(units: readonly Unit[], timeline: Timeline): Uint8A
     const all = unit.instances();
     for (const owner of unit.owners) {
       try {
-        const instances = saveInstances(owner, all, (state) => pack(state.save()));
+        const instances = saveInstances(owner, all, (state) => packIfNeeded(state.save()));
         const shape = instances.length > 0 ? owner.layout?.shape?.() : undefined;
         owners.set(owner.id, { signature: owner.signature, shape, instances });
       } catch (cause) {
@@ -95,7 +95,7 @@ export function estateInSnapshot(bytes: Uint8Array): Estate {
 
 /** As a snapshot would give it, but without the bytes in between. It is good until the app's next turn. */
 export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estate {
-  const handOver = (state: Stateful): unknown => (state.canHandOver ? state.save() : copyState(state.save()));
+  const handOver = (state: Stateful): unknown => (state.handOver ? state.handOver() : copyState(state.save()));
   const legacies = new Map<string, Legacy>();
   for (const unit of units) {
     const all = unit.instances();

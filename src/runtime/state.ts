@@ -4,8 +4,11 @@ export interface Stateful {
   isEmpty(): boolean;
   /** Rows, states and due times, never a buffer's layout. What this returns is a stored format. */
   save(): unknown;
-  /** True if another version can load what `save` gives, uncopied, with no harm to this one should it run on. */
-  readonly canHandOver?: boolean;
+  /**
+   * A quicker way to a copy of what `save` gives, for another version in this process. Loading that must do this one
+   * no harm, since it runs on if the other is refused.
+   */
+  handOver?(): unknown;
   /** Fills a fresh one. */
   load(saved: never): void;
   /** How much it holds. */

@@ -106,8 +106,8 @@ export class Table implements Stateful {
     return this.all.first === null;
   }
 
-  get canHandOver(): boolean {
-    return true;
+  handOver(): unknown {
+    return this.save();
   }
 
   measure(): { rows: number } {

@@ -29,7 +29,8 @@ export function statesOf(owner: StateOwner, instance: Instance): Stateful[] {
 }
 
 export function disposeInstance(owners: readonly StateOwner[], instance: Instance): void {
-  for (const owner of owners) for (const state of statesOf(owner, instance)) owner.host.run(() => state.dispose?.());
+  for (const { fields, host } of owners)
+    for (const field of fields.values()) host.run(() => instance[field]?.dispose?.());
 }
 
 export function singleUnit(owners: readonly StateOwner[], instance: Instance): Unit {

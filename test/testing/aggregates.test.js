@@ -37,6 +37,7 @@ describe('a faulty aggregate is caught with at most four values', () => {
         result: (s) => s.count,
       },
     ],
+    ['a migrate that forgets', /migrate/, { ...sum, migrate: () => ({ n: 0, sum: 0 }) }],
     ['a product that divides', /remove/, { ...product, remove: (s, v) => Object.assign(s, { p: s.p / v }) }],
     ['a remove that does nothing', /remove/, { ...product, remove() {} }],
     [

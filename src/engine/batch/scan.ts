@@ -1,9 +1,9 @@
 import { compileEvaluators } from '../../codegen/batch/evaluators.js';
-import { once } from '../../codegen/module.js';
 import { columnsRead, type Expr, isVolatile } from '../../plan/expression.js';
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import type { Batch, Bound, ScanRequest, Split } from '../../plan/relational/table-source.js';
 import { conjunctsOf } from '../../plan/search.js';
+import { once } from '../../runtime/once.js';
 import type { Execution } from './execution.js';
 
 const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;

@@ -77,7 +77,7 @@ export class Matcher extends Queues implements Stateful {
   }
 
   measure(): { rows: number } {
-    return { rows: this.leads().length };
+    return { rows: this.waitingLeads().size };
   }
 
   save(): SavedQueues {

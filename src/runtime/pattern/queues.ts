@@ -107,10 +107,13 @@ export abstract class Queues {
   }
 
   /** The lead seats, in the order in which they were taken. */
-  protected leads(): Seat[] {
+  protected waitingLeads(): Set<Seat> {
     const buckets = this.queues.flatMap((queue) => (queue instanceof Bucket ? [queue] : queue.byKey.values()));
-    const leads = new Set(buckets.flatMap((bucket) => bucket.links().map((link) => (link as Seat).lead)));
-    return [...leads].sort((a, b) => a.ticket - b.ticket);
+    return new Set(buckets.flatMap((bucket) => bucket.links().map((link) => (link as Seat).lead)));
+  }
+
+  protected leads(): Seat[] {
+    return [...this.waitingLeads()].sort((a, b) => a.ticket - b.ticket);
   }
 
   protected saveQueues(): SavedQueues {

@@ -155,6 +155,17 @@ const snapshot: Law = {
     }),
 };
 
+const migrate: Law = {
+  name: 'migrate',
+  statement: 'migrate must also take a state of its own stateVersion, and leave it as good as it was',
+  scripts: (rows, { callbacks }) =>
+    (callbacks.migrate ? cutsOf(rows) : []).map((cut) => (trial) => {
+      const migrated = trial.migrate(trial.init(rows.slice(0, cut)));
+      trial.add(migrated, rows.slice(cut));
+      trial.check(migrated, rows);
+    }),
+};
+
 const cells: Law = {
   name: 'cells',
   statement: 'rows that go through cells must give the same result as through add',
@@ -165,4 +176,4 @@ const cells: Law = {
       : [],
 };
 
-export const LAWS: readonly Law[] = [inPlace, result, remove, merge, snapshot, cells];
+export const LAWS: readonly Law[] = [inPlace, result, remove, merge, snapshot, migrate, cells];

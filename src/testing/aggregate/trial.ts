@@ -130,6 +130,15 @@ export class Trial {
     );
   }
 
+  migrate(state: State): State {
+    const { callbacks } = this.call;
+    const version = callbacks.stateVersion ?? 1;
+    return this.create(`migrate(${state.name}, ${version})`, () => {
+      const saved = throughSnapshot(saveState(this.call, state.value));
+      return loadState(this.call, callbacks.migrate?.(saved as never, version));
+    });
+  }
+
   /** The result itself, which is not a copy. */
   read(state: State): unknown {
     return unlessRefused(() => this.result(state));

@@ -1,0 +1,42 @@
+import type { Aggregator, Contribution, Group } from './aggregators.js';
+import { blame, requireState, requireSynchronous } from './failure.js';
+import type { Fit } from './fit.js';
+import type { Receipts } from './groups.js';
+import type { Ring, RowVisitor } from './ring.js';
+import type { Instance } from './state.js';
+import type { StateOwner } from './units.js';
+
+/** Gives a function that adds the rows of a loaded instance to those aggregates that came without a state. */
+export function recounter({ fields, layout }: StateOwner, { origins, regroups }: Fit): (instance: Instance) => void {
+  const all = layout?.aggregators?.all ?? [];
+  const [ofWindow, ofReceipts] = (['window', 'receipts'] as const).map((kind) => {
+    const wanted = [...all.keys()].filter((index) => origins[index]?.kind === kind);
+    if (wanted.length === 0) return undefined;
+    return (group: Group, ticket: number, args: Contribution['args']): void => {
+      for (const index of wanted) add(all[index] as Aggregator, group, ticket, args[index]);
+    };
+  });
+  const reader = ofWindow && layout?.reader?.();
+  const visit: RowVisitor = (time, values, ticket, memo) => {
+    if (memo === null || !reader) return;
+    ofWindow(memo as Group, ticket, reader.argsOf(time, values));
+    if (regroups) (memo as Group).rows++;
+  };
+  const stateOf = (instance: Instance, role: string): unknown => instance[fields.get(role) as `$${string}`];
+  return (instance) => {
+    if (reader) (stateOf(instance, 'window') as Pick<Ring, 'visitRows'>).visitRows(visit);
+    if (!ofReceipts) return;
+    for (const { group, ticket, args } of (stateOf(instance, 'receipts') as Receipts).ledger.items())
+      ofReceipts(group, ticket, args);
+  };
+}
+
+function add(each: Aggregator, group: Group, ticket: number, args: readonly unknown[] | null | undefined): void {
+  const { callbacks, field } = each;
+  try {
+    group[field] ??= requireState(callbacks.init(each.context));
+    if (args) requireSynchronous(callbacks.add(group[field], ...(each.ticketed ? [ticket, ...args] : args)));
+  } catch (error) {
+    throw blame(each.call, error);
+  }
+}
