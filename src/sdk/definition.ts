@@ -10,6 +10,7 @@ import {
   parseSignature,
   type ResultSpec,
 } from './params.js';
+import { closest } from './spelling.js';
 import type { Field, Type } from './types.js';
 
 /** Registered, so that a definition made by another copy of the SDK is still recognised. */
@@ -58,10 +59,25 @@ export function define<Kind extends string, Rest>(kind: Kind, options: Named, bu
     throw new DefinitionError(`Each ${kind} needs a name such as "fee" or "trade:fee", not ${JSON.stringify(name)}`);
   }
   try {
+    refuseMisspeltKeys(options);
     return { ...build(), [DEFINITION]: true, kind, name, description };
   } catch (error) {
     if (error instanceof DefinitionError) error.message = `In ${kind} ${name}: ${error.message}`;
     throw error;
+  }
+}
+
+/** Keys that may be left out, and whose absence changes a result or leaks a resource. */
+const QUIET_KEYS =
+  `deterministic mutates params signature setup init remove merge forever release close save load migrate stateVersion
+  order edits keyedBy onTimer onChunkEnd combiner reducer partitionBy sortBy groupBy options examples`.split(/\s+/);
+
+/** Files in `functions/` load with no type check. Other keys are let be, since callbacks may use them through `this`. */
+function refuseMisspeltKeys(options: object): void {
+  const absent = QUIET_KEYS.filter((key) => !(key in options));
+  for (const key of Object.keys(options)) {
+    const meant = QUIET_KEYS.includes(key) ? undefined : closest(key, absent);
+    if (meant) throw new DefinitionError(`it has the unknown key "${key}". Did you mean "${meant}"?`);
   }
 }
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Entry } from '../catalog/catalog.js';
 import { isDependency, relativePath } from '../catalog/paths.js';
 import type { Project } from '../catalog/project.js';
+import { guarded } from './guarded.js';
 import { checkDefinition } from './kinds/index.js';
 import type { Report } from './report.js';
 
@@ -27,16 +28,18 @@ function isOwn({ origin, aliasOf, parameter }: Entry, folder: string): boolean {
 /** Tests a project's own functions, and then its apps. Given words, it keeps to those with one in their name or file. */
 export async function* checkProject(
   folder: string,
-  { entries, catalog }: Project,
+  project: Project,
   words: readonly string[] = [],
 ): AsyncGenerator<Report> {
   const isChosen = (...texts: string[]): boolean =>
     words.length === 0 ||
     words.some((word) => texts.some((text) => text.toLowerCase().includes(word.replace(/^\.\//, '').toLowerCase())));
 
-  for (const entry of entries.filter((each) => isOwn(each, folder))) {
+  const entries = new Map(project.entries.map((entry) => [guarded(entry), isOwn(entry, folder)]));
+  const catalog = project.catalog.with(entries.keys());
+  for (const [entry, own] of entries) {
     const file = entry.origin.kind === 'module' ? entry.origin.file : '';
-    if (isChosen(entry.name, file)) yield await checkDefinition({ entry, catalog });
+    if (own && isChosen(entry.name, file)) yield await checkDefinition({ entry, catalog });
   }
   const files = foldersUnder(folder).flatMap((each) => readdirSync(each).map((name) => path.join(each, name)));
   for (const file of files.filter((each) => APP_TEST.test(each) && isChosen(relativePath(folder, each)))) {

@@ -22,18 +22,18 @@ export function finishesInTime(work: () => void, limit = TIME_LIMIT): boolean {
 }
 
 export class EndlessError extends Error {
-  constructor(what: string) {
-    super(`${what} was stopped after ${PATIENCE} ms. Is there an endless loop?`);
+  constructor(what: string, patience = PATIENCE) {
+    super(`${what} was stopped after ${patience} ms. Is there an endless loop?`);
   }
 }
 
 /** Gives what the work returns, or throws if it seems never to end. */
-export function patiently<T>(work: () => T): T {
+export function patiently<T>(work: () => T, patience = PATIENCE): T {
   let result: T | undefined;
   const keepResult = (): void => {
     result = work();
   };
-  if (!finishesInTime(keepResult, PATIENCE)) throw new EndlessError('it');
+  if (!finishesInTime(keepResult, patience)) throw new EndlessError('it', patience);
   return result as T;
 }
 

@@ -1,18 +1,20 @@
+import { createRequire } from 'node:module';
 import type { Scalar } from '../../sdk/index.js';
 import type { Entry, ModuleExports } from '../catalog.js';
-import { mathMethods } from './math.js';
-import { doubleMethods, integerMethods, longMethods } from './numbers.js';
-import { booleanMethods, characterMethods, stringMethods } from './text.js';
 
-/** Each class is built when a query first names it. */
+const require = createRequire(import.meta.url);
+const numbers = (): typeof import('./numbers.js') => require('./numbers.js');
+const text = (): typeof import('./text.js') => require('./text.js');
+
+/** Each class is loaded when a query first names it. */
 const CLASSES = new Map<string, () => Scalar[]>([
-  ['Math', mathMethods],
-  ['String', stringMethods],
-  ['Integer', integerMethods],
-  ['Long', longMethods],
-  ['Double', doubleMethods],
-  ['Boolean', booleanMethods],
-  ['Character', characterMethods],
+  ['Math', () => (require('./math.js') as typeof import('./math.js')).mathMethods()],
+  ['String', () => text().stringMethods()],
+  ['Integer', () => numbers().integerMethods()],
+  ['Long', () => numbers().longMethods()],
+  ['Double', () => numbers().doubleMethods()],
+  ['Boolean', () => text().booleanMethods()],
+  ['Character', () => text().characterMethods()],
 ]);
 
 export const JAVA_CLASSES: readonly string[] = [...CLASSES.keys()];

@@ -1,3 +1,4 @@
+import { parseJavaDouble, parseJavaLong } from '../../library/shared/numbers.js';
 import { describeValue, type Scalar, toText } from '../../sdk/index.js';
 import { compare, extremes, method } from './method.js';
 
@@ -54,19 +55,17 @@ function isRadix(radix: number): boolean {
   return radix >= 2 && radix <= 36;
 }
 
-/** Unlike JavaScript's `parseInt`, it takes no spaces, no prefix and nothing after the digits. */
-function parseWhole(text: string, radix: number): bigint {
+function parseWhole(text: string, radix: number): Whole {
   if (!isRadix(radix)) throw new RangeError(`the radix must be from 2 to 36, not ${radix}`);
-  const digits = Array.from(text.replace(/^[+-]/, ''), (digit) => Number.parseInt(digit, radix));
-  if (digits.length === 0 || digits.some(Number.isNaN)) throw new Error(`${describeValue(text)} is not a whole number`);
-  const size = digits.reduce((sum, digit) => sum * BigInt(radix) + BigInt(digit), 0n);
-  return text.startsWith('-') ? -size : size;
+  return parseJavaLong(text, radix) ?? refuse(text, 'a whole number of at most 64 bits');
 }
 
 function parseDouble(text: string): number {
-  if (/^[+-]?(NaN|Infinity|(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?[dDfF]?)$/.test(text.trim()))
-    return Number.parseFloat(text);
-  throw new Error(`${describeValue(text)} is not a number`);
+  return parseJavaDouble(text) ?? refuse(text, 'a number');
+}
+
+function refuse(text: string, expected: string): never {
+  throw new Error(`${describeValue(text)} is not ${expected}`);
 }
 
 /** Java's total order: -0.0 comes before 0.0, and NaN after all else. */

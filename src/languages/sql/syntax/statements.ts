@@ -1,4 +1,4 @@
-import { closest } from '../../../catalog/suggest.js';
+import { closest } from '../../../sdk/spelling.js';
 import type { Cursor } from '../../shared/cursor.js';
 import { parseCreate, parseFunctionName, parseTableIdentifier, parseText } from './definitions.js';
 import { parseOperand } from './expressions.js';
