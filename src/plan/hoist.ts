@@ -62,7 +62,7 @@ function mapStep(step: Step, change: (expr: Expr) => Expr): Step {
   }
 }
 
-function mapOutputs(selection: Selection, change: (expr: Expr) => Expr): Selection {
+export function mapOutputs(selection: Selection, change: (expr: Expr) => Expr): Selection {
   return {
     ...selection,
     columns: selection.columns.map(({ name, value }) => ({ name, value: change(value) })),

@@ -2,6 +2,7 @@ import type { AppPlan } from './app.js';
 import { expiryOf, isWindowed } from './expiry.js';
 import { hoistAggregateInputs } from './hoist.js';
 import type { QueryPlan } from './query.js';
+import { reuseFilterCall } from './reuse.js';
 
 /** Turns a language's plan into the one that is compiled. */
 export function rewriteApp(app: AppPlan): AppPlan {
@@ -9,7 +10,7 @@ export function rewriteApp(app: AppPlan): AppPlan {
     // With no window to follow, a snapshot repeats the latest current row.
     const unwindowed = planned.rate?.kind === 'snapshot' && !isWindowed(planned.input, app);
     const query: QueryPlan = unwindowed ? { ...planned, events: 'current' } : planned;
-    return hoistAggregateInputs(query, expiryOf(query, app) !== 'never');
+    return hoistAggregateInputs(reuseFilterCall(query), expiryOf(query, app) !== 'never');
   };
   return {
     ...app,

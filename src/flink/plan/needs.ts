@@ -1,9 +1,10 @@
 import type { AppPlan, PartitionPlan } from '../../plan/app.js';
 import { type Expr, isVolatile } from '../../plan/expression.js';
 import type { JoinInput, QueryPlan, Step, StreamInput } from '../../plan/query.js';
+import { isSameValue } from '../../plan/same-value.js';
 import { offsetOf, searchSide } from '../../plan/search.js';
 import type { Part } from './parts.js';
-import { isSameValue, type Origin, originInRow, originInStream } from './trace.js';
+import { type Origin, originInRow, originInStream } from './trace.js';
 
 /** One way to share out rows: for each stream, the value that picks the shard, or `'all'` for every shard. */
 export type Sharding = ReadonlyMap<string, Expr | 'all'>;

@@ -2,10 +2,11 @@ import type { AppPlan, PartitionPlan } from '../../plan/app.js';
 import { callsOfQuery } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expression.js';
 import type { QueryPlan } from '../../plan/query.js';
+import { isSameValue } from '../../plan/same-value.js';
 import type { Cadences } from './cadence.js';
 import { type Need, type Sharding, single } from './needs.js';
 import type { Part } from './parts.js';
-import { isPartitionKey, isSameValue, originOfOutput } from './trace.js';
+import { isPartitionKey, originOfOutput } from './trace.js';
 
 /** More would add nothing to the spread of rows, and their number can multiply with each part. */
 const MOST_SHARDINGS = 16;

@@ -1,35 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { AppPlan, PartitionPlan } from '../../plan/app.js';
-import { widener } from '../../plan/arithmetic.js';
-import { column, type Expr, isVolatile, literal, mapOperands, nodesOf } from '../../plan/expression.js';
+import { column, type Expr, isVolatile, mapOperands, nodesOf } from '../../plan/expression.js';
 import type { PatternInput } from '../../plan/pattern.js';
 import type { JoinInput, QueryPlan, StreamInput } from '../../plan/query.js';
+import { isSameValue } from '../../plan/same-value.js';
 import { offsetOf } from '../../plan/search.js';
 
 /** A value that an event of `source` shows by itself, before any query has seen it. */
 export interface Origin {
   readonly source: string;
   readonly value: Expr;
-}
-
-export function isSameValue(left: Expr, right: Expr): boolean {
-  const [one, other] = [takeApart(left), takeApart(right)];
-  return (
-    one.entry === other.entry &&
-    isDeepStrictEqual(one.node, other.node) &&
-    one.operands.length === other.operands.length &&
-    one.operands.every((operand, index) => isSameValue(operand, other.operands[index] as Expr))
-  );
-}
-
-function takeApart(expr: Expr): { node: unknown; entry: unknown; operands: Expr[] } {
-  if (expr.kind === 'widen' && !widener(expr.value.type, expr.type)) return takeApart(expr.value);
-  const operands: Expr[] = [];
-  const node = mapOperands(expr, (operand) => {
-    operands.push(operand);
-    return literal(null, 'any');
-  });
-  return node.kind === 'call' ? { node: node.type, entry: node.call.entry, operands } : { node, entry: null, operands };
 }
 
 /** The expression with each column replaced, unless one is unknown or the value depends on more than columns. */
