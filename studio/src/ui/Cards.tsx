@@ -15,7 +15,7 @@ export function Cards<Value extends string>({ label, options, value, onChange }:
       <legend>{label}</legend>
       <div className="choice-cards">
         {options.map((option) => (
-          <label key={option.value}>
+          <label key={option.value} className="choice">
             <input type="radio" name={name} checked={option.value === value} onChange={() => onChange(option.value)} />
             <strong>{option.title}</strong>
             <span className="muted small">{option.summary}</span>
