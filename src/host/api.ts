@@ -11,8 +11,7 @@ export interface Deployment {
   readonly language?: Language;
   /** Values for `${NAME}`, or a pipeline's parameters. These are stored, so secrets belong in the environment. */
   readonly variables?: Readonly<Record<string, string>>;
-  /** A project folder, with `functions/`, `plugins/` and `millrace.yaml`. */
-  readonly project?: string;
+
   /** Bundle files; later ones hide earlier ones. The host copies them, so they may change or go afterwards. */
   readonly bundles?: readonly string[];
   /** The caller's own notes on this version, such as its number. They are stored with it, in one atomic step. */
@@ -224,15 +223,3 @@ export interface AppHost {
   /** Stops the app and deletes its folder. */
   remove(): Promise<void>;
 }
-
-/** `createHost`, of index.ts: starts a new app. If that fails it rejects, and leaves no folder. With `dryRun`, use `checkDeployment`. */
-export type CreateHost = (options: HostOptions, deployment: Deployment) => Promise<AppHost>;
-
-/**
- * `openHost`, of index.ts: resolves once the first attempt at recovery has ended; `status()` says how. It gives
- * undefined, and clears the folder, if a crash came before any version was stored or in the middle of a removal.
- */
-export type OpenHost = (options: HostOptions) => Promise<AppHost | undefined>;
-
-/** `checkDeployment`, of index.ts: compiles a first version in a process of its own, and stores nothing. */
-export type CheckDeployment = (options: HostOptions, deployment: Deployment) => Promise<void>;

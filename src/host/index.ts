@@ -1,22 +1,17 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import {
-  type CheckDeployment,
-  type CreateHost,
-  HostError,
-  type HostOptions,
-  type Limits,
-  type OpenHost,
-} from './api.js';
+import { type AppHost, type Deployment, HostError, type HostOptions, type Limits } from './api.js';
+import { readCheckpoint } from './store/checkpoint.js';
 import { makeFolder } from './store/files.js';
 import { holdsApp, removeFolder } from './store/folder.js';
+import { deploymentOf } from './store/functions.js';
 import { HostedApp, withAbsolutePaths } from './supervisor/hosted-app.js';
 import { type ProcessOptions, WorkerProcess } from './supervisor/worker-process.js';
 
 const MB = 2 ** 20;
 
-export const DEFAULT_LIMITS: Limits = {
+const DEFAULT_LIMITS: Limits = {
   memory: 2048 * MB,
   stall: 10_000,
   checkpointBytes: 32 * MB,
@@ -35,13 +30,14 @@ function complete(options: HostOptions): ProcessOptions {
   };
 }
 
-export const createHost: CreateHost = async (given, deployment) => {
+/** Starts a new app. If that fails, it leaves no folder. */
+export async function createHost(given: HostOptions, deployment: Deployment): Promise<AppHost> {
   const options = complete(given);
   const { folder } = options;
   if (holdsApp(folder)) throw new HostError('refused', `${folder} holds an app already`);
   await removeFolder(folder);
   await makeFolder(folder);
-  const host = new HostedApp(options);
+  const host = new HostedApp(options, deployment);
   try {
     await host.supervisor.create(withAbsolutePaths(deployment));
     return host;
@@ -49,17 +45,23 @@ export const createHost: CreateHost = async (given, deployment) => {
     await removeFolder(folder);
     throw error;
   }
-};
+}
 
-export const openHost: OpenHost = async (given) => {
+/**
+ * Resolves once the first attempt at recovery has ended; `status()` says how. It rejects if the checkpoint is damaged.
+ * It gives undefined, and clears the folder, if a crash came before any version was stored or during a removal.
+ */
+export async function openHost(given: HostOptions): Promise<AppHost | undefined> {
   const options = complete(given);
   if (!holdsApp(options.folder)) return void (await removeFolder(options.folder));
-  const host = new HostedApp(options);
+  const { version } = await readCheckpoint(options.folder);
+  const host = new HostedApp(options, deploymentOf(options.folder, version));
   await host.supervisor.recover();
   return host;
-};
+}
 
-export const checkDeployment: CheckDeployment = async (given, deployment) => {
+/** Compiles a first version in a process of its own, and stores nothing. */
+export async function checkDeployment(given: HostOptions, deployment: Deployment): Promise<void> {
   const folder = await mkdtemp(path.join(tmpdir(), 'millrace-check-'));
   const worker = new WorkerProcess(complete({ ...given, folder }), false, () => {});
   try {
@@ -68,4 +70,4 @@ export const checkDeployment: CheckDeployment = async (given, deployment) => {
     await worker.kill();
     await rm(folder, { recursive: true, force: true });
   }
-};
+}

@@ -30,14 +30,13 @@ export const gated = sink({
   },
 });`;
 
-const read = ({ project }, name) =>
-  existsSync(path.join(project, name)) ? readFileSync(path.join(project, name), 'utf8') : '';
+const read = ({ cwd }, name) => (existsSync(path.join(cwd, name)) ? readFileSync(path.join(cwd, name), 'utf8') : '');
 
 test('a source goes on from its logged position, which is committed only with a checkpoint', async () => {
   const text = `@source(type='counter') ${TOTALS}`;
   const host = await deploy(text, { functions });
   const countTo = async (last) => {
-    addFiles(host.project, { last: String(last) });
+    addFiles(host.cwd, { last: String(last) });
     await eventually(async () => expect(await totals(host)).toEqual({ events: last, total: (last * (last + 1)) / 2 }));
   };
   await countTo(100);
@@ -56,7 +55,7 @@ test('a source goes on from its logged position, which is committed only with a 
 test('a stalled sink holds up senders and checkpoints, but not queries, and gets its events after a crash', async () => {
   const host = await deploy(`@sink(type='gated') ${TOTALS}`, { functions, limits: { backlog: 2000 } });
   const send = (n) => host.send('In', json([{ n }]));
-  addFiles(host.project, { closed: '' });
+  addFiles(host.cwd, { closed: '' });
   await send(1);
   const held = [send(2), send(3), host.checkpoint()].map(refusalOf);
   expect((await refusalOf(send(4))).code).toBe('busy');
@@ -65,7 +64,7 @@ test('a stalled sink holds up senders and checkpoints, but not queries, and gets
   process.kill(host.status().pid, 'SIGKILL');
   expect((await Promise.all(held)).map(({ code }) => code)).toEqual(Array(3).fill('unavailable'));
   await restarted(host, 1);
-  rmSync(path.join(host.project, 'closed'));
+  rmSync(path.join(host.cwd, 'closed'));
   await send(5);
   await host.checkpoint();
   expect(read(host, 'written')).toBe('1\n5\n');

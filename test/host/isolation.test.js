@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
-import { addFiles } from '../catalog/support.js';
-import { crashImage, deploy, eventually, json, refusalOf, reopen, restarted, TOTALS, totals } from './support.js';
+
+import {
+  bundlesOf,
+  crashImage,
+  deploy,
+  eventually,
+  json,
+  refusalOf,
+  reopen,
+  restarted,
+  TOTALS,
+  totals,
+} from './support.js';
 import { survives } from './vices.js';
 
 test('an event that calls process.exit on each replay becomes an error record, for good', async () => {
@@ -36,7 +47,7 @@ test('an app that a timer ends each time fails, and a mended version takes over 
   await eventually(() => expect(host.status().restarts).toBeGreaterThan(0));
   expect((await refusalOf(host.query('from Totals select *'))).code).toBe('unavailable');
   await eventually(() => expect(host.status().state).toBe('failed'));
-  addFiles(host.project, { 'functions/test.ts': 'export function vice(n: number): number { return n; }' });
-  const { changes } = await host.replace(host.deployment);
+  const bundles = await bundlesOf('export function vice(n: number): number { return n; }');
+  const { changes } = await host.replace({ text, bundles });
   expect([changes[0].outcome, await totals(host)]).toEqual(['rebuilt', { events: 1, total: 5 }]);
 });

@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { addFiles } from '../catalog/support.js';
-import { crashImage, deploy, eventually, json, refusalOf, reopen, rows, TOTALS, totals } from './support.js';
+import { bundlesOf, crashImage, deploy, eventually, json, refusalOf, reopen, rows, TOTALS, totals } from './support.js';
 
 const segments = (folder) => readdirSync(folder).filter((name) => name.endsWith('.log'));
 const lastSegment = (folder) => path.join(folder, segments(folder).at(-1));
@@ -64,7 +64,7 @@ test('a torn end is cut off and reported; damage before it stops the app and cha
 
   const headless = crashImage(host.folder);
   rmSync(path.join(headless, 'checkpoint'));
-  expect((await reopen(headless)).status().problem).toMatch(/no checkpoint/);
+  expect((await refusalOf(reopen(headless))).message).toMatch(/no checkpoint/);
   addFiles(headless, { removed: '' });
   expect(await reopen(headless)).toBeUndefined();
 });
@@ -76,10 +76,9 @@ test('each part of the log is replayed into the version and the functions that f
     { text: `define stream Scaled (n long); ${text}`, labels: { number: 1 } },
     { functions: scaled(1) },
   );
-  const next = { ...host.deployment, labels: { number: 2 } };
+  const next = { ...host.deployment, bundles: await bundlesOf(scaled(10)), labels: { number: 2 } };
   await host.send('In', json([{ n: 1 }]));
 
-  addFiles(host.project, { 'functions/test.ts': scaled(10) });
   expect((await host.replace(next, { dryRun: true })).changes).toContainEqual(
     expect.objectContaining({ id: 'query totals', outcome: 'kept' }),
   );
@@ -98,7 +97,7 @@ test('each part of the log is replayed into the version and the functions that f
 
   await host.replace(next);
   await host.send('In', json([{ n: 1 }]));
-  addFiles(host.project, { 'functions/test.ts': 'no longer code' });
+  rmSync(next.bundles[0]);
   const again = await reopen(crashImage(host.folder));
   for (const each of [host, again])
     expect([await totals(each), each.deployment.labels]).toEqual([{ events: 3, total: 12 }, { number: 2 }]);

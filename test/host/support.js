@@ -1,8 +1,9 @@
 import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { packProject } from '../../dist/catalog/bundle/pack.js';
 import { createHost, openHost } from '../../dist/host/index.js';
-import { folderWith } from '../catalog/support.js';
+import { addFiles, folderWith } from '../catalog/support.js';
 
 export const json = (value) => Buffer.from(JSON.stringify(value));
 export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 25 });
@@ -27,17 +28,26 @@ function optionsFor(folder, more) {
   return { name: 'test', folder, log: (_level, message) => logs.push(message), logs, ...more, limits };
 }
 
-function track(host, { folder, logs }) {
+function track(host, { folder, logs, cwd }) {
   onTestFinished(() => host?.stop());
-  return host && Object.assign(host, { folder, logs });
+  return host && Object.assign(host, { folder, logs, cwd });
 }
 
-/** `functions` is the source of a project's one file. A host takes no checkpoint by time unless asked to. */
+/** A list of one bundle, made of `functions/test.ts` with this source. */
+export async function bundlesOf(source) {
+  const folder = folderWith({ 'functions/test.ts': source });
+  addFiles(folder, { 'test.millrace': (await packProject(folder)).bytes });
+  return [path.join(folder, 'test.millrace')];
+}
+
+/** A host takes no checkpoint by time unless asked to. */
 export async function deploy(deployment, { functions, ...more } = {}) {
-  const project = folderWith(functions ? { 'functions/test.ts': functions } : {});
-  const options = optionsFor(path.join(folderWith({}), 'app'), { cwd: project, ...more });
-  const host = await createHost(options, { project, ...(deployment.text ? deployment : { text: deployment }) });
-  return Object.assign(track(host, options), { project });
+  const options = optionsFor(path.join(folderWith({}), 'app'), { cwd: folderWith({}), ...more });
+  const bundles = functions ? await bundlesOf(functions) : [];
+  return track(
+    await createHost(options, { bundles, ...(deployment.text ? deployment : { text: deployment }) }),
+    options,
+  );
 }
 
 export async function reopen(folder, more = {}) {

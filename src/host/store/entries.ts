@@ -1,8 +1,8 @@
 import type { Deployment, ReplaceOptions, StoredError } from '../api.js';
 
-/** A deployment as it is stored. Its bundles, and its project's code, are files in the host's folder. */
+/** A deployment as it is stored. Its bundles are named relative to the host's folder. */
 export interface Version extends Deployment {
-  readonly pinned: { readonly plugins: readonly string[]; readonly code: string | undefined };
+  readonly bundles: readonly string[];
 }
 
 /** One event of the log: the number of its entry, and its index there. */

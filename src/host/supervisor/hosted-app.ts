@@ -40,8 +40,6 @@ const NO_FIGURES: Figures = {
 
 /** The server's side of an app. */
 export class HostedApp implements AppHost {
-  /** Empty only if the folder is too damaged to say. */
-  deployment: Deployment = { text: '' };
   readonly supervisor: Supervisor;
   private readonly subscriptions = new Subscriptions((stream) => this.unwatch(stream).catch(() => {}));
   private figures = NO_FIGURES;
@@ -50,7 +48,10 @@ export class HostedApp implements AppHost {
   private waitingBytes = 0;
   private stopping: Promise<void> | undefined;
 
-  constructor(private readonly options: ProcessOptions) {
+  constructor(
+    private readonly options: ProcessOptions,
+    public deployment: Deployment,
+  ) {
     this.supervisor = new Supervisor(options, {
       notice: (notice) => this.hear(notice),
       running: (worker, figures) => this.resume(worker, figures),
@@ -181,10 +182,6 @@ export class HostedApp implements AppHost {
 }
 
 /** The worker has a current folder of its own. */
-export function withAbsolutePaths({ project, bundles = [], ...rest }: Deployment): Deployment {
-  return {
-    ...rest,
-    ...(project !== undefined && { project: resolve(project) }),
-    bundles: bundles.map((file) => resolve(file)),
-  };
+export function withAbsolutePaths(deployment: Deployment): Deployment {
+  return { ...deployment, bundles: (deployment.bundles ?? []).map((file) => resolve(file)) };
 }

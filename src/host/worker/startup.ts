@@ -85,7 +85,7 @@ export function announce({ notify, folder }: Worker, version: Version): void {
 
 async function readBack(worker: Worker): Promise<[Checkpoint, Log, Logged[]]> {
   const checkpoint = await readCheckpoint(worker.folder);
-  announce(worker, checkpoint.version);
+
   const [log, tail] = await Log.open(worker.folder, checkpoint.entry, worker.logger.warn);
   for (const { entry } of tail) if (entry.kind === 'replace') announce(worker, entry.version);
   return [checkpoint, log, tail];
