@@ -3,17 +3,26 @@ import { defineConfig } from 'vitest/config';
 
 // Integration tests install packages, so they run only with `--mode integration`. All others need Node alone.
 const INTEGRATION_TESTS = 'test/integration/**/*.test.js';
+// These start Flink clusters, and run only with `--mode flink`.
+const FLINK_TESTS = 'test/integration/flink/*.test.js';
+
+const MODES = {
+  // Packing rebuilds dist/, which no other file may be running at the time.
+  integration: { include: [INTEGRATION_TESTS], exclude: [FLINK_TESTS], hookTimeout: 600_000, fileParallelism: false },
+  flink: { include: [FLINK_TESTS], hookTimeout: 600_000, fileParallelism: false },
+};
 
 export default defineConfig(({ mode }) => ({
   test: {
-    ...(mode === 'integration'
-      ? // Packing rebuilds dist/, which no other file may be running at the time.
-        { include: [INTEGRATION_TESTS], hookTimeout: 600_000, fileParallelism: false }
-      : { include: ['test/**/*.test.js'], exclude: [INTEGRATION_TESTS], maxWorkers: availableParallelism() }),
+    ...(MODES[mode] ?? {
+      include: ['test/**/*.test.js'],
+      exclude: [INTEGRATION_TESTS],
+      maxWorkers: availableParallelism(),
+    }),
     // The debugger's test needs a WebSocket client, which Node 20 keeps behind a flag.
     execArgv: mode === 'integration' && !globalThis.WebSocket ? ['--experimental-websocket'] : [],
     // Tests import the built package by name; Node loads it, exactly as it does for a user.
     server: { deps: { external: [/\/dist\//] } },
-    testTimeout: 60_000,
+    testTimeout: mode === 'flink' ? 300_000 : 60_000,
   },
 }));

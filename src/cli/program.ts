@@ -61,6 +61,70 @@ The exit code is 1 if there were error records, and 2 for a wrong call or a comp
     (await (isPipelineFile(file) ? import('./pipeline/run.js') : import('./commands/run.js'))).run(file, flags),
   );
 
+appCommand('submit', 'run an app on an Apache Flink cluster')
+  .optionsGroup('Cluster:')
+  .option('--flink <url>', "the address of Flink's REST API, such as http://localhost:8081")
+  .option('--local', 'start a small cluster on this machine, for as long as the job runs')
+  .option('-p, --parallelism <count>', 'how many tasks share each stage (default: 1)')
+  .option(
+    '--shards <count>',
+    'how many parts state is kept in: the most tasks that the job can ever have (default: 12)',
+  )
+  .option('--name <text>', "the job's name (default: the app's)")
+  .option('--wait', 'return when the job has ended, and not when it has started')
+  .optionsGroup('State:')
+  .option('--checkpoint-interval <duration>', 'how often state is saved and output is committed (default: 10s)')
+  .option('--checkpoints <folder>', "where checkpoints are kept (default: the cluster's setting)")
+  .option('--resume <savepoint>', 'go on from a savepoint, at any parallelism')
+  .option('--flink-option <key=value>', "one of Flink's own options for the job", repeated)
+  .optionsGroup('Input:')
+  .option('-i, --input <[stream=]file>', 'read a stream from a file that the task managers can reach', repeated)
+  .option('--table <table=file>', 'fill a table before the first event', repeated)
+  .option('--input-format <name>', 'as for millrace run')
+  .option('--input-option <key=value>', 'as for millrace run', repeated)
+  .option('--encoding <name>', 'as for millrace run')
+  .option('-t, --time <[stream=]column>', 'as for millrace run', repeated)
+  .option('--lateness <duration>', 'as for millrace run')
+  .optionsGroup('Output:')
+  .option('-o, --output <[stream=]folder>', 'write a stream to a folder, a file for each checkpoint', repeated)
+  .option('-f, --format <name>', "as for millrace run (default: by the folder's name, as in out.csv)")
+  .option('--output-option <key=value>', 'as for millrace run', repeated)
+  .option('--parallel-output', 'let each task write its own rows, in place of one that puts all in order')
+  .option('--errors <folder>', "write error records to a folder, as JSON lines (default: a task manager's log)")
+  .addHelpText(
+    'after',
+    `
+Examples:
+  millrace submit alerts.siddhi --local --input trades.csv --time ts
+  millrace submit alerts.siddhi --flink http://flink:8081 -p 8 -i s3://data/trades.csv -t ts -o s3://data/alerts.csv
+  millrace submit alerts.siddhi --flink http://flink:8081 -p 12 --resume s3://state/savepoint-1a2b3c
+
+It prints the job's id. It needs a JDK, and Flink 2.2 in FLINK_HOME; task managers need Node.`,
+  )
+  .action(async (file, flags) => (await import('./commands/submit.js')).submit(file, flags));
+
+const flink = program.command('flink').description('look at, stop or cancel the jobs on a Flink cluster');
+
+function jobCommand(name: string, summary: string, argument: string): Command {
+  return flink
+    .command(name)
+    .description(summary)
+    .argument(argument, "the job's id or name")
+    .requiredOption('--flink <url>', "the address of Flink's REST API");
+}
+
+jobCommand('status', 'list the jobs, or describe one', '[job]')
+  .option('--json', 'print JSON')
+  .action(async (job, flags) => (await import('./commands/flink.js')).status(job, flags));
+
+jobCommand('stop', 'stop a job with a savepoint, and print its path for submit --resume', '<job>')
+  .option('--savepoints <folder>', "where to put it (default: the cluster's setting)")
+  .action(async (job, flags) => (await import('./commands/flink.js')).stop(job, flags));
+
+jobCommand('cancel', 'end a job at once; what it has not committed is dropped', '<job>').action(async (job, flags) =>
+  (await import('./commands/flink.js')).cancel(job, flags),
+);
+
 appCommand('preview', "show a pipeline's first records before and after each stage, and write nothing")
   .option('-n, --records <count>', 'how many records to read', '5')
   .option('-i, --input <file>', "read this in place of the pipeline's origin", repeated)
@@ -141,10 +205,9 @@ withTables(
 ).action(async (file, flags) => (await import('./commands/check.js')).check(file, flags));
 
 withTables(
-  appCommand('explain', 'show how an app, a pipeline or a SQL script will be run').option(
-    '--code',
-    'show the generated JavaScript in place of the plan',
-  ),
+  appCommand('explain', 'show how an app, a pipeline or a SQL script will be run')
+    .option('--code', 'show the generated JavaScript in place of the plan')
+    .option('--flink', 'show the stages that Flink would run, each with its key or the reason why it has none'),
   FOR_SQL,
 ).action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
 

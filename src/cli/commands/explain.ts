@@ -5,7 +5,12 @@ import { isPipelineFile, isSqlFile } from '../files/source-text.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 
-export async function explain(file: string, flags: AppFlags & { readonly code?: boolean }): Promise<void> {
+export async function explain(
+  file: string,
+  flags: AppFlags & { readonly code?: boolean; readonly flink?: boolean },
+): Promise<void> {
+  if (flags.flink)
+    return writeFully(STDOUT, `${await (await import('../flink/explain.js')).explainOnFlink(file, flags)}\n`);
   if (isPipelineFile(file)) {
     if (flags.code) throw new CommandError('--code is for apps');
     return writeFully(

@@ -2,6 +2,7 @@ import { createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
 import { Socket } from 'node:net';
 import { addAbortSignal, pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import type { SeekableFile } from '../../sdk/index.js';
 import { CommandError, reasonOf } from '../exit.js';
 import { STDIN } from '../terminal/descriptors.js';
 
@@ -11,9 +12,11 @@ export const STANDARD = '-';
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** The most bytes that are awaited to see a first line. */
 const LONGEST_START = 64 * 1024;
+const REMOTE_BLOCK = 2 ** 20;
 
 /** What a reader needs of a file. */
-export type Input = Pick<InputFile, 'name' | 'path' | 'size' | 'bytesRead' | 'start' | 'read'>;
+export type Input = Pick<InputFile, 'name' | 'path' | 'size' | 'bytesRead' | 'start' | 'read'> &
+  Partial<Pick<InputFile, 'remote'>>;
 
 /** The bytes of a file, a pipe or standard input. The next piece is read only when it is asked for. */
 export class InputFile {
@@ -27,8 +30,15 @@ export class InputFile {
   constructor(
     readonly path: string,
     signal: AbortSignal,
+    /** The bytes of a file that is not opened here, as on a cluster. */
+    readonly remote?: SeekableFile,
   ) {
     this.name = path === STANDARD ? 'standard input' : path;
+    if (remote) {
+      this.size = remote.size;
+      this.stream = Readable.from(piecesOf(remote));
+      return;
+    }
     try {
       const descriptor = path === STANDARD ? STDIN : openSync(path, 'r');
       const stats = fstatSync(descriptor);
@@ -81,6 +91,13 @@ export class InputFile {
 function streamOf(fd: number, stats: Stats): Readable {
   if (fd === STDIN) return process.stdin;
   return stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream('', { fd });
+}
+
+function* piecesOf(file: SeekableFile): Generator<Uint8Array> {
+  for (let start = 0; start < file.size; start += REMOTE_BLOCK) {
+    const block = file.read(start, start + REMOTE_BLOCK);
+    for (let at = 0; at < block.length; at += LONGEST_START) yield block.subarray(at, at + LONGEST_START);
+  }
 }
 
 /** The first bytes, and then all the pieces from the beginning. */

@@ -59,7 +59,7 @@ export class Readers {
     const { path, size } = file;
     if (index && size !== undefined && path !== STANDARD)
       return this.options.open(format, (options) =>
-        indexed(file, () => index(seekable({ path, size }), options), fields),
+        indexed(file, () => index(file.remote ?? seekable({ path, size }), options), fields),
       );
     const pending: (Row | Rejection)[] = [];
     const reader = await this.options.open(format, (options) =>

@@ -15,7 +15,7 @@ export class Feed implements Progress {
 
   constructor(
     private readonly stream: string,
-    private readonly input: Input,
+    private readonly input: Pick<Input, 'sendValues'>,
     private readonly file: InputFile,
     batches: Batches,
     private readonly errors: ErrorLog,

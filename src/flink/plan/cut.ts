@@ -3,16 +3,19 @@ import type { AppPlan } from '../../plan/app.js';
 import type { Expr } from '../../plan/expression.js';
 import { Cadences } from './cadence.js';
 import { type Group, Grouping } from './groups.js';
-import { type Need, needOf } from './needs.js';
+import { type Need, needOf, single } from './needs.js';
 import { type Part, partsOf, planOf } from './parts.js';
 import { needAfter, needOfStage } from './placement.js';
 import type { Route, Stage, StageInput } from './stage.js';
 
+const PLAYBACK = 'under @App:playback a timer sees the time of the next event of any key; --time needs no playback';
+
 /** Cuts an app into stages, upstream first. `fed` names the streams and tables that get rows from outside. */
-export function cutIntoStages(app: Pick<App, 'plan' | 'sharingCalls'>, fed: ReadonlySet<string>): Stage[] {
+export function cutIntoStages(app: Pick<App, 'plan' | 'sharingCalls' | 'timeUses'>, fed: ReadonlySet<string>): Stage[] {
   const { plan } = app;
   const parts = partsOf(plan, app.sharingCalls);
-  const ownNeeds = new Map(parts.map((part) => [part, needOf(part, plan)]));
+  const isOneWhole = plan.playback !== undefined && app.timeUses.length > 0 && parts.length > 0;
+  const ownNeeds = new Map(parts.map((part) => [part, isOneWhole ? single(PLAYBACK) : needOf(part, plan)]));
   const cadences = new Cadences(plan, ownNeeds, fed);
   const needs = new Map([...ownNeeds].map(([part, need]) => [part, needAfter(need, part, cadences, plan)]));
   const known = new WeakMap<Group, Need>();
@@ -21,10 +24,7 @@ export function cutIntoStages(app: Pick<App, 'plan' | 'sharingCalls'>, fed: Read
     return known.get(group) as Need;
   };
 
-  const apart = new Grouping(
-    parts.map((part) => [part]),
-    { needs, cadences, fed },
-  );
+  const apart = new Grouping(isOneWhole ? [parts] : parts.map((part) => [part]), { needs, cadences, fed });
   const grouping = fuse(apart.settle(), needOfGroup);
   const ordered = grouping.groups.toSorted((a, b) => grouping.upstreamOf(a).size - grouping.upstreamOf(b).size);
 

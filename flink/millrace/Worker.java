@@ -1,0 +1,175 @@
+package millrace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One Node process. src/flink/worker/wire.ts describes the messages. */
+final class Worker {
+    /** In the order of their numbers on the wire. */
+    enum Type { RESTORE, OPEN, PARCEL, ADVANCE, CHECKPOINT, END, STATE, DONE, FAIL, READ, BYTES }
+
+    static final class Message {
+        final Type type;
+        final byte[] body;
+
+        Message(Type type, byte[] body) {
+            this.type = type;
+            this.body = body;
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Message GONE = new Message(null, null);
+    private static final int BUFFER = 1 << 16;
+    private static final int LONGEST_LAST_WORDS = 2000;
+    private static final int SECONDS_TO_EXIT = 2;
+    /** The exit code of a worker whose Node is too old. */
+    private static final int UNFIT_NODE = 78;
+
+    private final String name;
+    private final Process process;
+    private final DataOutputStream requests;
+    /** A thread fills this, since Flink cancels a task by an interrupt, which does not end a read from a pipe. */
+    private final BlockingQueue<Message> replies = new ArrayBlockingQueue<>(64);
+    private final Thread listener;
+    private final Thread relay;
+    private volatile String lastWords = "";
+
+    Worker(String name) throws IOException {
+        this.name = name;
+        Path folder = Payload.acquire();
+        String node = System.getenv().getOrDefault("MILLRACE_NODE", "node");
+        try {
+            process = new ProcessBuilder(node, folder.resolve("worker.mjs").toString(), name)
+                    .directory(folder.resolve("project").toFile())
+                    .start();
+        } catch (IOException failure) {
+            Payload.release();
+            throw lasting("A task manager cannot run \"" + node + "\". Install Node 20.19 or later there, "
+                    + "and put it on the task manager's PATH or name it in MILLRACE_NODE");
+        }
+        requests = new DataOutputStream(new BufferedOutputStream(process.getOutputStream(), BUFFER));
+        listener = daemon(this::listen, "replies");
+        relay = daemon(this::relayLog, "log");
+    }
+
+    /** A fault that another attempt would meet again, so it ends the job. */
+    static RuntimeException lasting(String message) {
+        return new SuppressRestartsException(new JobFault(message));
+    }
+
+    void send(Type type, byte[]... parts) throws IOException {
+        int length = 0;
+        for (byte[] part : parts) {
+            length += part.length;
+        }
+        try {
+            requests.writeByte(type.ordinal());
+            requests.writeInt(length);
+            for (byte[] part : parts) {
+                requests.write(part);
+            }
+            if (type != Type.PARCEL) {
+                requests.flush();
+            }
+        } catch (IOException closed) {
+            // The reason is in what the worker said last, or in how it ended.
+            while (true) {
+                receive();
+            }
+        }
+    }
+
+    Message receive() throws IOException {
+        try {
+            Message message = replies.take();
+            if (message == GONE) {
+                replies.put(GONE);
+                throw ending();
+            }
+            if (message.type == Type.FAIL) {
+                throw lasting(new String(message.body, UTF_8));
+            }
+            return message;
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The task was cancelled");
+        }
+    }
+
+    /** The end of its input tells the worker to release its functions' states and exit. */
+    void close() {
+        listener.interrupt();
+        daemon(() -> IOUtils.closeQuietly(requests), "closing");
+        try {
+            process.waitFor(SECONDS_TO_EXIT, TimeUnit.SECONDS);
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+        } finally {
+            process.toHandle().destroyForcibly();
+            Payload.release();
+        }
+    }
+
+    private JobFault ending() throws InterruptedException {
+        boolean hasEnded = process.waitFor(SECONDS_TO_EXIT, TimeUnit.SECONDS);
+        relay.join(TimeUnit.SECONDS.toMillis(SECONDS_TO_EXIT));
+        if (hasEnded && process.exitValue() == UNFIT_NODE) {
+            throw lasting(lastWords.strip());
+        }
+        return new JobFault("The Node worker of " + name + " ended" + (hasEnded ? " with code " + process.exitValue() : "") + lastWords);
+    }
+
+    private void listen() {
+        Type[] types = Type.values();
+        try {
+            try (DataInputStream input = new DataInputStream(new BufferedInputStream(process.getInputStream(), BUFFER))) {
+                for (int type = input.read(); type >= 0 && type < types.length; type = input.read()) {
+                    byte[] body = new byte[input.readInt()];
+                    input.readFully(body);
+                    replies.put(new Message(types[type], body));
+                }
+            } catch (IOException | OutOfMemoryError failure) {
+                lastWords += "\n" + failure;
+            }
+            replies.put(GONE);
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void relayLog() {
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(process.getErrorStream(), UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                LOG.info("{}: {}", name, line);
+                String words = lastWords + "\n" + line;
+                lastWords = words.substring(Math.max(0, words.length() - LONGEST_LAST_WORDS));
+            }
+        } catch (IOException closed) {
+            LOG.debug("The log of {} has ended", name, closed);
+        }
+    }
+
+    private Thread daemon(Runnable work, String role) {
+        Thread thread = new Thread(work, "Millrace " + name + ": " + role);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,54 @@
+import { gzipSync } from 'node:zlib';
+import { openWriter, type Part } from '../../../flink/app/writer-task.js';
+import type { Task, TaskContext } from '../../../flink/worker/task.js';
+import { messageOf } from '../../../sdk/index.js';
+import { FormatOptions, formatNamed } from '../../files/formats.js';
+import type { AppWork } from '../work.js';
+import { graphOf } from './carried-app.js';
+import { errorLogOf } from './error-records.js';
+
+/** Text goes to the sink in blocks of about this many characters. */
+const BLOCK = 64 * 1024;
+
+/** Each part is a whole file of its format, with its own header and ending. */
+export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
+  const { work } = context.job;
+  const graph = await graphOf(work);
+  const stream = work.shape.writers[context.node - graph.nodeOfWriter(0)] as string;
+  const fields = graph.fieldsOf(stream);
+  const { name, isGzip } = work.formats[context.node] as AppWork['formats'][number];
+  const format = formatNamed(graph.plan.catalog, 'outputer', name);
+  const options = new FormatOptions('--output-option', work.flags.outputOption);
+  const errors = errorLogOf(context);
+
+  let pending = '';
+  const put = (bytes: Uint8Array): void => context.write(isGzip ? gzipSync(bytes) : bytes);
+  const flush = (): void => {
+    if (pending !== '') put(Buffer.from(pending));
+    pending = '';
+  };
+  const write = (data: string | Uint8Array): void => {
+    if (typeof data === 'string') pending += data;
+    if (typeof data !== 'string' || pending.length >= BLOCK) flush();
+    if (typeof data !== 'string') put(data);
+  };
+
+  return openWriter(context, fields, async (): Promise<Part> => {
+    const writer = await options.open(format, (own) => format.open({ name: stream, fields, options: own, write }));
+    return {
+      write(event, time) {
+        try {
+          writer.write(event);
+        } catch (cause) {
+          errors.add({ message: `cannot write a row: ${messageOf(cause)}`, input: event, stream, time, cause });
+        }
+      },
+      flush,
+      end() {
+        writer.end?.();
+        put(Buffer.from(pending));
+        pending = '';
+      },
+    };
+  });
+}

@@ -1,0 +1,66 @@
+import { readFileSync, rmSync } from 'node:fs';
+import type { Catalog } from '../../catalog/catalog.js';
+import { filesUnder } from '../../catalog/sources.js';
+import { eventMaker } from '../../flink/app/routing.js';
+import { InputFile, STANDARD } from '../files/input-file.js';
+import { Outputs, type RowWriter, type WriteFlags } from '../files/outputs.js';
+import { Readers } from '../files/rows.js';
+import { ErrorLog } from '../run/error-log.js';
+import type { Printed } from './submission.js';
+
+/** Flink hides the files that it has not committed. */
+const HIDDEN = /^\./;
+
+/** Prints the results and the error records of a local job as they are committed. */
+export class Printer {
+  private readonly errors = new ErrorLog();
+
+  static async open(
+    catalog: Catalog,
+    flags: WriteFlags,
+    results: readonly Printed[],
+    errorFolder: string | undefined,
+    fail: (error: unknown) => void,
+  ): Promise<Printer> {
+    const outputs = new Outputs(catalog, flags, fail);
+    const writers = results.length > 0 ? await outputs.open(STANDARD, results) : new Map();
+    return new Printer(new Readers(catalog, {}), outputs, results, writers, errorFolder);
+  }
+
+  private constructor(
+    private readonly readers: Readers,
+    private readonly outputs: Outputs,
+    private readonly results: readonly Printed[],
+    private readonly writers: ReadonlyMap<string, RowWriter>,
+    private readonly errorFolder: string | undefined,
+  ) {}
+
+  async printCommitted(): Promise<void> {
+    for (const { name, fields, folder } of this.results) {
+      const eventOf = eventMaker(fields);
+      for (const part of filesUnder(folder, HIDDEN)) {
+        for await (const batch of await this.readers.open(new InputFile(part, new AbortController().signal), fields)) {
+          for (const row of batch) {
+            if ('values' in row) this.writers.get(name)?.(eventOf(row.values));
+            else this.errors.reject(part, name, row);
+          }
+        }
+        rmSync(part);
+      }
+    }
+    for (const part of this.errorFolder === undefined ? [] : filesUnder(this.errorFolder, HIDDEN)) {
+      for (const line of readFileSync(part, 'utf8').split('\n').filter(Boolean)) this.printError(line);
+      rmSync(part);
+    }
+  }
+
+  end(): void {
+    this.outputs.commit();
+  }
+
+  private printError(json: string): void {
+    const { place, source, ...record } = JSON.parse(json, (_, value) => value ?? undefined);
+    const query = [record.query, place].filter(Boolean).join(', ');
+    this.errors.addAt({ ...record, query, message: source ? `${record.message} (at ${source})` : record.message });
+  }
+}

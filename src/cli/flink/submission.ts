@@ -1,0 +1,46 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import type { Job } from '../../flink/job.js';
+import type { Field } from '../../sdk/index.js';
+import type { WriteFlags } from '../files/outputs.js';
+import type { ReadFlags } from '../files/rows.js';
+import type { AppFlags } from '../load-app.js';
+import type { RouteFlags } from '../run/routes.js';
+import type { TimeFlags } from '../run/timing.js';
+
+export interface SubmitFlags extends AppFlags, RouteFlags, ReadFlags, TimeFlags, WriteFlags {
+  readonly flink?: string;
+  readonly local?: boolean;
+  readonly parallelism?: string;
+  readonly shards?: string;
+  readonly name?: string;
+  readonly wait?: boolean;
+  readonly checkpointInterval?: string;
+  readonly checkpoints?: string;
+  readonly resume?: string;
+  readonly flinkOption?: readonly string[];
+  readonly parallelOutput?: boolean;
+  readonly errors?: string;
+}
+
+/** What is settled before a job is laid out. */
+export interface Setting {
+  readonly flags: SubmitFlags;
+  readonly shards: number;
+  /** With `--local`, a folder for results that are to be printed. */
+  readonly scratch: string | undefined;
+}
+
+/** A result that goes to standard output, by way of a folder of JSON lines. */
+export interface Printed {
+  readonly name: string;
+  readonly fields: readonly Field[];
+  readonly folder: string;
+}
+
+/** An app, laid out as a job. */
+export interface Submission extends Pick<Job, 'name' | 'nodes' | 'work'> {
+  readonly catalog: Catalog;
+  /** The texts in it that may be names of the project's files. */
+  readonly named: readonly string[];
+  readonly printed: readonly Printed[];
+}

@@ -1,0 +1,29 @@
+import type { CompileOptions } from '../../engine/api.js';
+import type { Shape } from '../../flink/app/graph.js';
+import type { Timekeeping } from '../../flink/app/shard.js';
+import type { Source } from '../../plan/diagnostic.js';
+import type { WriteFlags } from '../files/outputs.js';
+import type { ReadFlags } from '../files/rows.js';
+import type { Route } from '../run/routes.js';
+import type { TimeFlags } from '../run/timing.js';
+
+export interface InputPath extends Route {
+  /** The path as Flink takes it. */
+  readonly location: string;
+}
+
+/** What the workers of a streaming app are told. */
+export interface AppWork {
+  readonly source: Source;
+  readonly variables: Readonly<Record<string, string>>;
+  readonly replace: CompileOptions['replace'];
+  readonly shape: Shape;
+  readonly timekeeping: Timekeeping;
+  readonly flags: ReadFlags & TimeFlags & Pick<WriteFlags, 'outputOption'>;
+  readonly tables: readonly InputPath[];
+  readonly inputs: readonly InputPath[];
+  /** A round of the files' rows ends at the first read after this many. */
+  readonly round: number;
+  /** By node, the format of each writer of files. */
+  readonly formats: Readonly<Record<number, { readonly name: string; readonly isGzip: boolean }>>;
+}
