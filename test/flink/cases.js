@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 /** The same numbers on every run. */
-function dice(seed) {
+export function dice(seed) {
   let state = seed;
   return (sides) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -76,6 +76,39 @@ export function cases(rows) {
       flags: replay,
       key: 'symbol',
     },
+    'chunks that pass from one stage to the next': {
+      files: app(`from Trades#window.lengthBatch(50) select symbol, id insert into Batched;
+        from Batched select symbol, count() as n, max(id) as last group by symbol insert into Out;`),
+      flags: '-i Trades=trades.csv',
+    },
+    'a stream that one stage both gets and writes': {
+      files: app(`from Trades select symbol, count() as n group by symbol insert into Out;
+        from Out[n % 10 == 0] select symbol, sum(n) as n group by symbol having n < 0 insert into Out;
+        from Out#window.length(3) select max(n) as most insert into Unused;`),
+      flags: '-i Trades=trades.csv',
+    },
+    'triggers, and rows that come late': {
+      files: app(
+        `define trigger Tick at every 1 sec;
+        define trigger Start at 'start';
+        from Start select 'start' as what, triggered_time as n insert into Out;
+        from Tick join Trades#window.length(3) select 'tick' as what, sum(Trades.id) as n insert into Out;`,
+        {
+          'trades.csv': trades(rows).replaceAll(
+            /^\d+(?=,.*,\d*(5|99)$)/gm,
+            (time, end) => time - (end === '5' ? 20 : 5000),
+          ),
+        },
+      ),
+      flags: `${replay} --lateness 100ms`,
+    },
+    playback: {
+      files: app('', {
+        'app.siddhi': `@App:playback ${TRADES}
+          from Trades#window.time(100) select symbol, currentTimeMillis() as at insert expired events into Out;`,
+      }),
+      flags: replay,
+    },
     'a table, bad rows and a function that throws': {
       files: app(
         `@PrimaryKey('symbol') define table Names (symbol string, name string);
@@ -107,7 +140,7 @@ export function comparable(text, key) {
   return byKey;
 }
 
-/** Error records have no order. A function's line is given by its path on the machine that ran it. */
+/** Error records have no order. */
 export function comparableErrors(text) {
   return comparable(text).sort();
 }

@@ -186,8 +186,8 @@ export class Shard {
     // A named window gives rows of its own, but a stream's listener first hears what is sent to it.
     const own = this.app.plan.streams.has(stream) && this.entrances.find(({ of }) => of.name === stream);
     this.app.on(stream, (event, time) => {
-      if (this.entering === own && this.echoes-- > 0) return;
-      if (this.entering === undefined && this.clock) this.followClock(this.clock.now());
+      if (this.entering === undefined) this.followClock(this.clock?.now() ?? NO_TIME);
+      else if (this.entering === own && this.echoes-- > 0) return;
       const values = valuesOf(event);
       for (const outbox of outboxes) outbox.add(this.index, this.stamp, time, values);
     });
