@@ -1,8 +1,8 @@
 import { cutIntoStages, explainStages } from '../../flink/plan/index.js';
+import { topologyOf } from '../../plan/topology.js';
 import { CommandError } from '../exit.js';
 import { isPipelineFile, isSqlFile } from '../files/source-text.js';
 import { type AppFlags, loadApp } from '../load-app.js';
-import { topologyOf } from '../run/topology.js';
 
 /** Takes it that the app's entries, the streams with a source, and all tables get rows from outside. */
 export async function explainOnFlink(file: string, flags: AppFlags): Promise<string> {

@@ -9,7 +9,7 @@ import { isInside, relativePath } from '../../catalog/paths.js';
 import { folderResources } from '../../catalog/resources.js';
 import { runScript, type Script } from '../../catalog/script.js';
 import { filesUnder } from '../../catalog/sources.js';
-import { once } from '../../codegen/module.js';
+import { once } from '../../runtime/once.js';
 
 /** Unlike a bundle, it keeps the project's allow-list, and its aliases may stand for the functions of its plugins. */
 const FUNCTIONS_FILE = '.millrace-functions.json';
