@@ -1,6 +1,6 @@
 import { database } from 'millrace';
 import { expect, test } from 'vitest';
-import { dice } from './dice.js';
+import { dice } from '../support/dice.js';
 import { randomQuery, randomTables } from './random-queries.js';
 import { complaintOf, sampleDatabase, valuesOf } from './support.js';
 

@@ -1,5 +1,5 @@
 import { Decimal } from 'millrace/sdk';
-import { dice } from './dice.js';
+import { dice } from '../support/dice.js';
 import { aggregateCall, DATES, expression, sortKey, TEXTS, TYPES, windowCall } from './random-expressions.js';
 
 const COLUMNS = {

@@ -1,5 +1,5 @@
 import { Decimal } from 'millrace/sdk';
-import { dice } from './dice.js';
+import { dice } from '../support/dice.js';
 
 const DAY = 86_400_000;
 const MONEY = 'decimal(15,2)';
