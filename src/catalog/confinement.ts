@@ -4,7 +4,6 @@ import {
   ArgumentError,
   type CallSite,
   type Definition,
-  DefinitionError,
   type DefinitionOf,
   type Kind,
 } from '../sdk/index.js';
@@ -45,7 +44,7 @@ function isThere(file: string): boolean {
   }
 }
 
-/** A catalog whose built-ins read no file outside a folder, call no service that a query names, and run no R. */
+/** A catalog whose built-ins read no file outside a folder, and call no service that a query names. SQL cannot call R. */
 export class ConfinedCatalog extends Catalog {
   constructor(
     private readonly open: Catalog,
@@ -74,7 +73,6 @@ export class ConfinedCatalog extends Catalog {
   }
 
   private check(namespace: string, { constants }: CallSite): void {
-    if (namespace === RUNS_CODE) throw new DefinitionError('R code could read any file, so it cannot run here');
     const { [namespace]: file = '' } = FILE_PARAMETERS;
     const { [namespace]: service = '' } = SERVICE_PARAMETERS;
     if (constants[service] != null) throw new ArgumentError(service, 'cannot be given here. Set MILLRACE_GEOCODER');

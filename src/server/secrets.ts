@@ -30,10 +30,7 @@ export class Secrets {
 
   /** Call it before an app is compiled. */
   noteVariablesIn(text: string): void {
-    for (const name of new Set(text.match(/(?<=\$\{)\w+/g))) {
-      const value = Object.hasOwn(this.env, name) ? this.env[name] : undefined;
-      if (value !== undefined && !PLAIN_SETTING.test(value)) this.add(name, value);
-    }
+    for (const [name, value] of this.variablesIn(text)) this.add(name, value);
   }
 
   hide(text: string): string {
@@ -46,9 +43,19 @@ export class Secrets {
 
   /** For a compile error, which quotes a variable's value word by word. What the app's own text has is no secret. */
   hideWords(message: string, source: string): string {
-    return this.hide(message).replace(/"([^"\n]{2,})"/g, (quoted, word: string) =>
-      source.includes(word) ? quoted : `"${this.inPlaceOf(word)}"`,
+    const words = new Map(
+      this.variablesIn(source).flatMap(([name, value]) => (value.match(/\w+/g) ?? []).map((word) => [word, name])),
     );
+    return this.hide(message).replace(/(?<=["'])\w+(?=["'])/g, (word) =>
+      words.has(word) && !source.includes(word) ? `\${${words.get(word)}}` : word,
+    );
+  }
+
+  private variablesIn(text: string): [name: string, value: string][] {
+    return [...new Set(text.match(/(?<=\$\{)\w+/g))].flatMap((name): [string, string][] => {
+      const value = Object.hasOwn(this.env, name) ? this.env[name] : undefined;
+      return value === undefined || PLAIN_SETTING.test(value) ? [] : [[name, value]];
+    });
   }
 
   private inPlaceOf(piece: string): string {

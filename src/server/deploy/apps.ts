@@ -89,8 +89,9 @@ export class Apps {
   }
 
   info(name: string, status: Status = this.host(name).status()): AppInfo {
-    const hidden = mapMessages(status, (text) => this.surroundings.secrets.hide(text));
-    return { name, ...versionOf(this.history(name)[0]), status: hidden };
+    const [current] = this.history(name);
+    const hidden = mapMessages(status, (message) => this.surroundings.secrets.hideWords(message, current.text));
+    return { name, ...versionOf(current), status: hidden };
   }
 
   /** Starts an app, or hands a running one over. */
@@ -124,12 +125,14 @@ export class Apps {
   }
 
   private optionsFor(name: string): HostOptions {
-    const { folder, log } = this.surroundings;
+    const { folder, log, secrets } = this.surroundings;
+    // An app that no longer compiles, since its variables have changed, says so as an error.
+    const hidden = (message: string) => secrets.hideWords(message, this.hosts.get(name)?.deployment.text ?? '');
     return {
       name,
       folder: path.join(folder.apps, name),
       limits: this.limits,
-      log: (level, message) => log(level, message, { app: name }),
+      log: (level, message) => log(level, level === 'error' ? hidden(message) : message, { app: name }),
     };
   }
 }
