@@ -1,12 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import {
-  ArgumentError,
-  type CallSite,
-  type Definition,
-  type DefinitionOf,
-  type Kind,
-} from '../sdk/index.js';
+import { ArgumentError, type CallSite, type Definition, type DefinitionOf, type Kind } from '../sdk/index.js';
 import { Catalog, type Entry } from './catalog.js';
 import { isInside } from './paths.js';
 

@@ -3,6 +3,7 @@ import type { Meter, Status } from './api.js';
 import type { Route } from './route.js';
 import type { Services } from './services.js';
 
+type Connection = Status['connections'][number];
 type Part = 'streams' | 'queries' | 'functions' | 'stages';
 
 const LABELS: Readonly<Record<Part, string>> = {
@@ -32,9 +33,17 @@ const OF_PARTS: readonly (readonly [part: Part, name: string, help: string, key:
   ['queries', 'errors_total', 'Error records of a query', 'errors'],
   ['functions', 'calls_total', 'Calls of a function', 'count'],
   ['functions', 'errors_total', 'Calls of a function that failed', 'errors'],
+  ['functions', 'seconds_total', 'Time in a function, estimated from a sample of its calls', 'seconds'],
   ['stages', 'records_in_total', 'Records that reached a stage', 'count'],
   ['stages', 'records_out_total', 'Records that a stage passed on', 'emitted'],
   ['stages', 'errors_total', 'Error records of a stage', 'errors'],
+];
+
+const OF_CONNECTIONS: readonly (readonly [name: string, help: string, read: (each: Connection) => number])[] = [
+  ['up', '1 unless a source or sink is retrying or has failed', ({ state }) => Number(!/retrying|failed/.test(state))],
+  ['messages_total', 'Messages that a source received or a sink delivered', ({ messages }) => messages],
+  ['retries_total', 'Retries of a source or sink', ({ retries }) => retries],
+  ['lag_messages', 'Messages that wait for a source or sink', ({ lag }) => lag ?? 0],
 ];
 
 export class Metrics {
@@ -58,16 +67,14 @@ export class Metrics {
   /** Apps count for themselves, so their metrics are made afresh, and those of a removed app go with it. */
   async scrape(): Promise<string> {
     const { apps, sql } = this.services;
-    const statuses = await Promise.all(
-      apps.names().map(async (app) => [app, await apps.host(app).freshStatus()] as const),
-    );
+    await Promise.all(apps.names().map((name) => apps.host(name).freshStatus()));
+    const statuses = apps.list().map(({ name, status }) => [name, status] as const);
     const registry = new Registry();
     const define = (name: string, help: string, labelNames: readonly string[]): Counter | Gauge => {
       const options = { name: `millrace_${name}`, help, labelNames, registers: [registry] };
       return name.endsWith('_total') ? new Counter(options) : new Gauge(options);
     };
     define('sql_queries', 'SQL requests that run or wait', []).inc(sql.queries);
-    define('apps_unreadable', 'Apps whose folders could not be opened', []).inc(apps.unreadable.size);
     for (const [name, help, read] of OF_APPS) {
       const metric = define(`app_${name}`, help, ['app']);
       for (const [app, status] of statuses) metric.inc({ app }, read(status) ?? 0);
@@ -77,6 +84,12 @@ export class Metrics {
       const metric = define(`${label}_${name}`, help, ['app', label]);
       for (const [app, status] of statuses)
         for (const meter of status[part]) metric.inc({ app, [label]: meter.name }, meter[key] ?? 0);
+    }
+    for (const [name, help, read] of OF_CONNECTIONS) {
+      const metric = define(`connection_${name}`, help, ['app', 'kind', 'type', 'stream']);
+      for (const [app, { connections }] of statuses)
+        for (const each of connections)
+          metric.inc({ app, kind: each.kind, type: each.type, stream: each.stream }, read(each));
     }
     return Registry.merge([registry, this.own]).metrics();
   }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import type { Limits as AppLimits } from '../host/api.js';
-import type { LogLevel } from '../sdk/index.js';
+import { type LogLevel, messageOf } from '../sdk/index.js';
 import { Apps } from './deploy/apps.js';
 import { Bundles } from './deploy/bundles.js';
 import { Deployer } from './deploy/deployer.js';
@@ -92,7 +92,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     );
 
     await apps.recover();
-    await deployer.inTurn(() => {});
+    // This finishes a deploy that a crash cut short. If the disk is full, the next change tries again.
+    await deployer.inTurn(() => {}).catch((error) => log('error', messageOf(error)));
     await new PluginWatcher(services, [folder.plugins, path.resolve(options.project, 'plugins')]).start();
     isRecovered = true;
     log('info', `Listening on ${url}`, { url, data: folder.root, apps: apps.names().length, pid: process.pid });

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually, workspace } from './support.js';
 
@@ -25,11 +25,14 @@ test('every route takes the tokens that its description names, and no others', a
   expect(Object.keys(paths)).toEqual(
     expect.arrayContaining(['/api/apps/{name}/streams/{stream}', '/api/sql', '/metrics']),
   );
+  const manual = readFileSync(new URL('../../docs/server.md', import.meta.url), 'utf8');
   for (const [path, operations] of Object.entries(paths)) {
     for (const [method, { security }] of Object.entries(operations)) {
       const route = `${method.toUpperCase()} ${path.replace(/{\w+}/g, 'none')}`;
       if (path.startsWith('/api') || path === '/metrics')
         expect(await statusOf(route, '', { as: null }), route).toBe(401);
+      const written = `${method.toUpperCase()} ${path.replace(/{(\w+)}/g, ':$1')}`;
+      if (!path.startsWith('/api/studio')) expect(manual).toContain(`\`${written}\``);
       const [scope] = security[0]?.token ?? [];
       for (const as of ['send', 'read'].filter((other) => scope && other !== scope))
         expect(await statusOf(route, '', { as }), `${route} as ${as}`).toBe(403);

@@ -82,6 +82,15 @@ function appSections({ name, language, version, status }: AppInfo): string[] {
     meters(['query', 'in', 'each second', 'errors', 'out'], status.queries),
     meters(['stage', 'in', 'each second', 'errors', 'out'], status.stages),
     meters(['function', 'calls', 'each second', 'errors'], status.functions),
+    table(
+      ['connection', 'stream', 'messages', 'state'],
+      status.connections.map(({ kind, type, stream, messages, state, error }) => [
+        `${type} ${kind}`,
+        stream,
+        messages,
+        error ? `${state}: ${error}` : state,
+      ]),
+    ),
   ];
 }
 

@@ -22,7 +22,7 @@ import type { ProcessOptions, WorkerProcess } from './worker-process.js';
 const REQUEST_BYTES = 1024;
 const PAGE = 100;
 
-const NO_FIGURES: Figures = {
+export const NO_FIGURES: Figures = {
   problem: undefined,
   schemas: [],
   calls: [],

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { AppHost, Deployment, HostOptions, Limits, ReplaceReport } from '../../host/api.js';
 import { checkDeployment, createHost, openHost } from '../../host/index.js';
+import { NO_FIGURES } from '../../host/supervisor/hosted-app.js';
 import { messageOf } from '../../sdk/index.js';
 import type { AppInfo, AppVersion, ChangeOptions, Status } from '../api.js';
 import { ApiError } from '../errors.js';
@@ -92,6 +93,17 @@ export class Apps {
     const [current] = this.history(name);
     const hidden = mapMessages(status, (message) => this.surroundings.secrets.hideWords(message, current.text));
     return { name, ...versionOf(current), status: hidden };
+  }
+
+  /** An app that cannot be opened is listed too, as failed and at version 0. */
+  list(): AppInfo[] {
+    const unreadable = [...this.unreadable].map(([name, reason]): AppInfo => {
+      const lag = { requests: 0, bytes: 0, milliseconds: 0 };
+      const idle = { ...NO_FIGURES, pid: undefined, restarts: 0, lastRestart: undefined, lag };
+      const problem = this.surroundings.secrets.hide(reason);
+      return { name, version: 0, deployedAt: 0, language: 'siddhiql', status: { ...idle, state: 'failed', problem } };
+    });
+    return [...this.names().map((name) => this.info(name)), ...unreadable];
   }
 
   /** Starts an app, or hands a running one over. */

@@ -57,7 +57,7 @@ export class Deployer {
 
   putApp(name: string, { bundles, ...app }: AppUpload, options: ChangeOptions): Promise<AppChange> {
     return this.inTurn(async () => {
-      checkName('app', name, this.apps.names());
+      checkName('app', name, [...this.apps.names(), ...this.apps.unreadable.keys()]);
       const drafts: Draft<StoredBundle>[] = [];
       for (const upload of bundles) drafts.push(await this.receive(upload, 'upload'));
       const companions = Object.fromEntries(drafts.map((draft) => [draft.name, draft.sha256]));

@@ -32,7 +32,7 @@ export function appRoutes({ apps, deployer, limits }: Services): Route[] {
       scope: 'read',
       summary: 'List the apps and pipelines',
       reply: z.array(schemas.appInfo),
-      handle: () => apps.names().map((name) => apps.info(name)),
+      handle: () => apps.list(),
     }),
     route({
       method: 'PUT',

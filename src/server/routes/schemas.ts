@@ -8,6 +8,11 @@ import { STATUS_OF } from '../errors.js';
 
 type Shape<T> = z.ZodType<T>;
 
+/** JSON leaves out a member that is undefined. */
+type Sent<T> = T extends readonly (infer Item)[]
+  ? readonly Sent<Item>[]
+  : { [Key in keyof T as undefined extends T[Key] ? never : Key]: Sent<T[Key]> };
+
 const text = z.string();
 const number = z.number();
 const time = z.int().describe('Epoch milliseconds');
@@ -70,12 +75,32 @@ export const serverInfo = z.object({
 const version = z.object({ version: z.int(), deployedAt: time, rollbackOf: z.int().optional() });
 const columns = z.array(z.object({ name: text, type: text as Shape<Type> }));
 const meters = z.array(
-  z.object({ name: text, count: number, rate: number, errors: number, emitted: number.optional() }),
+  z.object({
+    name: text,
+    count: number,
+    rate: number,
+    errors: number,
+    emitted: number.optional(),
+    seconds: number.optional(),
+  }),
 );
+
+const connection = z.object({
+  id: text,
+  kind: z.enum(['source', 'sink']),
+  type: text,
+  stream: text,
+  state: z.enum(['idle', 'connecting', 'connected', 'retrying', 'ended', 'failed']),
+  error: text.optional(),
+  messages: number,
+  retries: number,
+  lag: number.optional(),
+});
 
 const status = z.object({
   state: z.enum(['starting', 'running', 'restarting', 'failed', 'stopped']),
   problem: text.optional(),
+  pid: z.int().optional(),
   restarts: z.int(),
   lastRestart: z.object({ time, reason: text }).optional(),
   schemas: z.array(z.object({ name: text, kind: z.enum(['stream', 'table', 'window']), fields: columns })),
@@ -84,16 +109,17 @@ const status = z.object({
   queries: meters,
   functions: meters,
   stages: meters,
+  connections: z.array(connection),
   lag: z.object({ requests: z.int(), bytes: z.int(), milliseconds: number }),
   errorRecords: z.int(),
   memoryBytes: z.int(),
   stateBytes: z.int(),
   logBytes: z.int(),
   lastCheckpoint: time.optional(),
-}) satisfies Shape<Partial<api.Status>>;
+}) satisfies Shape<Sent<api.Status>>;
 
 export const appVersion = version.extend({ language }) satisfies Shape<api.AppVersion>;
-export const appInfo = appVersion.extend({ name: text, status });
+export const appInfo = appVersion.extend({ name: text, status }) satisfies Shape<Sent<api.AppInfo>>;
 
 const handover = z.object({ name: text, changes, pause: number.describe('For how many milliseconds events waited') });
 const change = { version: z.int(), dryRun: z.boolean(), apps: z.array(handover) };
