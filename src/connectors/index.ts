@@ -3,6 +3,7 @@ import { delimitedFormats } from './csv/index.js';
 import { jsonFormats } from './json/index.js';
 import { lineFormats } from './lines.js';
 import { logSink } from './log.js';
+import { mappings } from './mappings/index.js';
 import { parquetFormats } from './parquet/index.js';
 import { rdbmsStore } from './postgres/index.js';
 import { weblog } from './weblog.js';
@@ -16,6 +17,7 @@ export const connectors: Definition[] = [
   ...xmlFormats,
   ...lineFormats,
   weblog,
+  ...mappings,
   logSink,
   rdbmsStore,
 ];

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Catalog } from '../catalog/catalog.js';
 import { didYouMean } from '../catalog/suggest.js';
 import { catalogFor } from '../engine/catalog.js';
 import { defaultLogger } from '../engine/logger.js';
@@ -34,6 +35,8 @@ export interface CompiledPipeline {
   readonly destinations: readonly Destination[];
   readonly rules: readonly Rule[];
   readonly reading: Reading;
+  readonly catalog: Catalog;
+  readonly logger: Logger;
 }
 
 export async function compilePipeline(text: string, options: PipelineOptions): Promise<CompiledPipeline> {
@@ -77,7 +80,16 @@ async function compileSource(source: Source, options: PipelineOptions, logger: L
     if (reading.calls.has('record:path')) tracePath(stage);
   });
   await inTurn(builds);
-  return { source, flow, origin: entries[0]?.settings as Origin, destinations, rules, reading };
+  return {
+    source,
+    flow,
+    origin: entries[0]?.settings as Origin,
+    destinations,
+    rules,
+    reading,
+    catalog: shared.catalog,
+    logger,
+  };
 }
 
 async function parametersOf(

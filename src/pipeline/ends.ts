@@ -8,6 +8,7 @@ import { bare, type PipelineRecord, type Value } from '../library/el/record/inde
 import { type Zone, zoneOf } from '../library/shared/time/index.js';
 import { refuse } from '../plan/problems.js';
 import { type DefinitionOf, describeValue, type Field, parseType, readOptions, ValueError } from '../sdk/index.js';
+import { checkTransport } from './io/transports.js';
 import {
   type Compiled,
   expression,
@@ -83,9 +84,24 @@ const data = group({ text, ...parsing }, 'text').map((settings, { catalog }) => 
   return { kind: 'data' as const, ...settings };
 });
 
+const map = group(
+  {
+    type: text.about('A mapping, such as json, csv, xml or text.'),
+    options,
+    attributes: pairsOf(text, text).optional().about('For a source: where to find each column.'),
+    payload: text.optional().about('For a sink: a template with {{field}} in it.'),
+  },
+  'type',
+)
+  .optional()
+  .about('How messages become records, or records messages.');
+
 function transport<K extends 'source' | 'sink'>(kind: K) {
-  return group({ type: named(kind, kind), options, columns }, 'type').map((settings) => {
-    readOptions((settings.type.definition as DefinitionOf<'source' | 'sink'>).options, settings.options);
+  const detail = kind === 'source' ? 'attributes' : 'payload';
+  return group({ type: named(kind, kind), options, columns, map }, 'type').map((settings, { catalog }, { span }) => {
+    if (settings.map?.[detail === 'payload' ? 'attributes' : 'payload'] !== undefined)
+      throw new ValueError(`the map of a ${kind} takes only "${detail}"`);
+    checkTransport({ kind, ...settings }, catalog, span);
     return { kind, ...settings };
   });
 }

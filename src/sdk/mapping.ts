@@ -20,6 +20,13 @@ export interface MappingContext<Options = OptionsOf<OptionSpecs>> {
 export interface DecoderContext<Options = OptionsOf<OptionSpecs>> extends MappingContext<Options> {
   /** What `@attributes` gives for each of `fields`. Attributes that come from `trp:` are in neither list. */
   readonly paths: readonly string[] | undefined;
+  /** Compiles a path in Jayway's syntax. The result gives what a parsed document has there, or undefined. */
+  jsonPath(path: string): (document: unknown) => unknown;
+  /** Compiles a pattern in Java's syntax, on which no text can take too long. */
+  regex(pattern: string): {
+    readonly groupCount: number;
+    find(text: string): ArrayLike<string | undefined> | null;
+  };
   /** Hands over a new array with one event's values, in the order of `fields`. */
   emit(values: unknown[]): void;
   /** Makes an error record of one event of a message. To refuse the whole message, throw. */
@@ -35,6 +42,8 @@ export interface Template {
 export interface EncoderContext<Options = OptionsOf<OptionSpecs>> extends MappingContext<Options> {
   /** The elements of `@payload`, each with its key if it has one. */
   readonly templates: readonly (Template & { readonly key: string | undefined })[] | undefined;
+  /** Sets a text that leads each message, or each file, such as the header of CSV. */
+  setHeading(text: string): void;
 }
 
 export interface MappingOptions<O extends OptionSpecs, Body extends keyof Bodies> extends Named {

@@ -20,6 +20,8 @@ export interface Outgoing<Options = OptionsOf<OptionSpecs>, Body = Payload> {
 
 export interface SinkContext<Options = OptionsOf<OptionSpecs>, State = unknown> extends ConnectionContext<Options> {
   readonly state: State;
+  /** For a sink with `writesHeading`: what the mapping wants at the start of a file, if anything. */
+  readonly heading: string;
   /** During `send`: this message has arrived, so a failure of the rest of its batch does not concern it. */
   accept(message: Outgoing<Options, unknown>): void;
   /** During `send`: this message can never be delivered. It becomes an error record, and is not sent again. */
@@ -37,6 +39,8 @@ export interface SinkCallbacks<Options = OptionsOf<OptionSpecs>, State = unknown
   write?(ctx: SinkContext<Options, State>, event: NamedRow, time: number): Awaitable<unknown>;
   /** Makes what was sent durable, before a source acknowledges or commits what caused it. */
   flush?(ctx: SinkContext<Options, State>): Awaitable<unknown>;
+  /** True if it writes `ctx.heading` where that belongs. Otherwise the heading leads each payload. */
+  readonly writesHeading?: boolean;
   /** The most messages for one `send`; 1,000 by default. A batch also ends at about 4 MB. */
   readonly batchSize?: number;
   /**

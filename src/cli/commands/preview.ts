@@ -1,13 +1,13 @@
 import { Halt } from '../../pipeline/flow.js';
+import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
+import { sampleSource } from '../../pipeline/io/transports.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import { printable } from '../../plan/code-frame.js';
 import { CommandError, EXIT } from '../exit.js';
 import { isPipelineFile } from '../files/source-text.js';
 import type { AppFlags } from '../load-app.js';
 import { changeLines, type Picture, pictureOf } from '../pipeline/changes.js';
-import { Intake, type IntakeFlags } from '../pipeline/intake.js';
 import { loadPipeline } from '../pipeline/load.js';
-import { connectionsOf } from '../pipeline/transports.js';
 import { Stopper } from '../run/stopper.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { counted, styled } from '../terminal/text.js';
@@ -28,13 +28,8 @@ export async function preview(
 
   const stopper = new Stopper();
   const fail = (error: unknown): void => stopper.fail(error);
-  let sent = 0;
-  const accepts = (): boolean => {
-    if (++sent === most) queueMicrotask(() => stopper.finish());
-    return sent <= most;
-  };
-  const source = connectionsOf(pipeline, { destinations: [], usesSource: !intake, accepts, fail });
-  await source.openSources();
+  const source = sampleSource(pipeline, { usesSource: !intake, most, enough: () => stopper.finish(), fail });
+  await source.startSources();
   stopper.catchSignals();
   await stopper.until(intake ? intake.run(stopper.signal, async () => {}, most) : source.sourcesEnded());
   stopper.finish();

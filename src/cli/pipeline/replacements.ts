@@ -1,12 +1,14 @@
 import { formatOfFile } from '../../catalog/formats.js';
-import type { Destination } from '../../pipeline/compile.js';
+import type { CompiledPipeline, Destination } from '../../pipeline/compile.js';
+import type { Writing } from '../../pipeline/io/file-destination.js';
 import { CommandError } from '../exit.js';
 import { labelled } from '../flags.js';
-import type { Writing } from './file-destination.js';
-import type { LoadedPipeline } from './load.js';
 
 /** The destinations, with the files of `--output` in place of their own. */
-export function withOutputs({ destinations, catalog }: LoadedPipeline, outputs: readonly string[] = []): Destination[] {
+export function withOutputs(
+  { destinations, catalog }: CompiledPipeline,
+  outputs: readonly string[] = [],
+): Destination[] {
   const real = destinations.filter(({ target }) => target.kind !== 'trash');
   const candidates = real.length > 0 ? real : destinations;
   const names = destinations.map(({ stage }) => stage.name).join(', ');

@@ -1,7 +1,11 @@
+import type { CompiledPipeline } from '../../pipeline/compile.js';
+import { formatNamed } from '../../pipeline/files/formats.js';
 import { Halt } from '../../pipeline/flow.js';
+import { FileDestination } from '../../pipeline/io/file-destination.js';
+import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
+import { connectionsOf } from '../../pipeline/io/transports.js';
 import type { Field } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
-import { formatNamed } from '../files/formats.js';
 import { Outputs } from '../files/outputs.js';
 import { overlapGuard } from '../files/overlap.js';
 import type { AppFlags } from '../load-app.js';
@@ -10,12 +14,10 @@ import { conclude, type ExecutionFlags } from '../run/execution.js';
 import { Stopper } from '../run/stopper.js';
 import { printMessage } from '../terminal/messages.js';
 import { showProgress } from '../terminal/progress.js';
+import { tableFormat } from '../terminal/table.js';
 import { counted } from '../terminal/text.js';
-import { FileDestination } from './file-destination.js';
-import { Intake, type IntakeFlags } from './intake.js';
-import { type LoadedPipeline, loadPipeline } from './load.js';
+import { loadPipeline } from './load.js';
 import { withOutputs } from './replacements.js';
-import { connectionsOf } from './transports.js';
 
 type Flags = AppFlags & ExecutionFlags & IntakeFlags & { readonly output?: readonly string[] };
 
@@ -35,8 +37,14 @@ export async function run(path: string, flags: Flags): Promise<void> {
   const intake = await Intake.of(pipeline, flags);
   const claim = overlapGuard([path, ...(intake?.paths ?? [])]);
   const destinations = withOutputs(pipeline, flags.output);
+  const format =
+    flags.format === 'table'
+      ? tableFormat(false)
+      : flags.format === undefined
+        ? undefined
+        : formatNamed(catalog, 'outputer', flags.format);
   const files = destinations.flatMap(({ stage, target }) =>
-    target.kind === 'write' ? new FileDestination(stage, target, { catalog, flags, outputs, claim, fail }) : [],
+    target.kind === 'write' ? new FileDestination(stage, target, { catalog, format, outputs, claim, fail }) : [],
   );
   for (const file of files) await file.start();
   outputs.options.refuseUnused();
@@ -50,7 +58,12 @@ export async function run(path: string, flags: Flags): Promise<void> {
     for (const write of writers.values()) errors.copyTo(flags.errors, write);
   }
 
-  const connections = connectionsOf(pipeline, { destinations, usesSource: !intake, accepts: () => true, fail });
+  const connections = connectionsOf(pipeline, { destinations, usesSource: !intake, fail });
+  connections.addOutput(async () => {
+    for (const file of files) await file.drain();
+    outputs.flush();
+    if (stopper.failure) throw stopper.failure.error;
+  });
   flow.onHalt = fail;
   flow.onErrors = (records) => {
     for (const record of records) errors.addAt(record);
@@ -97,7 +110,7 @@ export async function run(path: string, flags: Flags): Promise<void> {
 }
 
 /** Says what rules have dropped, if anything. */
-function summarise({ flow }: LoadedPipeline): void {
+function summarise({ flow }: CompiledPipeline): void {
   const counts = flow.stages.map((stage) => stage.counts());
   const losses = counts.flatMap(({ stage, dropped, discarded }) => [
     ...(dropped > 0 ? [`${counted(dropped, 'record')} dropped in stage ${stage}`] : []),

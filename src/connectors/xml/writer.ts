@@ -16,12 +16,12 @@ const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*$/u;
 const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
 
-function checked(name: string): string {
+export function checked(name: string): string {
   if (NAME.test(name)) return name;
   throw new ValueError(`${describeValue(name)} cannot be a name in XML`);
 }
 
-function escaped(value: unknown, special: RegExp): string {
+export function escaped(value: unknown, special: RegExp): string {
   const text = plainText(value);
   if (FORBIDDEN.test(text)) throw new ValueError(`XML cannot hold a character of ${describeValue(text)}`);
   return text.replace(special, (mark) => ENTITIES[mark] ?? `&#${mark.charCodeAt(0)};`);

@@ -1,5 +1,7 @@
 import { guessOrList } from '../../catalog/suggest.js';
 import { ValueReader } from '../../connectors/values/read.js';
+import { jsonPath } from '../../library/json/path.js';
+import { javaRegex } from '../../library/shared/regex/index.js';
 import { type Field, isWholeRecord, type Mapping, type Message, messageOf, ValueError } from '../../sdk/index.js';
 import type { ChosenMapping } from './configure.js';
 
@@ -39,6 +41,11 @@ export function decoderFor(mapping: ChosenMapping | undefined): Decoder {
     ...context,
     fields: context.fields.filter(isMapped),
     paths: paths?.filter(isMapped),
+    jsonPath(text) {
+      const path = jsonPath(text);
+      return (document) => path.read(document, true);
+    },
+    regex: javaRegex,
     emit(values) {
       for (let at = 0; at < extras.length; at++) values.splice(properties[at]?.index ?? 0, 0, extras[at]);
       current.rows.push(values);

@@ -6,6 +6,7 @@ import type { Config } from './configure.js';
 type Options = Outgoing['options'];
 
 export interface Encoder {
+  readonly heading: string;
   payloadOf(event: NamedRow): string | object;
   optionsOf(event: NamedRow): Options;
 }
@@ -32,7 +33,12 @@ function parseTemplate(text: string, known: readonly Field[]): Template {
 
 export function encoderFor({ mapping, definition, context: { options, fields } }: Config<Sink>): Encoder {
   const templates = mapping?.detail?.elements.map(({ key, value }) => ({ key, ...parseTemplate(value, fields) }));
-  const payloadOf = mapping?.definition.encoder?.({ ...mapping.context, templates }) ?? ((event: NamedRow) => event);
+  let heading = '';
+  const setHeading = (text: string): void => {
+    heading = text;
+  };
+  const encode =
+    mapping?.definition.encoder?.({ ...mapping.context, templates, setHeading }) ?? ((event: NamedRow) => event);
   const varying = Object.entries(options).flatMap(([name, value]) => {
     if (typeof value !== 'string' || value.search(PLACEHOLDER) < 0) return [];
     const protect = definition.callbacks.varying?.[name];
@@ -44,7 +50,8 @@ export function encoderFor({ mapping, definition, context: { options, fields } }
     return [{ name, fill }];
   });
   return {
-    payloadOf,
+    heading,
+    payloadOf: heading === '' || definition.callbacks.writesHeading ? encode : (event) => heading + encode(event),
     optionsOf(event) {
       if (varying.length === 0) return options;
       const filled = { ...options };

@@ -260,7 +260,7 @@ export class RunningSink {
     if (this.context?.of !== session) {
       const accept = (message: unknown): void => this.accept(message as Waiting);
       const reject = (message: unknown, reason: unknown): void => this.reject(message as Waiting, reason ?? 'refused');
-      this.context = { of: session, value: { ...session.context, accept, reject } };
+      this.context = { of: session, value: { ...session.context, heading: this.encoder.heading, accept, reject } };
     }
     return this.context.value;
   }

@@ -1,14 +1,18 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Origin } from '../../pipeline/ends.js';
-import { CommandError, reasonOf } from '../exit.js';
+import type { Logger } from '../../sdk/index.js';
+import type { Origin } from '../ends.js';
+import { CommandError, reasonOf } from '../files/exit.js';
 import { STANDARD } from '../files/input-file.js';
-import { logger } from '../terminal/messages.js';
 
 export type Selection = Partial<Pick<Origin & { kind: 'read' }, 'pattern' | 'regex' | 'subfolders' | 'order'>>;
 
 /** The files that a path stands for. Those of a folder are listed once, and hidden ones are left out. */
-export async function filesAt(path: string, { pattern = '*', regex, subfolders, order }: Selection): Promise<string[]> {
+export async function filesAt(
+  path: string,
+  { pattern = '*', regex, subfolders, order }: Selection,
+  logger: Logger,
+): Promise<string[]> {
   try {
     if (path === STANDARD || !statSync(path).isDirectory()) return [path];
     const { glob } = await import('tinyglobby');

@@ -4,22 +4,29 @@ import { dirname, join, resolve } from 'node:path';
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
 import type { PipelineRecord, Value } from '../../library/el/record/index.js';
-import type { Target } from '../../pipeline/ends.js';
-import type { RunningStage } from '../../pipeline/running-stage.js';
-import { type Outputer, readOptions } from '../../sdk/index.js';
-import { CommandError, reasonOf } from '../exit.js';
-import { formatNamed } from '../files/formats.js';
+import { type Field, type NamedRow, type Outputer, readOptions } from '../../sdk/index.js';
+import type { Target } from '../ends.js';
+import { CommandError, reasonOf } from '../files/exit.js';
+import { type FormatOptions, formatNamed } from '../files/formats.js';
 import { STANDARD } from '../files/input-file.js';
-import type { Outputs, WriteFlags } from '../files/outputs.js';
-import { tableFormat } from '../terminal/table.js';
+import type { RunningStage } from '../running-stage.js';
 import { layoutFor, type RowLayout, withEpochDates } from './rows.js';
 
 export type Writing = Omit<Target & { kind: 'write' }, 'kind'>;
 
 export interface WritingServices {
   readonly catalog: Catalog;
-  readonly flags: WriteFlags;
-  readonly outputs: Outputs;
+  /** A format for all destinations, in place of their own. */
+  readonly format?: Outputer | undefined;
+  /** Makes the files, and answers for what becomes of them when the run ends. */
+  readonly outputs: {
+    readonly options: FormatOptions;
+    open(
+      path: string,
+      results: readonly { readonly name: string; readonly fields: readonly Field[] }[],
+      format: Outputer,
+    ): Promise<ReadonlyMap<string, (row: NamedRow) => void>>;
+  };
   /** Throws if the file is an input or another output. */
   claim(path: string): void;
   /** Gets what ends the run. */
@@ -114,15 +121,18 @@ export class FileDestination {
 
   private formatAt(place: string): Outputer {
     const path = this.target.isFolder ? `.${this.target.extension}` : place;
-    const { catalog, flags } = this.services;
-    if (flags.format === 'table') return tableFormat(false);
-    if (flags.format !== undefined) return formatNamed(catalog, 'outputer', flags.format);
-    return this.target.format ?? formatOfFile(catalog, 'outputer', path) ?? formatNamed(catalog, 'outputer', 'jsonl');
+    const { catalog, format } = this.services;
+    return (
+      format ??
+      this.target.format ??
+      formatOfFile(catalog, 'outputer', path) ??
+      formatNamed(catalog, 'outputer', 'jsonl')
+    );
   }
 
   /** The format with the stage's options, under those of the command line. A file with no columns gets no header. */
   private configured(format: Outputer, isEmpty: boolean): Outputer {
-    const isOwn = this.services.flags.format === undefined || format === this.target.format;
+    const isOwn = this.services.format === undefined || format === this.target.format;
     const options = format.options.map((option) => ({ ...option, optional: true }));
     const own = readOptions(isOwn ? format.options : options, isOwn ? this.target.options : []);
     return {

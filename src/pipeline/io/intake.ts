@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { PipelineRecord } from '../../library/el/record/index.js';
-import { CommandError } from '../exit.js';
+import type { CompiledPipeline } from '../compile.js';
+import { CommandError } from '../files/exit.js';
+import { labelled } from '../files/flags.js';
 import { type Input, InputFile, STANDARD } from '../files/input-file.js';
 import type { ReadFlags } from '../files/rows.js';
-import { labelled } from '../flags.js';
-import type { Progress } from '../terminal/progress.js';
 import { filesAt } from './listing.js';
-import type { LoadedPipeline } from './load.js';
 import { openRecords, type Parsing, parsingFor, textInput } from './records.js';
 
 export interface IntakeFlags extends ReadFlags {
@@ -22,7 +21,7 @@ interface Part {
 }
 
 /** Feeds a pipeline from its origin's files or data, or from those that `--input` puts in their place. */
-export class Intake implements Progress {
+export class Intake {
   rowsRead = 0;
   readonly size: number | undefined;
   readonly paths: readonly string[];
@@ -30,7 +29,7 @@ export class Intake implements Progress {
   private bytesBefore = 0;
 
   private constructor(
-    private readonly pipeline: LoadedPipeline,
+    private readonly pipeline: CompiledPipeline,
     private readonly flags: IntakeFlags,
     private readonly parts: readonly Part[],
   ) {
@@ -42,11 +41,11 @@ export class Intake implements Progress {
   }
 
   /** Nothing if the records come from a source. */
-  static async of(pipeline: LoadedPipeline, flags: IntakeFlags): Promise<Intake | undefined> {
+  static async of(pipeline: CompiledPipeline, flags: IntakeFlags): Promise<Intake | undefined> {
     const { origin, flow, catalog } = pipeline;
     const own = origin.kind === 'source' ? { columns: origin.columns } : origin;
     const fileParts = async (path: string, parsingOf: (file: string) => Parsing): Promise<Part[]> =>
-      (await filesAt(path, origin.kind === 'read' ? origin : {})).map((file) => ({
+      (await filesAt(path, origin.kind === 'read' ? origin : {}, pipeline.logger)).map((file) => ({
         path: file,
         parsing: parsingOf(file),
         open: (signal) => new InputFile(file, signal),
@@ -70,14 +69,14 @@ export class Intake implements Progress {
 
   /** Sends at most `most` records. `breathe` is awaited before each read. */
   async run(signal: AbortSignal, breathe: () => Promise<void>, most = Number.POSITIVE_INFINITY): Promise<void> {
-    const { flow, catalog, reading } = this.pipeline;
+    const { flow, reading } = this.pipeline;
     // Headers cost as much as a stage, and few pipelines read them.
     const needsHeader = [...reading.calls].some((name) => /^record:(id|attribute)/.test(name));
     for (const { path, parsing, open } of this.parts) {
       this.bytesBefore = this.bytesRead;
       this.file = open(signal);
       const { name } = this.file;
-      const { batches, rootOf, jsonOf } = await openRecords(this.file, parsing, catalog, this.flags);
+      const { batches, rootOf, jsonOf } = await openRecords(this.file, parsing, this.pipeline, this.flags);
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {

@@ -1,6 +1,7 @@
-// Turns records into what an outputer takes.
+// Turns records into rows, and rows into records.
 
 import { ValueReader } from '../../connectors/values/read.js';
+import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import { textOf } from '../../library/el/coercions.js';
 import {
   bare,
@@ -73,6 +74,17 @@ export function declaredLayout(fields: readonly Field[]): RowLayout {
       });
       return Object.fromEntries(cells);
     },
+  };
+}
+
+/** Makes a record's value of a row's values. */
+export function rootMaker(fields: readonly Field[]): (values: readonly unknown[]) => Value {
+  const columns = fields.map(({ name, type }) => ({ name, make: fieldMaker(type) }));
+  return (values) => {
+    const map = new Map<string, Value>();
+    let index = 0;
+    for (const { name, make } of columns) map.set(name, make(values[index++] as never));
+    return map;
   };
 }
 

@@ -2,14 +2,14 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
 import { seekable } from '../../engine/database/files/bytes.js';
-import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import type { Value } from '../../library/el/record/index.js';
-import type { Origin } from '../../pipeline/ends.js';
-import { type Extractor, type Field, WHOLE_RECORD } from '../../sdk/index.js';
-import { CommandError } from '../exit.js';
+import { type Extractor, type Field, type Logger, WHOLE_RECORD } from '../../sdk/index.js';
+import type { CompiledPipeline } from '../compile.js';
+import type { Origin } from '../ends.js';
+import { CommandError } from '../files/exit.js';
 import type { Input } from '../files/input-file.js';
 import { type Batches, encodingOf, inFile, Readers, type ReadFlags } from '../files/rows.js';
-import { logger } from '../terminal/messages.js';
+import { rootMaker } from './rows.js';
 
 export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'options' | 'columns' | 'encoding'>>;
 
@@ -26,7 +26,12 @@ export function parsingFor(origin: Parsing, catalog: Catalog, replacement: strin
   return own && origin.format && own !== origin.format ? {} : origin;
 }
 
-export async function openRecords(file: Input, parsing: Parsing, catalog: Catalog, given: ReadFlags): Promise<Records> {
+export async function openRecords(
+  file: Input,
+  parsing: Parsing,
+  { catalog, logger }: Pick<CompiledPipeline, 'catalog' | 'logger'>,
+  given: ReadFlags,
+): Promise<Records> {
   const isOverridden = given.inputFormat !== undefined && given.inputFormat !== parsing.format?.name;
   const own = isOverridden && parsing.format ? [] : (parsing.options ?? []);
   const flags = {
@@ -36,7 +41,7 @@ export async function openRecords(file: Input, parsing: Parsing, catalog: Catalo
   };
   const readers = new Readers(catalog, flags);
   const format = await readers.formatOf(file);
-  const { fields, shown } = await layoutOf(file, format, parsing, readers, encodingOf(flags));
+  const { fields, shown } = await layoutOf(file, format, parsing, readers, encodingOf(flags), logger);
   readers.options.refuseUnused();
   const settled = new Readers(catalog, {
     ...flags,
@@ -47,22 +52,20 @@ export async function openRecords(file: Input, parsing: Parsing, catalog: Catalo
   if (fields === WHOLE_RECORD)
     return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
-  const columns = fields.map(({ name, type }) => ({ name, make: fieldMaker(type) }));
-  return {
-    batches,
-    rootOf(values) {
-      const map = new Map<string, Value>();
-      let index = 0;
-      for (const { name, make } of columns) map.set(name, make(values[index++] as never));
-      return map;
-    },
-  };
+  return { batches, rootOf: rootMaker(fields) };
 }
 
 async function* nothing(): Batches {}
 
 /** The columns to ask for, and the options that a look at the file has settled. */
-async function layoutOf(file: Input, format: Extractor, { columns }: Parsing, readers: Readers, encoding: string) {
+async function layoutOf(
+  file: Input,
+  format: Extractor,
+  { columns }: Parsing,
+  readers: Readers,
+  encoding: string,
+  logger: Logger,
+) {
   return readers.options.open(format, async (options): Promise<{ fields: readonly Field[]; shown: string[] }> => {
     const { name, path, size } = file;
     if (columns || format.nested) return { fields: columns ?? WHOLE_RECORD, shown: [] };
