@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 
 type Node = { readonly type: string; readonly start: number; readonly end: number } & Readonly<Record<string, unknown>>;
@@ -23,7 +22,10 @@ interface Word {
 /** What a definition says of itself that no state depends on. */
 const INCIDENTAL = new Set(['description', 'examples', 'migrate']);
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 22);
+/** Every app imports this file, but few need a digest, so what that takes is loaded late. */
+export function digest(text: string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('base64url').slice(0, 22);
+}
 
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null && 'type' in value;
 const nameOf = (node: unknown): string => (isNode(node) ? String(node.name) : '');

@@ -20,6 +20,8 @@ export interface Row extends Inputs {
   readonly memo?: Code | undefined;
   /** Where present and false, the row is shown but must not be counted. */
   readonly counts?: Code | undefined;
+  /** True if none of the rows that it stands on will ever leave. */
+  readonly lasts?: boolean;
   /** Where present and false, the row is only passing, and is no part of the window's contents. */
   readonly held?: Code | undefined;
 }
@@ -42,6 +44,8 @@ export interface Consumer {
   /** Present if it uses the rows' `memo`. */
   readonly memo?: MemoCodec | undefined;
   row(row: Row): Code;
+  /** The row joins the window's contents unseen. Only what stores those contents has this. */
+  readonly hold?: ((row: Row) => Code) | undefined;
   leave(row: Row): Code;
   /** All that was counted is void. */
   reset(): Code;

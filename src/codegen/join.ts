@@ -1,4 +1,4 @@
-import { activeSides, isWindowed } from '../plan/expiry.js';
+import { activeSides, isWindowed, keepsForEver } from '../plan/expiry.js';
 import type { JoinInput, JoinSide } from '../plan/query.js';
 import { conditionsOn, offsetOf, searchSide } from '../plan/search.js';
 import { JoinIndex, joinMemo } from '../runtime/join-index.js';
@@ -77,6 +77,7 @@ class JoinCode {
         leaving: kept || (active && selector.reads.leaving) ? new Set() : undefined,
       },
       memo: kept ? joinMemo(scope.accessor('index'), this.nameOf(side)) : undefined,
+      hold: kept ? (row) => this.take(side, row, false) : undefined,
       leave: (row) => lines(kept && js`if (${row.memo} !== null) ${this.index}.remove(${row.memo});`, leave(row)),
       reset: () => (active ? selector.reset() : NOTHING),
       end: () => NOTHING,
@@ -143,12 +144,12 @@ class JoinCode {
   }
 
   /** Keeps the row if the other side will look for it, and pairs it if this side triggers. One look-up serves both. */
-  private take(side: JoinSide, row: Row): Code {
+  private take(side: JoinSide, row: Row, isSeen = true): Code {
     const { scope, join, index } = this;
     const { build } = scope;
     const other = this.otherThan(side);
     const keeps = this.keepsRows(side) && !row.expired;
-    const pairs = this.active.includes(side) && this.pairUp(side, row);
+    const pairs = isSeen && this.active.includes(side) && this.pairUp(side, row);
     if (!keeps && !(pairs && this.keepsRows(other))) return lines(pairs);
 
     const { keys } = searchSide(build.environment.plan, join, keeps ? side : other);
@@ -202,10 +203,11 @@ class JoinCode {
         )
       );
     };
+    const unmatched = { ...pair({ columns: input.fields.map(() => js`null`) }), lasts: keepsForEver(side.input, plan) };
     const pairs = [
       side.outer && js`let ${matched} = false;`,
       findPartners(),
-      side.outer && when([js`!${matched}`], selector.row(pair({ columns: input.fields.map(() => js`null`) }))),
+      side.outer && when([js`!${matched}`], selector.row(unmatched)),
     ];
     return finallyDo(pairs, alone ? NOTHING : selector.end());
   }

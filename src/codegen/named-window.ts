@@ -1,6 +1,6 @@
 import type { NamedWindowPlan } from '../plan/app.js';
-import { commaList, js, lines, NOTHING, when } from './code.js';
-import { type Consumer, eventOfRow, range, TIME } from './consumer.js';
+import { type Code, commaList, js, lines, NOTHING, when } from './code.js';
+import { type Consumer, eventOfRow, type Row, range, TIME } from './consumer.js';
 import type { Reader, Scope, Target } from './scope.js';
 import { declareIntake } from './stream-input.js';
 import { compileWindow } from './window.js';
@@ -22,13 +22,14 @@ export function compileNamedWindow(plan: NamedWindowPlan, published: Target, sco
   const end = js`if (${chunk}.length > 0) ${publish}(s);`;
 
   const everything = new Set([TIME, ...range(fields.length)]);
+  const hold = (row: Row): Code => js`${row.memo} = ${rows}.insert([${commaList(row.columns)}], ${row.tickets[0]});`;
   const contents: Consumer = {
+    hold,
     reads: { current: everything, expired: publishes === 'current' ? undefined : everything, leaving: new Set() },
     memo: table.memo,
     row: (row) =>
       lines(
-        !row.expired &&
-          when([row.held], js`${row.memo} = ${rows}.insert([${commaList(row.columns)}], ${row.tickets[0]});`),
+        !row.expired && when([row.held], hold(row)),
         (row.expired || publishes !== 'expired') && js`${chunk}.push(${eventOfRow(row, build)});`,
         row.alone && end,
       ),

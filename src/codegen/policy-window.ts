@@ -21,6 +21,7 @@ export function compilePolicy(plan: WindowPlan, { scope, guard, role, fields }: 
   const outlet = module.name('outlet');
   module.declare(js`const ${outlet} = {
     current: ${scope.function('current', [js`row`, js`counts`], () => guard.around(entering, next.row(entering)))},
+    hold: ${scope.function('hold', [js`row`], () => next.hold && guard.around(held, next.hold(held)))},
     leave: ${scope.function('leave', [js`row`], () => next.reads.leaving && next.leave(held))},
     expired: ${scope.function('expired', [js`row`, js`time`], () => next.reads.expired && guard.around(expired, next.row(expired)))},
     reset: ${scope.function('reset', [], next.reset)},

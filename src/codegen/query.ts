@@ -1,5 +1,5 @@
 import { callsOfExprs } from '../plan/contents.js';
-import { canAggregateAtOnce, expiryOf, isWindowed } from '../plan/expiry.js';
+import { activeSides, canAggregateAtOnce, expiryOf, isWindowed, keepsForEver } from '../plan/expiry.js';
 import { sourcesOf } from '../plan/flow.js';
 import { hoistedIn } from '../plan/hoist.js';
 import type { QueryPlan, StreamInput } from '../plan/query.js';
@@ -35,12 +35,14 @@ export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
     scope.layout.follows = sourcesOf(query).flatMap((name) => (plan.windows.has(name) ? `window ${name}` : []));
 
   if (input.kind !== 'stream') {
+    const someLast =
+      input.kind === 'join' && activeSides(input).some((side) => side.outer && keepsForEver(side.input, plan));
     const guard = scope.guard(undefined, input.fields);
     const selector = compileSelector(projection, {
       scope,
       guard,
       events,
-      tracking: { kind: rowsLeave ? 'receipts' : 'none' },
+      tracking: rowsLeave ? { kind: 'receipts', someLast } : { kind: 'none' },
       showsAllThatLeave: false,
     });
     return declareReaders(

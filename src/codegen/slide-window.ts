@@ -39,8 +39,11 @@ export function compileSlide(
     return [statements, expire(row, () => js`now`, guard, next)];
   });
   const oldestDue = js`ring.clock[ring.head] + ${duration ?? 0}`;
-  const expireOld = (now: Code): Code => js`if (ring.size > 0 && ${oldestDue} <= ${now}) {
-      do ${expireOldest}(s, ring, ${now}); while (ring.size > 0 && ${oldestDue} <= ${now});
+  // An attribute may count nanoseconds, which are bigints. Those compare with numbers, but cannot be added to them.
+  const isExact = ownTime?.type === 'long';
+  const isOld = (now: Code): Code => (isExact ? js`ring.clock[ring.head] <= horizon` : js`${oldestDue} <= ${now}`);
+  const expireOld = (now: Code): Code => js`if (ring.size > 0 && ${isOld(now)}) {
+      do ${expireOldest}(s, ring, ${now}); while (ring.size > 0 && ${isOld(now)});
       if (ring.size < ring.capacity >> 3) ring.shrink();
     }`;
   const setTimer = js`if (ring.size > 0 && ${oldestDue} < ring.timer.due) ring.timer.set(${oldestDue});`;
@@ -57,7 +60,13 @@ export function compileSlide(
     const refuseNull = (): never => {
       throw new CallError(call, new ArgumentError(time ?? 'time', 'is null, so the event has no place in the window'));
     };
-    return ownTime && js`const now = Number(${emit(ownTime, row, build)} ?? ${module.bind(refuseNull)}());`;
+    if (!ownTime) return undefined;
+    const value = js`${emit(ownTime, row, build)} ?? ${module.bind(refuseNull)}()`;
+    if (!isExact) return js`const now = Number(${value});`;
+    const span = duration ?? 0;
+    return js`const exact = ${value};
+      const now = Number(exact);
+      const horizon = typeof exact === 'number' ? exact - ${span} : exact - ${module.bind(BigInt(Math.ceil(span)), 'span')};`;
   };
 
   return {
@@ -78,7 +87,7 @@ export function compileSlide(
         ${ring.open}
         ${duration !== undefined && expireOld(now)}
         ${count !== undefined && js`if (ring.size === ${count}) ${expireOldest}(s, ring, ${now});`}
-        ${ring.push(row, ownTime ? now : hasTimer ? build.timestamp(row.time) : undefined)}
+        ${ring.push(row, isExact ? js`exact` : ownTime ? now : hasTimer ? build.timestamp(row.time) : undefined)}
         ${hasTimer && setTimer}
         ${row.alone && !alone ? lines(guard.around(row, next.row(entered)), next.end()) : next.row(entered)}
       }`;

@@ -5,7 +5,17 @@ import { ChunkStep, ProcessorSite, ProcessorStep, TableStep } from '../runtime/p
 import type { ProcessorCallbacks, StreamProcessor, TableFunction } from '../sdk/index.js';
 import { evaluateArguments, invoke } from './calls.js';
 import { type Code, commaList, joined, js, lines, NOTHING, when } from './code.js';
-import { type Consumer, eventOfRow, type Reads, readsOf, rowOfEvent, TIME, union, within } from './consumer.js';
+import {
+  type Consumer,
+  eventOfRow,
+  type Reads,
+  type Row,
+  readsOf,
+  rowOfEvent,
+  TIME,
+  union,
+  within,
+} from './consumer.js';
 import { emit, emitTest } from './expression.js';
 import type { Guard, Scope } from './scope.js';
 
@@ -45,10 +55,12 @@ function readsThrough(own: Reads, width: number, next: Consumer): Consumer['read
 }
 
 function filter(condition: Expr, { scope, width }: StepPlace, next: Consumer): Consumer {
+  const passing = (take: Consumer['row']) => (row: Row) => when([emitTest(condition, row, scope.build)], take(row));
   return {
     ...next,
     reads: readsThrough(readsOf([condition]), width, next),
-    row: (row) => when([emitTest(condition, row, scope.build)], next.row(row)),
+    row: passing((row) => next.row(row)),
+    hold: next.hold && passing(next.hold),
   };
 }
 
@@ -56,6 +68,7 @@ function compute(values: readonly Expr[], { scope: { build }, width }: StepPlace
   return {
     ...next,
     reads: readsThrough(readsOf(values), width, next),
+    hold: undefined,
     row(row) {
       const names = values.map(() => build.module.name('computed'));
       const statements = values.map((value, index) => js`const ${names[index]} = ${emit(value, row, build)};`);

@@ -12,7 +12,8 @@ export type Tracking =
   | { readonly kind: 'none' }
   /** The query's window stores the arguments, and each row's memo is its group. */
   | { readonly kind: 'window'; readonly role: string; readonly rowsLeave: boolean }
-  | { readonly kind: 'receipts' };
+  /** `someLast` is true if some rows never leave, though others do. */
+  | { readonly kind: 'receipts'; readonly someLast?: boolean };
 
 export interface GroupAccess {
   readonly code: GroupCode;
@@ -104,13 +105,17 @@ export function trackRows(
         ${leaveGroup(js`${state}.refund(receipt);`)}
       });`,
       );
+      // A row that lasts needs a receipt only in case a callback throws and its group is counted again.
+      const skipsLasting =
+        tracking.someLast && code.aggregators.all.every(({ builtIn, ticketed }) => builtIn && !ticketed);
       return {
         argumentReads,
         leaving: new Set(),
         reset: js`${state}.ledger.clear();`,
         enter: (row) =>
-          enter(row, js`${state}.nextTicket`, js`${state}.of(group)`, (contribution) => [
-            js`${state}.ledger.record({ group, ${contribution} }, ${ticketList(row.tickets)} ?? []);`,
+          enter(row, js`${state}.nextTicket`, skipsLasting ? undefined : js`${state}.of(group)`, (contribution) => [
+            !(skipsLasting && row.lasts) &&
+              js`${state}.ledger.record({ group, ${contribution} }, ${ticketList(row.tickets)} ?? []);`,
             js`${state}.nextTicket++;`,
           ]),
         leave: ({ tickets }) => lines(tickets.map((ticket) => js`${strike}(s, ${ticket});`)),

@@ -49,7 +49,7 @@ export function activeSides({ left, right }: JoinInput): JoinSide[] {
 }
 
 /** Whether this side of a join has a window from which no row is ever seen to leave. */
-function keepsForEver(input: JoinSide['input'], app: AppPlan): boolean {
+export function keepsForEver(input: JoinSide['input'], app: AppPlan): boolean {
   return (input.kind !== 'stream' || input.window !== undefined) && !isWindowed(input, app);
 }
 

@@ -12,6 +12,7 @@ import type { Instance, MemoCodec, Stateful } from './state.js';
 /** The generated operators after a window. None of them throws. */
 export interface WindowOutlet {
   current(owner: Instance, row: WindowRow, counts: boolean): void;
+  hold(owner: Instance, row: WindowRow): void;
   leave(owner: Instance, row: WindowRow): void;
   expired(owner: Instance, row: WindowRow, time: number): void;
   reset(owner: Instance): void;
@@ -84,11 +85,15 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   keep(handle: Row, time: number = handle.time): void {
     const row = outside(handle, 'keep');
     row.time = time;
-    row.ticket = this.nextTicket++;
-    row.counted = true;
-    row.memo = null;
-    this.link(row);
+    this.admit(row);
     this.outlet.current(this.owner, row, true);
+  }
+
+  hold(handle: Row): void {
+    if (this.site.plan.order !== 'never') throw new Error(`it holds a row, so it must declare the order 'never'`);
+    const row = outside(handle, 'hold');
+    this.admit(row);
+    this.outlet.hold(this.owner, row);
   }
 
   expire(handle: Row, time: number = this.now()): void {
@@ -112,7 +117,11 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   pass(handle: Row, time: number = handle.time): void {
-    const row = outside(handle, 'pass');
+    const row = this.site.plan.order === 'never' ? rowOf(handle) : outside(handle, 'pass');
+    if (row.inside) {
+      this.unlink(row);
+      this.uncount(row);
+    }
     row.time = time;
     row.ticket = this.nextTicket++;
     this.outlet.current(this.owner, row, true);
@@ -194,6 +203,13 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
       this.host.report(blame(call, error));
     }
     this.endChunk();
+  }
+
+  private admit(row: WindowRow): void {
+    row.ticket = this.nextTicket++;
+    row.counted = true;
+    row.memo = null;
+    this.link(row);
   }
 
   private takeOut(row: WindowRow): void {

@@ -46,7 +46,7 @@ export function columnsToRebuild(layout: StateLayout, old: StateShape, now: Stat
 /** Changes saved states into those that the new version would have saved, but for its aggregates' own. */
 export function refit(states: States, fit: Fit, layout: StateLayout): void {
   if (states.window && fit.hoisted.some((from, index) => from !== index)) rehoist(states.window, fit, layout);
-  if (states.window && fit.origins.some(({ kind }) => kind === 'window')) requireAllHeld(states);
+  if (fit.origins.some(({ kind }) => kind === 'window' || kind === 'receipts')) requireAllHeld(states);
   if (fit.regroups) {
     states.groups = undefined;
     if (states.window) regroup(states.window, layout.reader?.() as RowReader);
@@ -92,12 +92,13 @@ function memosOf(saved: unknown): readonly unknown[] {
   return (saved as SavedPolicy | undefined)?.rows.map(({ memo }) => memo) ?? [];
 }
 
-/** A window's policy may have the aggregates count rows that it never holds. */
+/** A policy may have the aggregates count rows that it never holds, and a row that lasts may have no receipt. */
 function requireAllHeld(states: States): void {
   if (isRing(states.window)) return;
   const counted = groupsIn(states).reduce((sum, { rows }) => sum + rows, 0);
-  if (counted > memosOf(states.window).filter((memo) => memo !== null && memo !== undefined).length)
-    throw new Error('its aggregates cover rows that its window does not hold, so they cannot be rebuilt');
+  const held = (states.receipts as unknown[] | undefined) ?? memosOf(states.window).filter((memo) => memo !== null);
+  if (counted > held.length)
+    throw new Error('its aggregates cover rows that it does not hold, so they cannot be rebuilt');
 }
 
 function rehoist(saved: unknown, { hoisted }: Fit, { reader, width }: StateLayout): void {

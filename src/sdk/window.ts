@@ -38,8 +38,10 @@ export interface WindowContext<State = unknown> extends Timers {
   drop(row: Row): void;
   /** Replaces the window's rows: the old expire at `time`, aggregates reset, the new enter, and the chunk ends. */
   flush(rows: readonly Row[], time?: number): void;
-  /** The query sees the row as current, and counts it for ever. It never enters the window. */
+  /** The query sees the row as current, and counts it for ever. It is not in the window afterwards. */
   pass(row: Row, time?: number): void;
+  /** The row waits in the window, where only joins and on-demand queries find it, until `pass`. Needs the order `'never'`. */
+  hold(row: Row): void;
   /** The query sees the row as current, but does not count it. */
   announce(row: Row): void;
   /** Empties the query's aggregates. Rows still in the window no longer count. */

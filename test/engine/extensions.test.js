@@ -235,10 +235,13 @@ describe('rows that a window only passes on', () => {
     expect(run.query('from W')).toEqual([]);
   });
 
-  it('look for partners in a join, but are not kept by it', async () => {
+  it('look for partners in a join, and are not found by it afterwards', async () => {
     const run = await open('from R#window.delay(10) join S#window.length(5) on S.k == R.k select v insert into Out;');
     run.send('R', 'a').at(5).send('S', ['a', 1]).at(20).send('S', ['a', 2]);
-    expect(run.timedRows).toEqual([[10, 1]]);
+    expect(run.timedRows).toEqual([
+      [5, 1],
+      [10, 1],
+    ]);
   });
 });
 

@@ -63,8 +63,18 @@ it.each([
   ],
 ])('a snapshot keeps nothing of %s once its time has passed', async (_, text) => {
   const run = await start(text);
-  const empty = run.app.snapshot().length;
+  const afterOne = run.send('S', 0).at(30).app.snapshot().length;
   for (let k = 0; k < 1000; k++) run.send('S', k);
-  expect(run.app.snapshot().length).toBeGreaterThan(empty + 2000);
-  expect(run.at(30).app.snapshot().length).toBeLessThan(empty + 200);
+  expect(run.app.snapshot().length).toBeGreaterThan(afterOne + 2000);
+  expect(run.at(60).app.snapshot().length).toBeLessThan(afterOne + 200);
+});
+
+it('an outer join keeps no record of unmatched rows that can never leave', async () => {
+  const run = await start(`define stream S (v int); define stream T (v int);
+    define window W (v int) length(1) output current events; from S insert into W;
+    from W left outer join T#window.length(1) on W.v == T.v select count() as n insert into Out;`);
+  const sizeAfter = (rows) => run.send('S', ...new Array(rows).fill(1)).app.snapshot().length;
+  expect(sizeAfter(10) + 50).toBeGreaterThan(sizeAfter(1000));
+  run.send('T', 2).send('S', 2).send('T', 3).send('S', 1);
+  expect(run.rows.slice(-2)).toEqual([[1011], [1011]]);
 });

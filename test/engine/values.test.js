@@ -98,3 +98,11 @@ describe('text stays text', () => {
     expect(run.send('S', `<${text}>`, 'other').rows).toEqual([[`<${text}>`]]);
   });
 });
+
+it('externalTime tells apart nanoseconds beyond 2^53', async () => {
+  const run = await start(
+    'define stream S (ts long); from S#window.externalTime(ts, 10) select count() as n insert into Out;',
+  );
+  const base = 1_767_225_600_000_000_000n;
+  expect(run.send('S', 5, base, base + 9n, base + 10n, 7, base + 19n).rows.flat()).toEqual([1, 1, 2, 2, 3, 3]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { start } from '../support/running.js';
 import { openQuery, resultsOf } from './queries.js';
 
 describe('a wrong argument is a compile error', () => {
@@ -154,4 +155,19 @@ describe('expression', () => {
     expect(run.rows.flat()).toEqual([1, 3, 6, 12]);
     expect(run.errors).toHaveLength(2);
   });
+});
+
+it.each([
+  ['its own', '', 'A#window.delay(10)'],
+  ['a named', 'define window W (a int) delay(10); from A insert into W;', 'W'],
+])('a join finds the events that wait in %s delay window', async (_, definitions, side) => {
+  const run = await start(`define stream A (a int); define stream B (b int); ${definitions}
+    from ${side} join B select a, b insert into Out;`);
+  await run.send('A', 1).at(5).send('A', 2).send('B', 7).restart();
+  run.at(10).send('B', 8).at(15).send('B', 9);
+  expect(run.rows).toEqual([
+    [1, 7],
+    [2, 7],
+    [2, 8],
+  ]);
 });

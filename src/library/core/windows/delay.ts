@@ -22,6 +22,7 @@ export const delay = window({
         const due = row.time + duration;
         ctx.state ??= new Agenda();
         ctx.state.add(due, row);
+        ctx.hold(row);
         if (due <= ctx.now()) release(ctx, ctx.now());
         else if (due === ctx.state.next) ctx.schedule(due);
       },
