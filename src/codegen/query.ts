@@ -1,5 +1,7 @@
+import type { AppPlan } from '../plan/app.js';
 import { callsOfExprs } from '../plan/contents.js';
 import { activeSides, canAggregateAtOnce, expiryOf, isWindowed, keepsForEver } from '../plan/expiry.js';
+import { nodesOf } from '../plan/expression.js';
 import { sourcesOf } from '../plan/flow.js';
 import { hoistedIn } from '../plan/hoist.js';
 import type { QueryPlan, StreamInput } from '../plan/query.js';
@@ -56,8 +58,12 @@ export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
   const { layout } = scope;
   layout.atOnce = aggregatesAtOnce;
   layout.width = width - widthAfter(input.after, 0) - hoistedIn(input).length;
-  if (tracking.kind === 'window') {
-    layout.reader = once(() => compileRowReader(input, selection, scope.build.another()));
+  const reader = once(() => compileRowReader(input, selection, scope.build.another()));
+  if (rowsLeave && !scope.partitioned && mirrorsNamedWindow(query, input, plan)) {
+    layout.reader = reader;
+    layout.namedRows = scope.build.environment.stores.table(input.source);
+  } else if (tracking.kind === 'window') {
+    layout.reader = reader;
     const args = selection.aggregates.flatMap((call) => call.args.map(({ value }) => value));
     layout.callsOnLeaving = rowsLeave && callsOfExprs(...args).length > 0;
   }
@@ -84,4 +90,17 @@ export function compileSelector(projection: Projection, options: GroupingOptions
 function trackingFor({ window, after }: StreamInput, rowsLeave: boolean): Tracking {
   const holdsRows = window !== undefined && window.order !== 'never' && after.every((step) => step.kind === 'filter');
   return holdsRows ? { kind: 'window', role: windowRole(''), rowsLeave } : { kind: rowsLeave ? 'receipts' : 'none' };
+}
+
+/** Whether a query's aggregates follow from the contents of the named window that it reads, which have no times. */
+function mirrorsNamedWindow({ selection }: QueryPlan, { source, window, before }: StreamInput, plan: AppPlan): boolean {
+  const filters = before.flatMap((step) => (step.kind === 'filter' ? step.condition : []));
+  const args = selection.aggregates.flatMap((call) => call.args.map(({ value }) => value));
+  const nodes = [...filters, ...selection.groupBy, ...args].flatMap(nodesOf);
+  return (
+    !window &&
+    plan.windows.get(source)?.window.shape?.kind === 'slide' &&
+    filters.length === before.length &&
+    nodes.every(({ kind }) => kind !== 'eventTime' && kind !== 'now')
+  );
 }

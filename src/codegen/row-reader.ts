@@ -16,7 +16,9 @@ export function compileRowReader(input: StreamInput, { groupBy, aggregates }: Se
   const row = { time: js`time`, columns: columnsOfArray(js`values`, input.fields.length) };
   const declare = (hint: string, body: () => Part): Code => module.function(hint, [js`time`, js`values`], body);
   const listOf = (exprs: readonly Expr[]): Code => module.bind([...readsOf(exprs)], 'reads');
-  const filters = input.after.flatMap((step) => (step.kind === 'filter' ? step.condition : []));
+  const filters = (input.window ? input.after : input.before).flatMap((step) =>
+    step.kind === 'filter' ? step.condition : [],
+  );
 
   const hoisted = hoistedIn(input).map((value) => {
     const isLost = nodesOf(value).some(({ kind }) => kind === 'now');

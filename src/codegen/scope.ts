@@ -86,6 +86,10 @@ export class Scope {
     frame.owners.push({ ...options.owner, host: options.host, fields: this.fields, layout: this.layout });
   }
 
+  get partitioned(): boolean {
+    return this.frame.partitioned;
+  }
+
   /** How many vacant entries a map may keep. A partition has such a map for each of its keys. */
   get slack(): number {
     return this.frame.partitioned ? 16 : 4096;

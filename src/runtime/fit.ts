@@ -17,6 +17,8 @@ export interface Fit {
   readonly migrations: ReadonlyMap<string, number>;
   /** True if the window's rows are put into groups afresh. */
   readonly regroups: boolean;
+  /** True for that too, and if no aggregate is left. */
+  readonly dropsGroups: boolean;
   /** For each hoisted value, its place among the old ones, or -1 if it has to be worked out. */
   readonly hoisted: readonly number[];
 }
@@ -44,6 +46,9 @@ export function fitOf(old: StateShape, now: StateShape, layout: StateLayout, hol
     throw new Error('its output rate is holding rows or counts of the old selection');
   if (now.atOnce && !old.atOnce && roles.has('window'))
     throw new Error('its open batch is stored as rows, which it stores now only with the option keepRows');
+  const dropsGroups = now.aggregates.length === 0 && (old.aggregates.length > 0 || old.groupBy !== now.groupBy);
+  if (dropsGroups && old.atOnce && roles.has('groups'))
+    throw new Error(`its open batch has been grouped already, and ${NO_ROWS}`);
 
   const migrations = new Map<string, number>();
   const migrated: string[] = [];
@@ -58,7 +63,10 @@ export function fitOf(old: StateShape, now: StateShape, layout: StateLayout, hol
   const aggregators = layout.aggregators?.all ?? [];
   const obstacle = (each: Aggregator): string | undefined => {
     if (each.forever) return `${each.call.site.name} covers rows that have left the window`;
-    if (!layout.reader) return 'the query has no window of its own that holds the rows to rebuild from';
+    // A named window's rows can only be counted again for all aggregates together.
+    if (layout.namedRows && !aggregators.some(({ forever }) => forever)) return undefined;
+    if (!layout.reader || layout.namedRows)
+      return 'the query has no window of its own that holds the rows to rebuild from';
     return !old.atOnce && holdings.hasRows() ? undefined : NO_ROWS;
   };
   const edited = Object.keys(now.scalars).filter(
@@ -110,6 +118,7 @@ export function fitOf(old: StateShape, now: StateShape, layout: StateLayout, hol
   const origins = aggregators.map((each, index): StateOrigin => {
     return regroups ? { kind: 'window' } : originOf(each, now.aggregates[index] as AggregateShape);
   });
+  const afresh = regroups || (layout.namedRows !== undefined && origins.some(({ kind }) => kind === 'window'));
 
   const reasons = [
     migrated.length > 0 && `the code of ${migrated.join(' and ')} has changed, so its state goes through migrate`,
@@ -119,9 +128,10 @@ export function fitOf(old: StateShape, now: StateShape, layout: StateLayout, hol
   return {
     outcome: migrated.length > 0 ? 'migrated' : rebuilt.length > 0 ? 'rebuilt' : 'kept',
     reason: reasons.filter(Boolean).join('; '),
-    origins,
+    origins: afresh ? origins.map(() => ({ kind: 'window' })) : origins,
     migrations,
-    regroups,
+    regroups: afresh,
+    dropsGroups: afresh || dropsGroups,
     hoisted: now.hoisted.map((print) => (regroups && edited.length > 0 ? -1 : old.hoisted.indexOf(print))),
   };
 }

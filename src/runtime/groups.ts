@@ -120,7 +120,7 @@ export class Receipts implements Stateful {
   readonly ledger = new Ledger<Receipt>();
   nextTicket = 0;
 
-  constructor(private readonly groupOf: (key: unknown) => Group) {}
+  constructor(readonly groupOf: (key: unknown) => Group) {}
 
   /** Takes a struck receipt's row out of its group, of which it is not the last. */
   refund(receipt: Receipt): void {

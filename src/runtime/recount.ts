@@ -23,6 +23,21 @@ export function recounter({ fields, layout }: StateOwner, { origins, regroups }:
     if (regroups) (memo as Group).rows++;
   };
   const stateOf = (instance: Instance, role: string): unknown => instance[fields.get(role) as `$${string}`];
+  const namedRows = layout?.namedRows;
+  if (reader && namedRows) {
+    return (instance) => {
+      const receipts = stateOf(instance, 'receipts') as Receipts;
+      for (const link of namedRows.all.links()) {
+        const values = namedRows.valuesAt(link.item);
+        const key = reader.keyOf(undefined, values);
+        if (key === undefined) continue;
+        const [group, ticket, args] = [receipts.groupOf(key), receipts.nextTicket++, reader.argsOf(undefined, values)];
+        receipts.ledger.record({ group, ticket, args }, [link.ticket]);
+        ofWindow(group, ticket, args);
+        group.rows++;
+      }
+    };
+  }
   return (instance) => {
     if (reader) (stateOf(instance, 'window') as Pick<Ring, 'visitRows'>).visitRows(visit);
     if (!ofReceipts) return;

@@ -47,10 +47,8 @@ export function columnsToRebuild(layout: StateLayout, old: StateShape, now: Stat
 export function refit(states: States, fit: Fit, layout: StateLayout): void {
   if (states.window && fit.hoisted.some((from, index) => from !== index)) rehoist(states.window, fit, layout);
   if (fit.origins.some(({ kind }) => kind === 'window' || kind === 'receipts')) requireAllHeld(states);
-  if (fit.regroups) {
-    states.groups = undefined;
-    if (states.window) regroup(states.window, layout.reader?.() as RowReader);
-  }
+  if (fit.dropsGroups) states.groups = states.receipts = undefined;
+  if (fit.regroups && states.window) regroup(states.window, layout.reader?.() as RowReader);
   for (const [role, version] of fit.migrations) {
     const saved = states[role] as SavedExtension | undefined;
     const extension = layout.extensions.get(role);

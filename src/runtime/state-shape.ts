@@ -1,6 +1,7 @@
 import type { Call } from '../plan/expression.js';
 import type { Definition } from '../sdk/index.js';
 import type { Aggregators } from './aggregators.js';
+import type { Table } from './table.js';
 
 /** Which code made a user's state. */
 export interface CodeShape {
@@ -44,7 +45,7 @@ export interface RowReader {
   }[];
   /** The columns that the other two read. */
   readonly reads: readonly number[];
-  /** The row's group key, or `undefined` if a filter after the window turns it away. */
+  /** The row's group key, or `undefined` if a filter turns it away. */
   keyOf(time: unknown, values: readonly unknown[]): unknown;
   /** For each aggregate, its arguments, or null if it skips the row. */
   argsOf(time: unknown, values: readonly unknown[]): (readonly unknown[] | null)[];
@@ -53,7 +54,9 @@ export interface RowReader {
 /** What the code generator notes of an owner's states, so that those of another version can be fitted to them. */
 export class StateLayout {
   shape: (() => StateShape) | undefined;
-  /** Present where the aggregates cover just the rows of the query's own window. */
+  /** The rows of the named window that the query reads, if its aggregates cover just those. */
+  namedRows: Table | undefined;
+  /** Present where the aggregates cover just those, or the rows of the query's own window. */
   reader: (() => RowReader) | undefined;
   aggregators: Aggregators | undefined;
   /** By role, the columns that each held row must have. -1 is its time. */

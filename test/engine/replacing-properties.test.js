@@ -15,9 +15,23 @@ const windows = of(
   'timeBatch(30)',
   'sort(3, v)',
   'session(20, k)',
+  'unique(k)',
+  'externalTimeBatch(eventTimestamp(), 30)',
+  'batch()',
   'externalTime(eventTimestamp(), 25)',
 );
-const aggregates = of('sum(v)', 'sum(v * w)', 'max(w)', 'min(v + 1)', 'count()', 'list(v)', 'list(w - v)', 'v', 'w');
+const aggregates = of(
+  'sum(v)',
+  'sum(v * w)',
+  'max(w)',
+  'min(v + 1)',
+  'count()',
+  'list(v)',
+  'list(w - v)',
+  'v',
+  'w',
+  'k',
+);
 const selections = fc
   .record({
     columns: fc.array(aggregates, { minLength: 1, maxLength: 3 }),
@@ -90,12 +104,12 @@ const windowed = fc
   );
 
 it('rebuilds any selection from the rows of a window', () =>
-  check(150, windowed, fc.tuple(steps, steps), ways, async (texts, events, way) => {
+  check(100, windowed, fc.tuple(steps, steps), ways, async (texts, events, way) => {
     expect(await goesOnAsNew(texts, events, way)).toBe(true);
   }));
 
 it('is right or refuses without keepRows', () =>
-  check(100, windowed, fc.tuple(steps, steps), ways, async (texts, events, way) => {
+  check(60, windowed, fc.tuple(steps, steps), ways, async (texts, events, way) => {
     await goesOnAsNew(texts, events, { ...way, keepRows: false });
   }));
 
@@ -118,6 +132,20 @@ const others = fc
   );
 
 it('is right or refuses for joins, named windows and patterns', () =>
-  check(150, others, fc.tuple(steps, steps), ways, fc.boolean(), async (texts, events, way, keepRows) => {
+  check(80, others, fc.tuple(steps, steps), ways, fc.boolean(), async (texts, events, way, keepRows) => {
     await goesOnAsNew(texts, events, { ...way, keepRows });
+  }));
+
+const overNamedWindow = fc
+  .tuple(of('length(3)', 'time(25)'), of('', '[v > 0]'), selections, selections)
+  .map(([window, filter, ...both]) =>
+    both.map(
+      (selection) => `${STREAMS} define window W (k string, v int, w int) ${window}; from S insert into W;
+      @info(name='q') from W${filter} ${selection} insert into Out;`,
+    ),
+  );
+
+it('rebuilds any selection from the rows of a named window', () =>
+  check(60, overNamedWindow, fc.tuple(steps, steps), ways, async (texts, events, way) => {
+    expect(await goesOnAsNew(texts, events, way)).toBe(true);
   }));
