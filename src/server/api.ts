@@ -91,8 +91,8 @@ export interface AppChange {
 
 export interface BundleInfo extends Version {
   readonly name: string;
-  /** `plugins` if this version was dropped into that folder. */
-  readonly source: 'upload' | 'plugins';
+  /** `plugins` if this version was dropped into that folder, and `project` if the server packed it as it started. */
+  readonly source: 'upload' | 'plugins' | 'project';
   readonly bytes: number;
   readonly sha256: string;
   readonly functions: readonly Pick<FunctionInfo, 'name' | 'kind' | 'signature' | 'description'>[];

@@ -6,6 +6,7 @@ import { type LogLevel, messageOf } from '../sdk/index.js';
 import { Apps } from './deploy/apps.js';
 import { Bundles } from './deploy/bundles.js';
 import { Deployer } from './deploy/deployer.js';
+import { loadOwnProject } from './deploy/own-project.js';
 import { PluginWatcher } from './deploy/plugins.js';
 import { ApiError } from './errors.js';
 import { type DataFolder, openDataFolder } from './folder/data-folder.js';
@@ -29,8 +30,10 @@ import { TOKEN_VARIABLES, Tokens } from './tokens.js';
 
 export interface ServerOptions extends Address {
   readonly data: string;
-  /** The folder whose `plugins/` is watched, beside the data folder's own. */
+  /** The folder whose functions are loaded, and whose `plugins/` is watched beside the data folder's own. */
   readonly project: string;
+  /** More function files, or folders of them. */
+  readonly functions?: readonly string[] | undefined;
   /** Names for the Host header, beside localhost and `host`. */
   readonly allowHosts: readonly string[];
   readonly logLevel: LogLevel;
@@ -95,6 +98,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     // This finishes a deploy that a crash cut short. If the disk is full, the next change tries again.
     await deployer.inTurn(() => {}).catch((error) => log('error', messageOf(error)));
     await new PluginWatcher(services, [folder.plugins, path.resolve(options.project, 'plugins')]).start();
+    await loadOwnProject(services, options.project, options.functions ?? []);
     isRecovered = true;
     log('info', `Listening on ${url}`, { url, data: folder.root, apps: apps.names().length, pid: process.pid });
     return { url, folder, tokens, log, stop };

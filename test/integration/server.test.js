@@ -30,7 +30,6 @@ export default scalar({
 test('a bundle reaches all of its apps or none, through a failure and through a crash', async () => {
   const shop = shopWith({ 'functions/scale.ts': scaleBy(2) });
   let server = await shop.serve();
-  await shop.run(['deploy']);
   for (const app of ['a', 'b']) await server.ok(`PUT /api/apps/${app}`, TOTALS);
   const factors = async (n) => [
     await scaledBy(server, 'a', n),
@@ -62,6 +61,7 @@ test('a dropped bundle is taken once it is whole, and a restart does not undo a 
   }
   let server = await shop.serve();
   const factor = async () => (await server.call('POST /api/sql', 'SELECT scale(1) AS f')).body[0]?.f;
+  expect(await factor(), "the project's own, which gives way").toBe(3);
   const file = '.millrace/plugins/geo.millrace';
   shop.write(file, packed[0].subarray(0, 500));
   await eventually(() => expect(server.log()).toContain('damaged'));
@@ -85,7 +85,6 @@ test('a function that loops or crashes costs only its own query', async () => {
       export function quit(): number { return process.exit(3); }`,
   });
   const server = await shop.serve(['--sql-queries', '2']);
-  await shop.run(['deploy']);
   const spin = async (name) => {
     const request = server.open('POST /api/sql', `SELECT bad:spin('${name}')`);
     const pid = () => Number(readFileSync(shop.path(`.millrace/tables/${name}`), 'utf8'));

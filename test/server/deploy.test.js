@@ -5,8 +5,9 @@ let shop;
 let server;
 
 beforeAll(async () => {
-  shop = workspace({ 'functions/scale.ts': scaleBy(2), 'totals.siddhi': TOTALS });
+  shop = workspace({ 'totals.siddhi': TOTALS });
   server = await shop.serve();
+  shop.write('functions/scale.ts', scaleBy(2));
 }, 60_000);
 afterAll(() => shop.close());
 

@@ -17,6 +17,7 @@ interface ServeFlags extends Partial<Record<LimitFlag, string>> {
   readonly port: string;
   readonly host: string;
   readonly logLevel: LogLevel;
+  readonly functions?: readonly string[];
   readonly allowHost?: readonly string[];
   readonly tlsCert?: string;
   readonly tlsKey?: string;
@@ -44,6 +45,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const options: ServerOptions = {
     data: flags.data,
     project: process.cwd(),
+    functions: flags.functions,
     host: flags.host,
     port: wholeNumber('--port', flags.port, 0, 65535),
     tls: tlsOf(flags),

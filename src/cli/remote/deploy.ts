@@ -9,7 +9,7 @@ import { SOURCE_EXTENSION } from '../../catalog/sources.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Language } from '../../server/api.js';
 import type { Upload } from '../../server/deploy/deployer.js';
-import { nameFrom, nameOfFile } from '../../server/deploy/names.js';
+import { nameOfFile, nameOfProject } from '../../server/deploy/names.js';
 import { ApiError } from '../../server/errors.js';
 import { CommandError } from '../exit.js';
 import { isPipelineFile, isSqlFile, readText } from '../files/source-text.js';
@@ -78,7 +78,7 @@ async function projectBundles(functions: readonly string[]): Promise<Upload[]> {
 async function pack(folder: string, options: PackOptions): Promise<Upload> {
   const { bytes, notices } = await packProject(folder, options);
   for (const notice of notices) printMessage(notice);
-  return { name: nameFrom(path.basename(folder)) || 'functions', bytes };
+  return { name: nameOfProject(folder), bytes };
 }
 
 function readBundle(file: string): Upload {

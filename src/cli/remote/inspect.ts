@@ -14,6 +14,8 @@ interface ShowFlags extends NameFlags {
 
 type Cell = string | number;
 
+const SOURCES = { upload: 'uploaded', plugins: 'from plugins/', project: "from the server's own project" };
+
 export async function list(flags: ShowFlags): Promise<void> {
   const client = new Client(flags);
   const [apps, bundles] = await Promise.all([client.call('GET /api/apps'), client.call('GET /api/bundles')]);
@@ -96,7 +98,7 @@ function appSections({ name, language, version, status }: AppInfo): string[] {
 
 function bundleSections({ name, version, source, functions, ...file }: BundleInfo): string[] {
   return [
-    `${name}, version ${version}: ${bytes(file.bytes)}, ${source === 'plugins' ? 'from plugins/' : 'uploaded'}\nSHA-256: ${file.sha256}`,
+    `${name}, version ${version}: ${bytes(file.bytes)}, ${SOURCES[source]}\nSHA-256: ${file.sha256}`,
     table(
       ['kind', 'function'],
       functions.map(({ kind, signature }) => [kind, signature]),

@@ -21,6 +21,7 @@ export function addServerCommands(program: Command): void {
     .description('run apps, pipelines and SQL behind an HTTP API, with Studio')
     .option('--data <folder>', 'where everything is kept', '.millrace')
     .option('--port <number>', 'the port, or 0 for a free one', DEFAULT_PORT)
+    .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
     .addOption(
       new Option('--log-level <level>', 'the least that is logged')
         .choices(['debug', 'info', 'warn', 'error'])

@@ -37,6 +37,11 @@ export function newest(shelf: Shelf): StoredBundle[] {
   return current.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
+/** What the server packed by itself gives way to whatever someone deploys. */
+export function isStandIn({ source, rollbackOf }: Pick<BundleInfo, 'source' | 'rollbackOf'>): boolean {
+  return source === 'project' && rollbackOf === undefined;
+}
+
 /** The deployed bundles on disk: an index, and each version's file in a folder named by its hash. */
 export class Bundles {
   private stored: Index;

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readFiles, readManifest } from '../../catalog/bundle/format.js';
-import { listed } from '../../catalog/suggest.js';
 import type { AppChange, BundleChange, BundleInfo, ChangeOptions, Language } from '../api.js';
 import { ApiError, failureOf } from '../errors.js';
 import type { Surroundings } from '../services.js';
 import type { SqlPool } from '../sql/pool.js';
 import type { AppHistory, Apps, StoredApp } from './apps.js';
 import { type Bundles, newest, type Rollout, type Shelf, type StoredBundle } from './bundles.js';
-import { checkName, findVersion } from './names.js';
+import { checkName } from './names.js';
 import { labelsFor, Rollouts } from './rollout.js';
+import { type Draft, extended, findVersion, namesOf, shelfWith } from './versions.js';
 
 export interface Upload {
   readonly name: string;
@@ -22,8 +22,6 @@ export interface AppUpload {
   readonly variables: Readonly<Record<string, string>>;
   readonly bundles: readonly Upload[];
 }
-
-type Draft<T> = Omit<T, 'version' | 'deployedAt'>;
 
 /** Makes every change to apps and bundles, one at a time. */
 export class Deployer {
@@ -124,7 +122,10 @@ export class Deployer {
       variables,
       companions,
     ];
-    const to = from && isDeepStrictEqual(contents(from[0]), contents(draft)) ? from : this.extended(from ?? [], draft);
+    const to =
+      from && isDeepStrictEqual(contents(from[0]), contents(draft))
+        ? from
+        : extended(from ?? [], draft, this.surroundings.limits.versions);
     const bundles = newest(shelf).filter((bundle) => !this.bundles.index.shelf.includes(bundle));
     const change = {
       name,
@@ -182,27 +183,8 @@ export class Deployer {
     }
   }
 
-  /** The shelf itself, if the drafts bring nothing new. */
   private shelfWith(drafts: readonly Draft<StoredBundle>[]): Shelf {
-    const shelf = drafts.reduce((all: Shelf, draft) => {
-      const versions = all.filter(({ name }) => name === draft.name);
-      if (versions[0]?.sha256 === draft.sha256) return all;
-      return [...this.extended(versions, draft), ...all.filter(({ name }) => name !== draft.name)];
-    }, this.bundles.index.shelf);
-    for (const draft of drafts) {
-      const own = new Set(namesOf(draft));
-      for (const other of newest(shelf).filter(({ name }) => name !== draft.name)) {
-        const shared = listed(namesOf(other).filter((name) => own.has(name)));
-        const advice = `Deploy this one under the name ${other.name} to replace it, or remove that one`;
-        if (shared) throw new ApiError('conflict', `The bundle ${other.name} already defines ${shared}. ${advice}`);
-      }
-    }
-    return shelf;
-  }
-
-  private extended<T extends { readonly version: number }>(history: readonly T[], draft: Draft<T>) {
-    const next = { ...draft, version: (history[0]?.version ?? 0) + 1, deployedAt: Date.now() };
-    return [next, ...history.slice(0, this.surroundings.limits.versions - 1)] as const;
+    return shelfWith(this.bundles.index.shelf, drafts, this.surroundings.limits.versions);
   }
 
   /** Checks that a new shelf's code loads, and gives the apps that must change over to it. */
@@ -224,10 +206,6 @@ export class Deployer {
       return isUser ? { name, from: history, to: history } : [];
     });
   }
-}
-
-function namesOf({ functions }: Pick<BundleInfo, 'functions'>): string[] {
-  return [...new Set(functions.map(({ name }) => name))];
 }
 
 function mentions(text: string, name: string): boolean {

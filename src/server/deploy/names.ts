@@ -19,7 +19,7 @@ export function checkName(kind: 'app' | 'bundle', name: string, taken: readonly 
 }
 
 /** The nearest name to a file's or a folder's. */
-export function nameFrom(text: string): string {
+function nameFrom(text: string): string {
   return text
     .replace(/[^\w.-]+/g, '-')
     .slice(0, 64)
@@ -31,21 +31,10 @@ export function notFound(kind: 'app' | 'bundle', name: string, known: readonly s
   throw new ApiError('not-found', `There is no ${kind} ${JSON.stringify(name.slice(0, 80))}. ${hint}`);
 }
 
-/** `history` has the newest first. The default is the one before it. */
-export function findVersion<T extends { readonly version: number }>(
-  name: string,
-  history: readonly T[],
-  wanted?: number,
-): T {
-  const found = wanted === undefined ? history[1] : history.find(({ version }) => version === wanted);
-  if (found) return found;
-  const kept = history.map(({ version }) => version).join(', ');
-  throw new ApiError(
-    'not-found',
-    `${name} has no ${wanted === undefined ? 'earlier version' : `version ${wanted}`}. It has: ${kept}`,
-  );
-}
-
 export function nameOfFile(file: string): string {
   return nameFrom(path.parse(file).name);
+}
+
+export function nameOfProject(folder: string): string {
+  return nameFrom(path.basename(folder)) || 'functions';
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { languageOf } from '../../engine/planning.js';
 import type { Language } from '../api.js';
 import { versionOf } from '../deploy/apps.js';
-import { findVersion } from '../deploy/names.js';
+import { findVersion } from '../deploy/versions.js';
 import { ApiError } from '../errors.js';
 import { send, TEXT } from '../http/reply.js';
 import { spellSize } from '../limits.js';

@@ -141,7 +141,7 @@ const signature = z.object({ name: text, kind: z.enum(ALL_KINDS), signature: tex
 
 export const bundleInfo = version.extend({
   name: text,
-  source: z.enum(['upload', 'plugins']),
+  source: z.enum(['upload', 'plugins', 'project']),
   bytes: z.int(),
   sha256: text,
   functions: z.array(signature),

@@ -46,6 +46,12 @@ async function perform(job: Job, catalog: Catalog): Promise<string> {
     case 'load':
       for (const name of catalog.usersNames(ALL_KINDS)) catalog.findAll(name);
       return '';
+    case 'pack': {
+      const { packProject } = await import('../../catalog/bundle/pack.js');
+      const { bytes, notices } = await packProject(job.project, job);
+      for (const notice of notices) logger.warn(notice);
+      return Buffer.from(bytes).toString('base64');
+    }
     case 'functions':
       return JSON.stringify((await entriesIn(job.language, catalog)).map(functionEntry));
     case 'tables':

@@ -23,6 +23,8 @@ export interface SqlJob {
 export type Job =
   | SqlJob
   | { readonly kind: 'load' }
+  /** The reply is a bundle, in base64. */
+  | { readonly kind: 'pack'; readonly project: string; readonly functions: readonly string[] }
   | { readonly kind: 'tables' }
   | { readonly kind: 'functions'; readonly language: 'siddhiql' | 'sql' | 'el' };
 
