@@ -1,5 +1,8 @@
 import type { Definition } from '../sdk/index.js';
 import { delimitedFormats } from './csv/index.js';
+import { fileTransports } from './file/index.js';
+import { httpTransports } from './http/index.js';
+import { inMemoryTransports } from './in-memory.js';
 import { jsonFormats } from './json/index.js';
 import { lineFormats } from './lines.js';
 import { logSink } from './log.js';
@@ -7,6 +10,7 @@ import { mappings } from './mappings/index.js';
 import { parquetFormats } from './parquet/index.js';
 import { rdbmsStore } from './postgres/index.js';
 import { weblog } from './weblog.js';
+import { webSocketTransports } from './websocket/index.js';
 import { xmlFormats } from './xml/index.js';
 
 /** The built-in formats, sources and sinks. */
@@ -19,5 +23,9 @@ export const connectors: Definition[] = [
   weblog,
   ...mappings,
   logSink,
+  ...inMemoryTransports,
+  ...fileTransports,
+  ...httpTransports,
+  ...webSocketTransports,
   rdbmsStore,
 ];

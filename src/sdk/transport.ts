@@ -25,7 +25,7 @@ export interface ConnectionContext<Options = OptionsOf<OptionSpecs>> {
   readonly fields: readonly Field[];
   readonly options: Options;
   /** The mapping in use, with the media type of its payloads. */
-  readonly mapping: { readonly name: string; readonly contentType: string };
+  readonly mapping: { readonly name: string; readonly contentType: string; readonly options: OptionsOf<OptionSpecs> };
   readonly log: Logger;
   /** Aborted when a source is to stop, or when a stop no longer waits for a sink. */
   readonly signal: AbortSignal;

@@ -84,7 +84,7 @@ export function configureAll<D extends Source | Sink, Built>(
         stream,
         fields,
         options,
-        mapping: { name: mappingName, contentType },
+        mapping: { name: mappingName, contentType, options: mapping?.context.options ?? {} },
       };
       return build({ ...plan, id: count > 1 ? `${name}:${count}` : name, definition, context, mapping, title, redact });
     } catch (error) {
