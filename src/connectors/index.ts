@@ -4,9 +4,11 @@ import { fileTransports } from './file/index.js';
 import { httpTransports } from './http/index.js';
 import { inMemoryTransports } from './in-memory.js';
 import { jsonFormats } from './json/index.js';
+import { kafkaSink, kafkaSource } from './kafka/index.js';
 import { lineFormats } from './lines.js';
 import { logSink } from './log.js';
 import { mappings } from './mappings/index.js';
+import { mqttSink, mqttSource } from './mqtt/index.js';
 import { parquetFormats } from './parquet/index.js';
 import { rdbmsStore } from './postgres/index.js';
 import { weblog } from './weblog.js';
@@ -27,5 +29,9 @@ export const connectors: Definition[] = [
   ...fileTransports,
   ...httpTransports,
   ...webSocketTransports,
+  kafkaSource,
+  kafkaSink,
+  mqttSource,
+  mqttSink,
   rdbmsStore,
 ];

@@ -86,7 +86,7 @@ export interface App {
   readonly code: string;
   readonly timeUses: readonly TimeUse[];
   /** For a program that logs its input and replays it after a crash: keeps a `@store` from being written twice. */
-  readonly journal: Pick<StoreJournal, 'mark' | 'replayFrom' | 'endReplay' | 'release' | 'aside'>;
+  readonly journal: Pick<StoreJournal, 'mark' | 'replayFrom' | 'endReplay' | 'skipEvent' | 'release' | 'aside'>;
   /** The calls that hold state in common by name, such as a model that one trains and another applies. */
   readonly sharingCalls: ReadonlySet<CallSite>;
   /** What became of each part of the snapshot that it was compiled with, if any. */

@@ -124,6 +124,7 @@ test('a replay writes nothing twice, and reads what the first run read', async (
   visit(first, 'ab');
   const [restore, mark] = [first.app.snapshot(), first.app.journal.mark()];
   first.app.journal.release(mark);
+  first.app.journal.aside(() => first.app.query('from Pages select n'));
   expect(visit(first, 'acca')).toEqual([2, 1, 2, 3]);
 
   // The log holds two more events than the first run got to, and the second run is cut short as well.

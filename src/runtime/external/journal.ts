@@ -16,6 +16,8 @@ type Answer = { readonly number: number; readonly request: string } & (
 );
 
 const NOTE_VERSION = 1;
+/** More requests than any one event makes. */
+const MOST_REQUESTS = 2 ** 32;
 const NO_NOTE = new Uint8Array();
 /** With no replay to serve, receipts are dropped after about this many requests. */
 const RECEIPTS_KEPT = 1000;
@@ -72,6 +74,11 @@ export class StoreJournal {
     this.count = Math.max(this.count, this.lastRecorded);
     this.recorded.clear();
     this.replaying = false;
+  }
+
+  /** Says that an event is left out, in this run and in each later replay, although it may once have made writes. */
+  skipEvent(): void {
+    this.count += MOST_REQUESTS;
   }
 
   /** Says that no replay will start from before this mark. */

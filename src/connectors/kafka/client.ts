@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import type { ConnectionOptions } from 'node:tls';
+import type * as Kafka from '@platformatic/kafka';
+import { decompressZstd } from 'hyparquet-compressors';
+import { messageOf, requirePackage, UnavailableError } from '../../sdk/index.js';
+import { isTlsError } from '../tls-errors.js';
+import type { Cluster } from './options.js';
+
+export const kafka = requirePackage<typeof Kafka>('@platformatic/kafka', 1);
+
+/** Java's clients write Snappy in blocks, each after its length, behind a header that starts so. */
+const SNAPPY_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
+const SNAPPY_HEADER_LENGTH = 16;
+
+// The client reads only bare Snappy, and Zstandard only where Node has it.
+const { snappy, zstd } = kafka.compressionsAlgorithms;
+const decompressBlock = snappy.decompressSync;
+Object.assign(snappy, {
+  decompressSync(data: Buffer): Buffer {
+    if (!data.subarray(0, SNAPPY_MAGIC.length).equals(SNAPPY_MAGIC)) return decompressBlock(data);
+    const blocks: Buffer[] = [];
+    for (let at = SNAPPY_HEADER_LENGTH; at < data.length; at += 4 + data.readUInt32BE(at))
+      blocks.push(decompressBlock(data.subarray(at + 4, at + 4 + data.readUInt32BE(at))));
+    return Buffer.concat(blocks);
+  },
+});
+if (!zstd.available) Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(decompressZstd(data)) });
+
+export function clientOptions({ servers, config, login }: Cluster): Kafka.BaseOptions {
+  const mechanism = config['sasl.mechanism'];
+  const secure = config['security.protocol']?.endsWith('SSL');
+  return {
+    clientId: config['client.id'] ?? 'millrace',
+    bootstrapBrokers: [...servers],
+    requestTimeout: config['request.timeout.ms'] ?? 30_000,
+    autocreateTopics: true,
+    // These ride out a change of leader. For anything longer, the engine backs off and connects again.
+    retries: 5,
+    retryDelay: 100,
+    ...(secure && { tls: tlsOptions(config), tlsServerName: servers.every((server) => /[a-z]/i.test(server)) }),
+    ...(login && mechanism && { sasl: { mechanism, ...login } }),
+  };
+}
+
+function tlsOptions(config: Cluster['config']): ConnectionOptions {
+  const [trusted, own] = [config['ssl.truststore.location'], config['ssl.keystore.location']];
+  const passphrase = config['ssl.key.password'] ?? config['ssl.keystore.password'];
+  const identity = (path: string) =>
+    config['ssl.keystore.type'] === 'PKCS12'
+      ? { pfx: readFileSync(path) }
+      : { key: readPem(path), cert: readPem(path) };
+  return {
+    ...(trusted !== undefined && { ca: readPem(trusted) }),
+    ...(own !== undefined && identity(own)),
+    ...(passphrase !== undefined && { passphrase }),
+    ...(config['ssl.endpoint.identification.algorithm'] === '' && { checkServerIdentity: () => undefined }),
+  };
+}
+
+function readPem(path: string): string {
+  const text = readFileSync(path, 'latin1');
+  if (text.includes('-----BEGIN')) return text;
+  throw new Error(`${path} is not a PEM file. "keytool -list -rfc" prints the certificates of a Java store as one`);
+}
+
+/** The client nests its errors. These are all of them, innermost first. */
+export function causesOf(error: unknown): unknown[] {
+  const { errors = [], cause }: { errors?: unknown[]; cause?: unknown } = Object(error);
+  return [...[...errors, cause].filter(Boolean).flatMap(causesOf), error];
+}
+
+/** The name of the broker's error code, such as `OFFSET_OUT_OF_RANGE`. */
+export function codeOf(error: unknown): string {
+  return Reflect.get(Object(error), 'apiId') ?? '';
+}
+
+function isLasting(error: unknown): boolean {
+  return (
+    error instanceof kafka.AuthenticationError ||
+    error instanceof kafka.UnsupportedApiError ||
+    error instanceof kafka.UnsupportedCompressionError ||
+    /AUTHORIZATION|SASL|^INVALID_(TOPIC|SESSION|GROUP)|^INCONSISTENT_GROUP/.test(codeOf(error)) ||
+    isTlsError(error)
+  );
+}
+
+/** Waits for a call of the client, and says of a failure whether another attempt is worth it. */
+export async function ask<Result>(call: Promise<Result>): Promise<Result> {
+  try {
+    return await call;
+  } catch (error) {
+    const causes = causesOf(error);
+    const lasting = causes.find(isLasting);
+    throw lasting ? new Error(messageOf(lasting)) : new UnavailableError(messageOf(causes[0]).replace(/\.$/, ''));
+  }
+}
+
+/** Fetches what the cluster says of some topics, and closes the client if it cannot. */
+export async function connect(
+  client: Kafka.Base<Kafka.BaseOptions>,
+  topics: readonly string[],
+): Promise<Kafka.ClusterMetadata> {
+  try {
+    return await ask(client.metadata({ topics: [...topics], forceUpdate: true }));
+  } catch (error) {
+    await client.close().catch(() => {});
+    throw error;
+  }
+}
