@@ -1,7 +1,7 @@
-import { compile } from 'millrace';
 import { Decimal } from 'millrace/sdk';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { eventually, numbers, running, shopWith } from './servers/apps.js';
 import { startPostgres } from './servers/postgres.js';
 
 let postgres;
@@ -9,18 +9,6 @@ beforeAll(async () => {
   postgres = await startPostgres();
 });
 afterAll(() => postgres?.stop());
-
-const logger = { debug() {}, info() {}, warn() {}, error() {} };
-
-async function running(text, { before, ...options } = {}) {
-  const app = await compile(text, { logger, ...options });
-  onTestFinished(() => app.stop());
-  const errors = [];
-  app.onError(({ message }) => errors.push(message));
-  before?.(app);
-  await app.start();
-  return { app, errors };
-}
 
 test("it uses a table that exists, and sees other clients' changes", async () => {
   await postgres.sql(`CREATE SCHEMA shop;
@@ -139,3 +127,42 @@ test('a replay writes nothing twice, and reads what the first run read', async (
   last.app.journal.release(last.app.journal.mark());
   expect(await postgres.sql('SELECT FROM millrace_receipts WHERE writer = $1', [mark.writer])).toEqual([]);
 });
+
+test('a new version takes over with its tables, or is refused if a store does not open', async () => {
+  const text = (factor, more = '') => `define stream In (n int); @store(${postgres.store}) define table Scaled (n int);
+    from In select n * ${factor} as n insert into Scaled; ${more}`;
+  const { app } = await running(text(2));
+  app.input('In').send({ n: 1 });
+  await app.replace(text(3));
+  await expect(app.replace(text(4, `@store(${postgres.store}, table.name='scaled') define table Other (m int);`))).rejects.toThrow('has no column "m"');
+  app.input('In').send({ n: 1 });
+  expect(await postgres.sql('SELECT n FROM scaled ORDER BY n')).toEqual([{ n: 2 }, { n: 3 }]);
+});
+
+test('each write is made once when PostgreSQL and the server are killed, under run and under serve', async () => {
+  const flow = (name) => `define stream In (n int);
+    @store(${postgres.store}, table.name='${name}_log') define table Log (n int);
+    @store(${postgres.store}, table.name='${name}_sum') define table Sum (total long);
+    from In insert into Log;
+    from In select convert(n, 'long') as total update or insert into Sum set Sum.total = Sum.total + total on true;`;
+  const written = async (name) =>
+    (await postgres.sql(`SELECT count(*)::int AS rows, (SELECT total::int FROM ${name}_sum) FROM ${name}_log`))[0];
+  const reached = (name, count) => eventually(async () => expect((await written(name)).rows).toBeGreaterThan(count));
+  const events = numbers(0, 1500).map((n) => ({ n }));
+  const shop = shopWith({ 'app.siddhi': flow('ran'), 'in.jsonl': events.map((event) => JSON.stringify(event)).join('\n') });
+
+  let server = await shop.serve();
+  await server.ok('PUT /api/apps/flow', flow('served'));
+  const run = shop.start(['run', 'app.siddhi', '--input', 'In=in.jsonl']);
+  await reached('ran', 0);
+  server.open('POST /api/apps/flow/streams/In', events);
+  await reached('served', 0);
+  await postgres.restart();
+  await reached('served', (await written('served')).rows);
+  await server.stop('SIGKILL');
+  server = await shop.serve();
+  await eventually(() => server.ok('POST /api/apps/flow/query', 'from Sum select total'));
+
+  expect(await run.exit).toBe(0);
+  for (const name of ['ran', 'served']) expect(await written(name)).toEqual({ rows: 1500, total: (1500 * 1499) / 2 });
+}, 120_000);

@@ -169,7 +169,10 @@ export class Machine {
   private enter(number: number, index: number, describe: () => Partial<StoredError>): boolean {
     const objection = this.culprits.size > 0 ? objectionTo(index, this.culprits.get(number) ?? []) : undefined;
     if (objection === undefined) this.parts.pulse.at(number, index);
-    else this.setAside(objection, describe());
+    else {
+      this.parts.program.stores?.skipEvent();
+      this.setAside(objection, describe());
+    }
     return objection === undefined;
   }
 
