@@ -33,7 +33,11 @@ const app = (from, to) => `
   from In insert into Out;`;
 
 const node = (args, stderr = 'inherit') =>
-  spawn(process.execPath, args, { cwd: folder, env: { ...process.env, MILLRACE_TOKEN: folder }, stdio: ['ignore', 'ignore', stderr] });
+  spawn(process.execPath, args, {
+    cwd: folder,
+    env: { ...process.env, MILLRACE_TOKEN: folder },
+    stdio: ['ignore', 'ignore', stderr],
+  });
 
 const CONTENDERS = {
   bare: (from, to) => node([BARE, kafka.address, from, to]),
@@ -108,7 +112,10 @@ try {
   const rows = Object.entries(best).map(([name, { rate, latencies }]) => {
     const percentile = (share) => Number(latencies[Math.floor(latencies.length * share)].toFixed(1));
     const share = best.bare && { '% of bare': Math.round((100 * rate) / best.bare.rate) };
-    return [name, { 'records/s': Math.round(rate), ...share, 'median ms': percentile(0.5), 'p99 ms': percentile(0.99) }];
+    return [
+      name,
+      { 'records/s': Math.round(rate), ...share, 'median ms': percentile(0.5), 'p99 ms': percentile(0.99) },
+    ];
   });
   console.table(Object.fromEntries(rows));
 } finally {

@@ -27,7 +27,10 @@ const known = () => 1 + Math.floor(Math.random() * ROWS);
 const bare = (name, text, value) => () => client.query({ name, text, values: [value()] });
 
 const WORKLOADS = {
-  'join by key': [() => app.input('Finds').send({ k: known() }), bare('find', 'SELECT k, n FROM t WHERE k = $1', known)],
+  'join by key': [
+    () => app.input('Finds').send({ k: known() }),
+    bare('find', 'SELECT k, n FROM t WHERE k = $1', known),
+  ],
   insert: [() => app.input('Inserts').send({ k: fresh() }), bare('insert', 'INSERT INTO t VALUES ($1, 0)', fresh)],
   'update or insert': [
     () => app.input('Counts').send({ k: known() }),

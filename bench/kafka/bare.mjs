@@ -7,7 +7,7 @@ const client = { clientId: 'bare', bootstrapBrokers: [address] };
 const producer = new Producer(client);
 const consumer = new Consumer({ ...client, groupId: from, maxWaitTime: 300, maxBytes: 1 << 20 });
 
-let [batch, last, sending, committed] = [[], undefined, undefined, 0];
+let [batch, last, sending, committed] = [[], undefined, false, 0];
 
 async function sendAll() {
   while (batch.length > 0) {
@@ -19,7 +19,7 @@ async function sendAll() {
     committed = performance.now();
     upTo.commit();
   }
-  sending = undefined;
+  sending = false;
 }
 
 const stream = await consumer.consume({ topics: [from], mode: 'earliest', autocommit: false });
@@ -27,6 +27,7 @@ stream.on('data', (message) => {
   const { symbol, price, volume, sent } = JSON.parse(message.value).event;
   batch.push({ topic: to, value: Buffer.from(JSON.stringify({ event: { symbol, price, volume, sent } })) });
   last = message;
-  sending ??= new Promise(setImmediate).then(sendAll);
+  if (!sending) setImmediate(sendAll);
+  sending = true;
   if (batch.length >= MOST_AT_ONCE) stream.pause();
 });

@@ -12,14 +12,26 @@ const URL = 'jdbc:postgresql://127.0.0.1/db';
 const rdbms = (more, columns = 'n int') => `@store(type='rdbms', ${more}) define table T (${columns});`;
 
 test.each([
-  kafkaSource("threading.option='partition.wise', partition.no.list='0,1,', seq.enabled='false', is.binary.message='false'"),
-  configured('auto.offset.reset:latest, max.poll.records:10,fetch.max.wait.ms:5,enable.auto.commit:true,auto.commit.interval.ms:9'),
+  kafkaSource(
+    "threading.option='partition.wise', partition.no.list='0,1,', seq.enabled='false', is.binary.message='false'",
+  ),
+  configured(
+    'auto.offset.reset:latest, max.poll.records:10,fetch.max.wait.ms:5,enable.auto.commit:true,auto.commit.interval.ms:9',
+  ),
   configured('max.partition.fetch.bytes:9,receive.buffer.bytes:9,retry.backoff.ms:9,metadata.max.age.ms:9'),
-  configured('security.protocol:SASL_SSL,sasl.mechanism:PLAIN,sasl.jaas.config:Module required username="a" password="b,c:d";'),
+  configured(
+    'security.protocol:SASL_SSL,sasl.mechanism:PLAIN,sasl.jaas.config:Module required username="a" password="b,c:d";',
+  ),
   `@sink(${KAFKA}, topic='{{n}}', partition.no='{{n}}', optional.configuration='producer.type:async,batch.size:200') define stream S (n int);`,
-  mqtt('source', "topic='a/+/b, #', clean.session='true', quality.of.service='1', keep.alive='60', connection.timeout='30'"),
+  mqtt(
+    'source',
+    "topic='a/+/b, #', clean.session='true', quality.of.service='1', keep.alive='60', connection.timeout='30'",
+  ),
   mqtt('sink', "topic='a/{{n}}', clean.session='true', message.retain='false', quality.of.service='{{n}}'"),
-  rdbms(`jdbc.url='${URL}', jdbc.driver.name='org.postgresql.Driver', field.length='s:100', pool.properties='a:1'`, 's string'),
+  rdbms(
+    `jdbc.url='${URL}', jdbc.driver.name='org.postgresql.Driver', field.length='s:100', pool.properties='a:1'`,
+    's string',
+  ),
 ])("Siddhi's options compile: %s", async (text) => {
   await expect(compile(text)).resolves.toBeDefined();
 });
@@ -55,7 +67,9 @@ test('explain says which conditions a store tests', async () => {
       from S join T on T.n > m and T.n % 2 == 0 select n insert into A;
       from S delete T on T.n % 2 == 0;`,
   });
-  expect((await files.run('explain app.siddhi')).stdout).toMatch(/asks the store for the rows where .*n > .*m\n.*fetches all rows/s);
+  expect((await files.run('explain app.siddhi')).stdout).toMatch(
+    /asks the store for the rows where .*n > .*m\n.*fetches all rows/s,
+  );
 });
 
 /** A store that only takes inserts, and notes what it is asked. */
@@ -94,7 +108,9 @@ test('a store gets filters with values in them, and its rows are tested again', 
   const { kept, start } = listStore();
   (await start()).send(1, 2, 1, null);
   expect(kept.rows).toEqual([[1], [2], [null]]);
-  expect(kept.filters).toEqual([1, 2, 1].map((value) => ({ kind: 'compare', column: 0, operator: '==', type: 'long', value })));
+  expect(kept.filters).toEqual(
+    [1, 2, 1].map((value) => ({ kind: 'compare', column: 0, operator: '==', type: 'long', value })),
+  );
 });
 
 test('a replay that leaves an event out loses none of the writes after it', async () => {

@@ -9,7 +9,13 @@ beforeAll(async () => {
 });
 afterAll(() => kafka?.stop());
 
-const client = () => ({ clientId: 'test', bootstrapBrokers: [kafka.address], autocreateTopics: true, retries: 20, retryDelay: 200 });
+const client = () => ({
+  clientId: 'test',
+  bootstrapBrokers: [kafka.address],
+  autocreateTopics: true,
+  retries: 20,
+  retryDelay: 200,
+});
 
 async function produce(topic, values, more = (n) => ({ partition: n })) {
   const producer = new Producer({ ...client(), serializers: stringSerializers });
@@ -20,14 +26,17 @@ async function produce(topic, values, more = (n) => ({ partition: n })) {
 
 async function committed(groupId, topic, partitions = [0]) {
   const consumer = new Consumer({ ...client(), groupId });
-  const offsets = await consumer.listCommittedOffsets({ topics: [{ topic, partitions }] }).finally(() => consumer.close());
+  const offsets = await consumer
+    .listCommittedOffsets({ topics: [{ topic, partitions }] })
+    .finally(() => consumer.close());
   return offsets.get(topic).reduce((sum, offset) => sum + Number(offset), 0);
 }
 
 const from = (topics, more = '', map = '') =>
   `@source(type='kafka', bootstrap.servers='${kafka.address}', topic.list='${topics}', group.id='${topics}',
     threading.option='single.thread' ${more}, @map(type='json' ${map}))`;
-const to = (topic, more = '') => `@sink(type='kafka', bootstrap.servers='${kafka.address}', topic='${topic}' ${more}, @map(type='json'))`;
+const to = (topic, more = '') =>
+  `@sink(type='kafka', bootstrap.servers='${kafka.address}', topic='${topic}' ${more}, @map(type='json'))`;
 
 /** Reads a topic with an app. `seen` gathers the values of n. */
 const reading = (topic, more) => running(`${from(topic, more)} define stream In (n int);`);
@@ -41,10 +50,16 @@ test.each(['gzip', 'snappy', 'lz4', 'zstd'])("it reads what Kafka's own code has
 
 test('keys, topics and partitions come from events, and a record that is refused is an error record', async () => {
   await kafka.createTopic('keyed', 3, { 'max.message.bytes': '2000' });
-  const { app, errors } = await running(`${to('{{topic}}', ", key='{{key}}', optional.configuration='linger.ms:5,acks:all'")}
+  const { app, errors } =
+    await running(`${to('{{topic}}', ", key='{{key}}', optional.configuration='linger.ms:5,acks:all'")}
     define stream Out (topic string, key string, n int, text string);
     ${to('keyed', ", partition.no='{{n}}'")} define stream Placed (n int);`);
-  const events = numbers(0, 40).map((n) => ({ topic: n === 7 ? 'no good' : 'keyed', key: `k${n}`, n, text: n === 9 ? 'x'.repeat(3000) : '' }));
+  const events = numbers(0, 40).map((n) => ({
+    topic: n === 7 ? 'no good' : 'keyed',
+    key: `k${n}`,
+    n,
+    text: n === 9 ? 'x'.repeat(3000) : '',
+  }));
   app.input('Out').sendBatch(events);
   app.input('Placed').send({ n: 3 });
   await app.connections.delivered();
@@ -65,7 +80,8 @@ test('keys, topics and partitions come from events, and a record that is refused
 test('a group shares its partitions, and goes on from what it has committed', async () => {
   await kafka.createTopic('shared', 2);
   const readers = [await reading('shared'), await reading('shared')];
-  const group = () => kafka.administer((admin) => admin.describeGroups({ groups: ['shared'] })).then((all) => all.get('shared'));
+  const group = () =>
+    kafka.administer((admin) => admin.describeGroups({ groups: ['shared'] })).then((all) => all.get('shared'));
   await eventually(async () => expect(await group()).toMatchObject({ state: 'Stable', members: { size: 2 } }));
   await produce('shared', numbers(0, 10));
   await eventually(() => expect(readers.map(({ seen }) => seen.length)).toEqual([5, 5]));
@@ -81,7 +97,12 @@ test('a group shares its partitions, and goes on from what it has committed', as
 
 test('a reader of committed records passes over aborted ones and tombstones', async () => {
   await kafka.createTopic('orders');
-  const producer = new Producer({ ...client(), idempotent: true, transactionalId: 'till', serializers: stringSerializers });
+  const producer = new Producer({
+    ...client(),
+    idempotent: true,
+    transactionalId: 'till',
+    serializers: stringSerializers,
+  });
   onTestFinished(() => producer.close());
   for (const n of numbers(0, 5)) {
     const transaction = await producer.beginTransaction();
@@ -99,13 +120,21 @@ test('records that Kafka deleted before they were read are reported', async () =
   await eventually(() => expect(first.seen).toEqual([0]));
   await first.app.stop();
   await produce('expiring', [1, 2, 3]);
-  await kafka.administer((admin) => admin.deleteRecords({ topics: [{ name: 'expiring', partitions: [{ partition: 0, offset: 3n }] }] }));
+  await kafka.administer((admin) =>
+    admin.deleteRecords({ topics: [{ name: 'expiring', partitions: [{ partition: 0, offset: 3n }] }] }),
+  );
   const { seen, errors } = await reading('expiring');
-  await eventually(() => expect([seen, errors]).toEqual([[3], [expect.stringMatching(/no longer has offset 1 .* goes on from 3/)]]));
+  await eventually(() =>
+    expect([seen, errors]).toEqual([[3], [expect.stringMatching(/no longer has offset 1 .* goes on from 3/)]]),
+  );
 });
 
 describe('with TLS and SASL', () => {
-  function secured(mechanism, password, trust = `,ssl.truststore.type:PEM,ssl.truststore.location:${kafka.secure.certificate}`) {
+  function secured(
+    mechanism,
+    password,
+    trust = `,ssl.truststore.type:PEM,ssl.truststore.location:${kafka.secure.certificate}`,
+  ) {
     const login = `sasl.jaas.config:org.apache.kafka.common.security.LoginModule required username="mill" password="${password}";`;
     const both = `type='kafka', bootstrap.servers='${kafka.secure.address}',
       optional.configuration='security.protocol:SASL_SSL,sasl.mechanism:${mechanism},${login}${trust}'`;
@@ -143,7 +172,8 @@ test('nothing is lost when the broker and the server are killed, under run and u
   for (const name of names) await kafka.createTopic(`in-${name}`, 3);
   const feed = (values) => Promise.all(names.map((name) => produce(`in-${name}`, values)));
   const outputs = await Promise.all(names.map((name) => reading(`out-${name}`)));
-  const arrived = (count) => eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).toEqual([true, true, true]));
+  const arrived = (count) =>
+    eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).toEqual([true, true, true]));
 
   const runs = ['app.siddhi', 'copy.yaml'].map((file) => shop.start(['run', file]));
   let server = await shop.serve();
@@ -158,7 +188,10 @@ test('nothing is lost when the broker and the server are killed, under run and u
   server = await shop.serve();
   await arrived(21_000);
 
-  const counted = await server.ok('POST /api/apps/flow/query', 'from Seen select count() as all, distinctCount(n) as different');
+  const counted = await server.ok(
+    'POST /api/apps/flow/query',
+    'from Seen select count() as all, distinctCount(n) as different',
+  );
   expect(counted).toEqual([{ all: 21_000, different: 21_000 }]);
   for (const { child } of runs) child.kill('SIGTERM');
   await Promise.all([server.stop(), ...runs.map(({ exit }) => exit)]);

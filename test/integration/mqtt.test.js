@@ -1,5 +1,5 @@
-import mqtt from 'mqtt';
 import { sink } from 'millrace/sdk';
+import mqtt from 'mqtt';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually, isEach, numbers, running, shopWith } from './servers/apps.js';
 import { startMosquitto } from './servers/mosquitto.js';
@@ -23,7 +23,8 @@ const reading = (topic, more) => running(`${end('source', topic, more)} define s
 test.each([0, 1, 2])('events go out and come back in order at QoS %i', async (qos) => {
   const quality = `, quality.of.service='${qos}'`;
   const map = ", @map(type='json', @attributes(n='$.event.n', topic='trp:topic'))";
-  const { app, events, errors } = await running(`${end('sink', `q${qos}/{{room}}/t`, quality)} define stream Out (room string, n int);
+  const { app, events, errors } =
+    await running(`${end('sink', `q${qos}/{{room}}/t`, quality)} define stream Out (room string, n int);
     ${end('source', `q${qos}/+/t, other/#`, quality + map)} define stream In (n int, topic string);`);
   app.input('Out').send({ room: '#', n: -1 });
   for (const n of numbers(0, 1500)) app.input('Out').send({ room: `r${n % 2}`, n });
@@ -43,8 +44,13 @@ test('what is published while an app is stopped waits for it, and what it has ha
 });
 
 test('a message is acknowledged only once its results have been delivered', async () => {
-  const stuck = sink({ name: 'stuck', write: ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', reject)) });
-  const first = await running(`${end('source', 'held')} @sink(type='stuck') define stream In (n int);`, { functions: [stuck] });
+  const stuck = sink({
+    name: 'stuck',
+    write: ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', reject)),
+  });
+  const first = await running(`${end('source', 'held')} @sink(type='stuck') define stream In (n int);`, {
+    functions: [stuck],
+  });
   await publish('held', [1, 2]);
   await eventually(() => expect(first.seen).toEqual([1, 2]));
   // It has the same id, so it takes the session over.
@@ -78,7 +84,8 @@ test('nothing is lost when the broker restarts and the server is killed, under r
   - sink: { type: mqtt, options: { url: "${mosquitto.url}", topic: out/copy } }`,
   });
   const outputs = await Promise.all(['run', 'copy', 'once', 'often'].map((name) => reading(`out/${name}`)));
-  const arrived = (count) => eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).not.toContain(false));
+  const arrived = (count) =>
+    eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).not.toContain(false));
 
   // It is retained, so each gets it when it has subscribed.
   await publish('in', [0], { qos: 2, retain: true });

@@ -134,7 +134,9 @@ test('a new version takes over with its tables, or is refused if a store does no
   const { app } = await running(text(2));
   app.input('In').send({ n: 1 });
   await app.replace(text(3));
-  await expect(app.replace(text(4, `@store(${postgres.store}, table.name='scaled') define table Other (m int);`))).rejects.toThrow('has no column "m"');
+  await expect(
+    app.replace(text(4, `@store(${postgres.store}, table.name='scaled') define table Other (m int);`)),
+  ).rejects.toThrow('has no column "m"');
   app.input('In').send({ n: 1 });
   expect(await postgres.sql('SELECT n FROM scaled ORDER BY n')).toEqual([{ n: 2 }, { n: 3 }]);
 });
@@ -149,7 +151,10 @@ test('each write is made once when PostgreSQL and the server are killed, under r
     (await postgres.sql(`SELECT count(*)::int AS rows, (SELECT total::int FROM ${name}_sum) FROM ${name}_log`))[0];
   const reached = (name, count) => eventually(async () => expect((await written(name)).rows).toBeGreaterThan(count));
   const events = numbers(0, 1500).map((n) => ({ n }));
-  const shop = shopWith({ 'app.siddhi': flow('ran'), 'in.jsonl': events.map((event) => JSON.stringify(event)).join('\n') });
+  const shop = shopWith({
+    'app.siddhi': flow('ran'),
+    'in.jsonl': events.map((event) => JSON.stringify(event)).join('\n'),
+  });
 
   let server = await shop.serve();
   await server.ok('PUT /api/apps/flow', flow('served'));
