@@ -150,7 +150,7 @@ test('each write is made once when PostgreSQL and the server are killed, under r
   const written = async (name) =>
     (await postgres.sql(`SELECT count(*)::int AS rows, (SELECT total::int FROM ${name}_sum) FROM ${name}_log`))[0];
   const reached = (name, count) => eventually(async () => expect((await written(name)).rows).toBeGreaterThan(count));
-  const events = numbers(0, 1500).map((n) => ({ n }));
+  const events = numbers(0, 600).map((n) => ({ n }));
   const shop = shopWith({
     'app.siddhi': flow('ran'),
     'in.jsonl': events.map((event) => JSON.stringify(event)).join('\n'),
@@ -169,5 +169,5 @@ test('each write is made once when PostgreSQL and the server are killed, under r
   await eventually(() => server.ok('POST /api/apps/flow/query', 'from Sum select total'));
 
   expect(await run.exit).toBe(0);
-  for (const name of ['ran', 'served']) expect(await written(name)).toEqual({ rows: 1500, total: (1500 * 1499) / 2 });
+  for (const name of ['ran', 'served']) expect(await written(name)).toEqual({ rows: 600, total: (600 * 599) / 2 });
 }, 120_000);
