@@ -117,7 +117,7 @@ test('SQL over TLS prints what it prints locally', async () => {
   const script = `CREATE TABLE t AS SELECT 9007199254740993 AS l, CAST(1.5 AS DECIMAL(30,2)) AS d, 0.1 + 0.2 AS x, '' AS s;
     SELECT *, DATE '2020-01-02' AS day, TIMESTAMP '2020-01-02 03:04:05' AS ts, array(1e0 / 3, NULL) AS a, NULL AS z,
       map('k', 1) AS m, named_struct('b', true) AS o, CAST('é' AS BINARY) AS y, CAST(0.1 AS FLOAT) AS f FROM t;
-    SELECT l FROM t WHERE false; DROP TABLE t; SELECT nothing`;
+    SELECT l FROM t WHERE false; EXPLAIN SELECT 1; DROP TABLE t; SELECT nothing`;
   const local = await shop.run(['sql', script, '-f', 'csv']);
   expect(local.stdout).toContain('9007199254740993,1.50');
   const trusting = { ...env, NODE_EXTRA_CA_CERTS: shop.path('cert.pem') };

@@ -31,7 +31,7 @@ export async function list(flags: ShowFlags): Promise<void> {
         version,
         status.state,
         status.errorRecords,
-        when(deployedAt),
+        version > 0 ? when(deployedAt) : 'unknown',
       ]),
     ),
     table(

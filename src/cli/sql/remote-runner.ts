@@ -1,6 +1,7 @@
 import { builtIns } from '../../catalog/built-ins.js';
 import { ValueReader } from '../../connectors/values/read.js';
 import { fieldOf } from '../../engine/database/schema.js';
+import { parseScript } from '../../languages/sql/index.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { type Batch, batchOf } from '../../plan/relational/table-source.js';
@@ -45,11 +46,11 @@ export class RemoteRunner implements ScriptRunner {
     }
 
     try {
-      while (frame) {
+      for (const statement of parseScript(source)) {
+        if (!frame) break;
         if ('columns' in frame) {
           const columns = frame.columns.map(({ name, type }) => fieldOf(name, type));
-          const result = { columns, batches: batchesOf(columns) };
-          yield await this.writer.write(result);
+          yield await this.writer.write({ columns, batches: batchesOf(columns) }, statement);
         } else {
           if ('message' in frame) printMessage(frame.message);
           frame = await next();

@@ -25,7 +25,7 @@ export class Runner implements ScriptRunner {
 
   constructor(
     private readonly database: OpenDatabase,
-    private readonly flags: OutputFlags,
+    flags: OutputFlags,
   ) {
     this.writer = new ResultWriter(database.session.given, flags);
   }
@@ -37,12 +37,9 @@ export class Runner implements ScriptRunner {
   /** Gives the number of rows, for a statement that has any columns. */
   async run(source: Source, statement: Statement, signal: AbortSignal): Promise<number | undefined> {
     const running = await this.database.start(source, statement, { signal });
-    const { format, output } = this.flags;
     try {
       if (running.message !== undefined) printMessage(running.message);
-      else if (statement.kind === 'explain' && (format ?? 'table') === 'table' && output === undefined)
-        writeFully(STDOUT, `${printable(running.plan?.() ?? '')}\n`);
-      else return await this.writer.write(running);
+      else return await this.writer.write(running, statement);
       return undefined;
     } finally {
       running.end();
@@ -64,7 +61,15 @@ export class ResultWriter {
     });
   }
 
-  async write({ columns, batches }: Result): Promise<number> {
+  /** Gives the number of rows. A plan is printed as it is, unless a format or a file is asked for. */
+  async write(result: Result, statement?: Statement): Promise<number | undefined> {
+    const { format = 'table', output } = this.flags;
+    if (statement?.kind !== 'explain' || format !== 'table' || output !== undefined) return this.writeRows(result);
+    for await (const { columns } of result.batches) writeFully(STDOUT, `${printable(String(columns[0]?.[0]))}\n`);
+    return undefined;
+  }
+
+  private async writeRows({ columns, batches }: Result): Promise<number> {
     const { outputs } = this;
     const path = this.flags.output ?? STANDARD;
     const makeRow = rowMaker(columns);

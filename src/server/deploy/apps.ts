@@ -77,7 +77,7 @@ export class Apps {
     if (host) return host;
     const problem = this.unreadable.get(name);
     if (problem === undefined) return notFound('app', name, this.names());
-    throw new ApiError('damaged', `${name} cannot be opened: ${problem}. Restore its folder, or remove the app`);
+    throw new ApiError('damaged', `${name} cannot be opened: ${problem}`);
   }
 
   /** Undefined if the name is free. */

@@ -1,5 +1,6 @@
 // The process in which a server runs SQL and loads bundles. It takes one job at a time.
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { ALL_KINDS, type Catalog, type Entry } from '../../catalog/catalog.js';
@@ -13,7 +14,11 @@ import { failureOf } from '../errors.js';
 import type { Job, Order, Report, Setup } from './protocol.js';
 import { columnsOf, runScript } from './script.js';
 
-const { folder, bundles, memory }: Setup = JSON.parse(process.argv[2] ?? '');
+/** For buffers and for the threads that read large tables, in bytes. */
+const BESIDE_HEAP = 2 ** 30;
+const MOST_WORKERS = 8;
+
+const { folder, bundles, heap }: Setup = JSON.parse(process.argv[2] ?? '');
 const report = (message: Report): void => void process.send?.(message);
 const logAt = (level: LogLevel) => (message: string) => report({ kind: 'log', level, message });
 const logger: Logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
@@ -21,7 +26,8 @@ let loaded: Catalog | undefined;
 
 // A signal to the whole process group is for the server, which lets queries finish.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
-new Worker(new URL('./orphan-watch.js', import.meta.url), { workerData: process.ppid }).unref();
+const workerData = { server: process.ppid, memory: heap + BESIDE_HEAP };
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData }).unref();
 process.on('disconnect', () => process.exit());
 process.on('message', (order: Order) => order.kind !== 'more' && serve(order));
 
@@ -66,7 +72,8 @@ async function perform(job: Job, catalog: Catalog): Promise<string> {
 /** Each request has a database of its own, so that its temporary functions are no other client's. */
 async function withDatabase(catalog: Catalog, work: (database: OpenDatabase) => Promise<string>): Promise<string> {
   const { warehouse, tables, temp } = folder;
-  const database = new OpenDatabase({ catalog, logger, memory, warehouse, confineTo: tables, tempFolder: temp });
+  const limits = { memory: heap / 4, workers: Math.min(availableParallelism(), MOST_WORKERS) };
+  const database = new OpenDatabase({ catalog, logger, ...limits, warehouse, confineTo: tables, tempFolder: temp });
   return work(database).finally(() => database.close());
 }
 

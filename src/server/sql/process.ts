@@ -17,7 +17,7 @@ export class SqlProcess {
     { folder, limits, log }: Surroundings,
     readonly bundles: readonly string[],
   ) {
-    const setup: Setup = { folder, bundles, memory: limits.queryMemory / 4 };
+    const setup: Setup = { folder, bundles, heap: limits.queryMemory };
     this.child = fork(new URL('./main.js', import.meta.url), [JSON.stringify(setup)], {
       cwd: folder.tables,
       execArgv: [`--max-old-space-size=${Math.ceil(limits.queryMemory / 2 ** 20)}`],
@@ -33,8 +33,8 @@ export class SqlProcess {
     this.child.on('error', (error) => this.end(new ApiError('unavailable', `SQL cannot run: ${reasonOf(error)}`)));
     this.child.on('exit', (code, signal) => {
       const cause =
-        signal === 'SIGABRT'
-          ? `ran out of its ${spellSize(limits.queryMemory)} of memory`
+        signal === 'SIGABRT' || signal === 'SIGKILL'
+          ? `ended with ${signal}, as it does when it needs more than its ${spellSize(limits.queryMemory)} of memory`
           : `ended with ${signal ?? `the exit code ${code}`}. What it printed is in the server's log`;
       this.end(new ApiError('invalid', `The process that ran the functions ${cause}`));
     });

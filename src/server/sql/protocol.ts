@@ -6,8 +6,8 @@ import type { DataFolder } from '../folder/data-folder.js';
 export interface Setup {
   readonly folder: DataFolder;
   readonly bundles: readonly string[];
-  /** The bytes that a query may hold before it spills. */
-  readonly memory: number;
+  /** The limit of its heap, in bytes. */
+  readonly heap: number;
 }
 
 export interface SqlJob {
