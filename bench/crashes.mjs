@@ -76,7 +76,8 @@ async function verify(server) {
     const events = before.find(({ client }) => client === id)?.events ?? 0;
     assert.ok([0, BATCH].includes(events - acknowledged), `${acknowledged} were acknowledged, but ${events} counted`);
   }
-  await Promise.all(clients.map((client) => sendNext(server, client)));
+  // The retries, and then a batch that is surely new to the version that runs.
+  for (let turn = 0; turn < 2; turn++) await Promise.all(clients.map((client) => sendNext(server, client)));
   const sumTo = (n) => (n * (n + 1)) / 2;
   assert.deepEqual(
     await rows(server, 'from Totals select * order by client'),
