@@ -67,12 +67,14 @@ async function ingest(servers) {
 }
 
 async function replace({ millrace: server }) {
-  const deploy = (selected) => server.call('PUT /api/apps/replace', textOf(ROWS, selected) + COUNTING);
+  let edition = 0;
+  const deploy = (selected) => server.call('PUT /api/apps/replace', `${textOf(ROWS, selected)} ${COUNTING} -- ${edition++}`);
   await deploy('max(price)');
   for (let sent = 0; sent < ROWS; sent += 10_000)
     await server.call('POST /api/apps/replace/streams/Trades', batchOf(10_000));
   let isOver = false;
   const loading = load(server, 'replace', batchOf(100), () => isOver);
+  loading.catch(() => {});
   const pauses = { kept: [], rebuilt: [] };
   for (const selected of ['max(price)', 'sum(volume)', 'sum(volume)', 'min(price)', 'min(price)', 'max(price)']) {
     await sleep(200);
@@ -95,6 +97,9 @@ await inScratchFolder(async (folder) => {
     const asked = process.argv.slice(2);
     for (const [name, measure] of Object.entries({ ingest, replace }))
       if (asked.length === 0 || asked.includes(name)) await measure({ millrace, bare });
+  } catch (error) {
+    console.error(processes[0].log());
+    throw error;
   } finally {
     await Promise.all(processes.map(({ stop }) => stop()));
   }

@@ -55,14 +55,13 @@ export interface Failure {
   readonly details: HostErrorDetails;
 }
 
-export type Reply = {
-  readonly kind: 'reply';
+export interface Reply {
   readonly id: number;
   readonly value?: unknown;
   readonly failure?: Failure;
-};
+}
 
-/** What a worker says unasked. */
+/** What a worker says unasked. Calls and replies travel in arrays, and these alone. */
 export type Notice =
   | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string }
   | { readonly kind: 'deployment'; readonly deployment: Deployment }

@@ -15,3 +15,11 @@ export function oneAtATime(): <T>(task: () => Promise<T>) => Promise<T> {
     return result;
   };
 }
+
+/** Gathers items until `schedule` calls back, and sends them together: a message costs far more than its size does. */
+export function batching<T>(schedule: (flush: () => void) => void, send: (items: T[]) => void): (item: T) => void {
+  const items: T[] = [];
+  return (item) => {
+    if (items.push(item) === 1) schedule(() => send(items.splice(0)));
+  };
+}

@@ -7,7 +7,7 @@ import { messageOf } from '../../sdk/index.js';
 import { HostError, type HostOptions, type Limits } from '../api.js';
 import { LAST_WORDS_LENGTH, type LastWords, readLastWords } from '../last-words.js';
 import type { Call, Calls, Notice, Reply, WorkerSettings } from '../protocol.js';
-import { within } from '../waiting.js';
+import { batching, within } from '../waiting.js';
 
 /** V8 collects harder as it nears its limit, so that must lie below the one on the whole process. */
 const HEAP_SHARE = 0.75;
@@ -37,6 +37,11 @@ export class WorkerProcess {
   readonly ended: Promise<Ending>;
   private readonly child: ChildProcess;
   private readonly calls = new Map<number, { resolve(value: never): void; reject(error: HostError): void }>();
+  // If the channel has closed, the end of the process rejects the calls.
+  private readonly post = batching<Call>(
+    setImmediate,
+    (calls) => this.child.connected && this.child.send(calls, () => {}),
+  );
   private lastId = 0;
   private isOutOfMemory = false;
   private refusal: HostError | undefined;
@@ -58,9 +63,10 @@ export class WorkerProcess {
     });
     this.relay(this.child.stdout, 'info');
     this.relay(this.child.stderr, 'warn');
-    this.child.on('message', (message: Notice | Reply) =>
-      message?.kind === 'reply' ? this.settle(message) : onNotice(message),
-    );
+    this.child.on('message', (message: Notice | Reply[]) => {
+      if (Array.isArray(message)) for (const reply of message) this.settle(reply);
+      else onNotice(message);
+    });
     this.ended = this.awaitEnd(lastWords);
   }
 
@@ -72,8 +78,7 @@ export class WorkerProcess {
     return new Promise((resolve, reject) => {
       if (this.refusal) throw this.refusal;
       const id = ++this.lastId;
-      // If the channel has closed, the end of the process rejects the call.
-      if (this.child.connected) this.child.send({ id, method, args } satisfies Call, () => {});
+      this.post({ id, method, args });
       this.calls.set(id, { resolve, reject });
     });
   }

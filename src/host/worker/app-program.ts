@@ -1,14 +1,13 @@
 import { guessOrList } from '../../catalog/suggest.js';
-import { objectOf } from '../../connectors/json/infer.js';
-import { ValueReader } from '../../connectors/values/read.js';
 import { rowToJson } from '../../connectors/values/write.js';
 import type { App, ReplaceOptions } from '../../engine/api.js';
 import { compile } from '../../engine/compile.js';
 import { planOnDemand } from '../../languages/siddhiql/index.js';
 import { callsOfApp } from '../../plan/contents.js';
 import { type ErrorRecord, ProcessingError } from '../../runtime/error-record.js';
-import { type Field, isPlainObject } from '../../sdk/index.js';
+import { isPlainObject } from '../../sdk/index.js';
 import { HostError, type StreamSchema } from '../api.js';
+import { eventReader } from './event-reader.js';
 import { asHostError } from './failure.js';
 import type { Counts, Handover, Inlet, Loaded, Program, Surroundings } from './program.js';
 
@@ -171,10 +170,4 @@ export class AppProgram implements Program {
       isWhole: (value) => isPlainObject(value) && fields.every(({ name }) => Object.hasOwn(value, name)),
     };
   }
-}
-
-/** As a record of a JSON file, but with nothing learnt from earlier ones, which a replay may not see. */
-function eventReader(fields: readonly Field[]): (value: unknown) => unknown[] {
-  const valuesOf = new ValueReader({ decimal: '.', 'date-order': 'ymd' }).members(fields);
-  return (value) => valuesOf(objectOf(value));
 }

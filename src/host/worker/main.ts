@@ -5,6 +5,7 @@ import { userFrames } from '../../catalog/stack.js';
 import { type LogLevel, messageOf } from '../../sdk/index.js';
 import type { ReplaceReport } from '../api.js';
 import type { Call, Calls, Notice, Reply, WorkerSettings } from '../protocol.js';
+import { batching } from '../waiting.js';
 import { asHostError } from './failure.js';
 import { lockFolder } from './lock.js';
 import { Pulse } from './pulse.js';
@@ -20,7 +21,7 @@ const REPORT_INTERVAL = 1000;
 const settings: WorkerSettings = JSON.parse(process.argv[2] as string);
 const pulse = new Pulse();
 const post = process.send?.bind(process);
-const notify = (message: Notice | Reply) => new Promise<void>((resolve) => post?.(message, () => resolve()));
+const notify = (message: Notice | Reply[]) => new Promise<void>((resolve) => post?.(message, () => resolve()));
 const writer = (level: LogLevel) => (message: string) => void notify({ kind: 'log', level, message: String(message) });
 const logger = { debug: writer('debug'), info: writer('info'), warn: writer('warn'), error: writer('error') };
 const worker: Worker = { ...settings, pulse, logger, notify };
@@ -83,15 +84,19 @@ const handlers: Handlers = {
   stop: () => service.stop(),
 };
 
-process.on('message', async ({ id, method, args }: Call) => {
+const reply = batching<Reply>(process.nextTick, notify);
+
+async function answer({ id, method, args }: Call): Promise<void> {
   try {
     const value = await (handlers[method] as (...args: readonly unknown[]) => unknown)(...args);
-    void notify({ kind: 'reply', id, value });
+    reply({ id, value });
   } catch (error) {
     const { code, message, details } = asHostError(error, 'invalid');
-    void notify({ kind: 'reply', id, failure: { code, message, details } });
+    reply({ id, failure: { code, message, details } });
   }
-});
+}
+
+process.on('message', (calls: Call[]) => calls.forEach(answer));
 
 let isFailing = false;
 // No event is half processed now. A checkpoint keeps the one that caused this from being replayed, and causing it again.
