@@ -15,7 +15,8 @@ export interface Provenance {
   readonly line: number | undefined;
 }
 
-export type FlowError = PipelineErrorRecord & Pick<Provenance, 'file' | 'line'>;
+/** `isOriginal` says that the input is the record as the origin made it, and not as the stage got it. */
+export type FlowError = PipelineErrorRecord & Pick<Provenance, 'file' | 'line'> & { readonly isOriginal?: boolean };
 
 /** Thrown through all the stages by `onError: stop`. */
 export class Halt extends ProcessingError {

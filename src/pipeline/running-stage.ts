@@ -172,7 +172,7 @@ export class RunningStage implements StageContext {
     this.errors++;
     const { json, original = json === undefined ? undefined : (parseJson(json, false) as Value) } = this.flow.current;
     const value = original === undefined ? record?.value : original;
-    const described = this.describe(error, value);
+    const described = { ...this.describe(error, value), isOriginal: original !== undefined };
     if (this.policy.onError === 'stop') this.flow.stop(described);
     if (this.errorLane.readers.length === 0 || described.input === undefined) {
       this.flow.report(described);

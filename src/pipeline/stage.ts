@@ -1,5 +1,6 @@
 import type { PipelineRecord } from '../library/el/record/index.js';
 import type { Clock } from '../runtime/clock.js';
+import type { Codec } from '../runtime/packing.js';
 import type { Awaitable } from '../sdk/index.js';
 import type { Shape } from './settings/shape.js';
 
@@ -21,7 +22,18 @@ export interface StageContext {
   hold(record?: PipelineRecord): Resume;
 }
 
+/** What a stage remembers between records, for a server's checkpoints and replacements. */
+export interface StageState {
+  /** Saved state is loaded only by a stage with the same. */
+  readonly signature: string;
+  /** Gives plain data and records, or undefined while there is nothing to remember. */
+  save(): unknown;
+  load(saved: never): void;
+  readonly codec?: Codec;
+}
+
 export interface Processor {
+  readonly state?: StageState;
   /** Must emit the record, drop it, hold it or throw. Whatever it throws makes an error record. */
   process(record: PipelineRecord): void;
   /** Runs when the input ends, before the same call on later stages. */

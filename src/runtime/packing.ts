@@ -4,8 +4,14 @@ import { Event, WindowRow } from './event.js';
 /** Stands for a value whose class the serialiser would lose. A plain object with a `$` of its own is wrapped too. */
 type Wrapped =
   | { readonly $: 'decimal'; readonly value: string }
-  | { readonly $: 'multiset' | 'object'; value: unknown }
+  | { readonly $: 'multiset' | 'object' | 'other'; value: unknown }
   | { readonly $: 'row' | 'event'; value: unknown };
+
+/** For instances of further classes. `save` gives undefined for one that it does not know. */
+export interface Codec {
+  save(value: object): unknown[] | undefined;
+  load(saved: unknown[]): unknown;
+}
 
 type SavedEvent = [time: number, values: unknown[], expired: boolean, ticket: number, counts: boolean];
 
@@ -62,9 +68,9 @@ function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy:
 }
 
 /** Turns state into what the structured-clone serialiser keeps whole, or throws if a part of it would be lost. */
-export function pack(state: unknown): unknown {
+export function pack(state: unknown, codec?: Codec): unknown {
   return copier((value, copy, remember) => {
-    const wrap = ($: 'multiset' | 'object' | 'row' | 'event', contents: unknown): Wrapped => {
+    const wrap = ($: 'multiset' | 'object' | 'other' | 'row' | 'event', contents: unknown): Wrapped => {
       const wrapped = remember({ $, value: null as unknown });
       wrapped.value = copy(contents);
       return wrapped;
@@ -81,6 +87,8 @@ export function pack(state: unknown): unknown {
       const saved: SavedEvent = [value.time, value.values, value.expired, value.ticket, value.counts];
       return wrap(value instanceof WindowRow ? 'row' : 'event', saved);
     }
+    const other = codec?.save(value);
+    if (other) return wrap('other', other);
     throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
   })(state);
 }
@@ -103,7 +111,7 @@ export function packIfNeeded(state: unknown): unknown {
   return isPlain(state, 6) ? state : pack(state);
 }
 
-export function unpack(packed: unknown): unknown {
+export function unpack(packed: unknown, codec?: Codec): unknown {
   return copier((value, copy, remember) => {
     if (value instanceof Error) return value;
     if (!('$' in value)) return copyMembers(remember({}), Object.entries(value), copy);
@@ -113,6 +121,8 @@ export function unpack(packed: unknown): unknown {
         return new Decimal(wrapped.value);
       case 'multiset':
         return remember(new Multiset(copy(wrapped.value) as [unknown, number][]));
+      case 'other':
+        return remember(codec?.load(copy(wrapped.value) as unknown[]));
       case 'object': {
         const [bare, entries] = wrapped.value as [boolean, [string, unknown][]];
         return copyMembers(remember(bare ? Object.create(null) : {}), entries, copy);

@@ -4,6 +4,8 @@ import type { NewError } from '../store/entries.js';
 
 const LONGEST_MESSAGE = 2000;
 
+export type Raised = Partial<ErrorRecord> & { readonly message: string; readonly stage?: string };
+
 /** All that stays the same when an event fails again in a replay. A message may not. */
 function fingerprint({ time, stream, query, function: name, stage, input }: NewError): string {
   return JSON.stringify([time, stream, query, name, stage, input]);
@@ -29,7 +31,7 @@ export class ErrorInbox {
     this.logged.clear();
   }
 
-  report(record: ErrorRecord & { readonly stage?: string }, now: number): void {
+  report(record: Raised, now: number): void {
     const { message, stream, query, stage, place, time = now } = record;
     this.add({
       time,

@@ -10,6 +10,8 @@ const HIGH_WATER = 2 ** 20;
 export class Inflow implements ConnectionHost {
   /** Logs and applies what `takeAll` gives when its turn comes. */
   commit: () => Promise<unknown> = () => Promise.resolve();
+  /** Why the program takes no events, if it does not. */
+  refusal: () => string | undefined = () => undefined;
   private waiting: Uint8Array[] = [];
   private bytes = 0;
   /** The commit that has taken its share, and the one for what has come since. */
@@ -21,7 +23,8 @@ export class Inflow implements ConnectionHost {
 
   take(delivery: SourceDelivery): void {
     if (this.failure) throw this.failure;
-    if (this.bytes > this.limit) throw new UnavailableError('the app is behind');
+    const refusal = this.bytes > this.limit ? 'the app is behind' : this.refusal();
+    if (refusal) throw new UnavailableError(refusal);
     const encoded = encodeDelivery(delivery);
     this.waiting.push(...encoded);
     this.bytes += lengthOf(encoded);

@@ -83,12 +83,12 @@ export class Machine {
   }
 
   /** The event of an error record. Throws if it cannot be sent again. */
-  readAgain({ stream, stage, input }: StoredError): Batch {
-    const name = stream ?? stage;
-    if (name === undefined || input === undefined) throw new HostError('invalid', 'it holds no event');
-    const inlet = this.parts.program.inlet(name);
+  readAgain({ stream, input }: StoredError): Batch {
+    const { program } = this.parts;
+    if (stream === undefined || input === undefined) throw new HostError('invalid', 'it holds no event');
+    const inlet = program.inletAgain?.(stream) ?? program.inlet(stream);
     const value = parseJson(input, inlet.exactFractions);
-    if (!inlet.isWhole(value)) throw new HostError('invalid', `it holds no whole event of ${name}`);
+    if (!inlet.isWhole(value)) throw new HostError('invalid', `it holds no whole event of ${stream}`);
     return { inlet, events: readAll([value], inlet.read) };
   }
 
@@ -157,7 +157,7 @@ export class Machine {
     if (!record) return false;
     const { inlet, events } = this.readAgain(record);
     this.errors.take(id);
-    this.send(number, index, record.stream ?? record.stage, inlet, events[0]);
+    this.send(number, index, record.stream, inlet, events[0]);
     return true;
   }
 

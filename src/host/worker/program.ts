@@ -3,9 +3,9 @@ import type { App } from '../../engine/api.js';
 import type { ConnectionControl, ConnectionHost } from '../../engine/connections/api.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Clock } from '../../runtime/clock.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
 import type { Logger } from '../../sdk/index.js';
 import type { Deployment, Meter, ReplaceOptions, StateChange, Status } from '../api.js';
+import type { Raised } from './error-inbox.js';
 
 /** A deployment with its functions loaded. */
 export interface Loaded {
@@ -20,7 +20,7 @@ export interface Surroundings {
   readonly logger: Logger;
   readonly activity: Activity;
   readonly connectionHost: ConnectionHost;
-  report(record: ErrorRecord & { readonly stage?: string }): void;
+  report(record: Raised): void;
 }
 
 /** The way into one stream, for one version of the program. */
@@ -56,6 +56,10 @@ export interface Program {
   start(): Promise<void>;
   /** Throws a `HostError` if there is no such stream. */
   inlet(stream: string): Inlet;
+  /** As `inlet`, for the stream of an error record. */
+  inletAgain?(stream: string): Inlet;
+  /** Why it takes no events for now, if it does not. */
+  readonly refusal?: string | undefined;
   /** Whether an on-demand query changes anything. Throws if it does not compile. */
   writes(query: string): boolean;
   /** The rows as JSON. */
@@ -73,5 +77,7 @@ export interface Program {
 }
 
 export async function compileProgram(loaded: Loaded, around: Surroundings, state?: Uint8Array): Promise<Program> {
+  if (loaded.deployment.language === 'pipeline')
+    return (await import('./pipeline-program.js')).PipelineProgram.compile(loaded, around, state);
   return (await import('./app-program.js')).AppProgram.compile(loaded, around, state);
 }

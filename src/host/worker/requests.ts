@@ -29,6 +29,8 @@ export class Requests {
   }
 
   async requireRoom(): Promise<void> {
+    const { refusal } = this.started.program;
+    if (refusal) throw new HostError('unavailable', refusal);
     if (!(await within(PATIENCE, this.room())))
       throw new HostError('busy', `The app's sinks have been behind for ${PATIENCE / 1000} s: try again later`);
   }

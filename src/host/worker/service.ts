@@ -40,6 +40,7 @@ export class Service {
     this.journal = new Journal(log, clock, (error) => pulse.die(`could not go on: ${messageOf(error)}`));
     this.requests = new Requests(started, this.journal);
     this.errors = new ErrorDesk(worker, started, this.journal);
+    inflow.refusal = () => program.refusal;
     inflow.commit = () =>
       this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) }));
     this.taps = new Taps(program, worker.notify);
@@ -77,7 +78,7 @@ export class Service {
       ...program.describe(),
       ...this.rates.of(program.counts()),
       connections: program.connections.status(),
-      problem: this.journal.problem ?? problem,
+      problem: program.refusal ?? this.journal.problem ?? problem,
       errorRecords: machine.errors.size,
       memoryBytes: process.memoryUsage.rss(),
       stateBytes: last.stateBytes,
@@ -101,8 +102,13 @@ export class Service {
   }
 
   replace(deployment: Deployment, { dryRun, discardState }: ReplaceOptions): Promise<ReplaceReport> {
-    const { program, pulse } = this.started;
+    const { program, pulse, machine } = this.started;
     return this.changingFunctions(async () => {
+      if ((deployment.language === 'pipeline') !== (machine.version.language === 'pipeline'))
+        throw new HostError(
+          'refused',
+          'An app and a pipeline cannot take over from each other. Remove the old one first.',
+        );
       const [version, catalog] = await pinFunctions(this.worker.folder, deployment);
       const handover = await pulse.heavy(() => program.prepare({ deployment, catalog, discardState }));
       try {

@@ -10,12 +10,13 @@ import {
   type Row,
   type TableCallbacks,
   type TableContext,
+  toJson,
   ValueError,
 } from '../../sdk/index.js';
-import type { Processor, Resume, StageContext } from '../stage.js';
+import type { Processor, Resume, StageContext, StageState } from '../stage.js';
 import { putDeep } from './fields.js';
 
-export type Callee = { readonly context: Context } & (
+export type Callee = { readonly context: Context; readonly codePrint: string } & (
   | { readonly kind: 'table'; readonly callbacks: TableCallbacks }
   | { readonly kind: 'streamProcessor'; readonly callbacks: ProcessorCallbacks }
 );
@@ -60,6 +61,30 @@ export class CallRun implements Processor {
         callee.kind === 'table' ? this.collect(this.row, values) : this.collect(values[0], values.slice(1)),
       now: () => ctx.clock.now(),
       schedule: (time) => this.schedule(time),
+    };
+  }
+
+  get state(): StageState {
+    const { handle, ctx } = this;
+    const { callbacks, context, codePrint } = this.callee;
+    return {
+      signature: `${context.name} ${toJson(context.constants)} ${codePrint}`,
+      save: () => {
+        if (handle.state === undefined && this.alarms.size === 0) return undefined;
+        return [callbacks.save ? callbacks.save(handle.state) : handle.state, [...this.alarms.keys()]];
+      },
+      load: ([saved, alarms]: [never, number[]]) => {
+        handle.state = callbacks.load ? callbacks.load(saved, context) : saved;
+        this.isStarted = true;
+        for (const time of alarms) this.schedule(time);
+      },
+      codec: {
+        save: (row) => (row instanceof HeldRow ? ['held', row.time, row.record] : undefined),
+        load: ([, time, record]) => {
+          this.unsettled++;
+          return new HeldRow(time as number, record as PipelineRecord, ctx.hold(record as PipelineRecord));
+        },
+      },
     };
   }
 

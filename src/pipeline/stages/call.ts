@@ -1,4 +1,5 @@
 import type { Entry } from '../../catalog/catalog.js';
+import { codePrintOf } from '../../catalog/code-print.js';
 import { didYouMean } from '../../catalog/suggest.js';
 import { refuse } from '../../plan/problems.js';
 import { requireCallbacks } from '../../sdk/definition.js';
@@ -29,7 +30,7 @@ function standIn(entry: Entry<TableFunction | StreamProcessor>, link: Link): Ent
       const returned = await definition.setup?.(context);
       const callbacks = returned && 'process' in returned ? returned : definition.callbacks;
       requireCallbacks({ ...callbacks, setup: undefined }, ['process']);
-      link.callee = { kind: definition.kind, context, callbacks } as Callee;
+      link.callee = { kind: definition.kind, context, callbacks, codePrint: codePrintOf(entry) } as Callee;
       return (...args: unknown[]) => {
         link.receive?.(args);
         return true;

@@ -26,6 +26,13 @@ export const deduplicate = stage({
     // One iterator serves the whole run: a new one would walk over all the deleted entries each time.
     const oldest = seen.keys();
     return {
+      state: {
+        signature: `deduplicate ${fields?.map(({ text }) => text).join() ?? ''}`,
+        save: () => (seen.size > 0 ? [...seen] : undefined),
+        load(saved: [string, number][]) {
+          for (const [key, time] of saved.slice(-records)) seen.set(key, time);
+        },
+      },
       process(record) {
         const found = fields ? findAll(fields, record, 'error') : [rootOf(record)];
         const text = found.map(({ value }) => keyOf(value)).join();

@@ -1,0 +1,114 @@
+import type { Streams } from '../../engine/connections.js';
+import { copyValue, PipelineRecord, type Value } from '../../library/el/record/index.js';
+import { type CompiledPipeline, compilePipeline } from '../../pipeline/compile.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
+import { type FlowError, Halt } from '../../pipeline/flow.js';
+import { streamsOf } from '../../pipeline/io/transports.js';
+import type { RunningStage } from '../../pipeline/running-stage.js';
+import { CompileError } from '../../plan/compile-error.js';
+import type { Diagnostic } from '../../plan/diagnostic.js';
+import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { Inlet, Loaded, Surroundings } from './program.js';
+
+/** One version of a pipeline, with requests in place of standard input and subscribers in place of standard output. */
+export class PipelineVersion {
+  readonly streams: Streams & { report(record: ErrorRecord): void };
+  readonly inlet: Inlet;
+  /** Why it has stopped, if `onError: stop` has stopped it. */
+  refusal: string | undefined;
+
+  private constructor(
+    readonly pipeline: CompiledPipeline,
+    private readonly around: Surroundings,
+  ) {
+    const { flow, destinations } = pipeline;
+    for (const { stage, target } of destinations) if (target.kind === 'write') stage.connect(() => {});
+    flow.onErrors = (records) => records.forEach((record) => void this.report(record));
+    flow.onHalt = (halt) => this.fail(halt);
+    const streams = streamsOf(pipeline, { destinations, usesSource: true, fail: (error) => this.fail(error) });
+    this.streams = {
+      ...streams,
+      input: (name) => {
+        const { send, sendValues } = streams.input(name);
+        return {
+          send: (event) => this.unlessStopped(event, () => send(event)),
+          sendValues: (values) => this.unlessStopped(streams.rootOf(values), () => sendValues(values)),
+        };
+      },
+    };
+    this.inlet = this.inletTo(flow.origin);
+  }
+
+  static async compile({ deployment, catalog }: Loaded, around: Surroundings): Promise<PipelineVersion> {
+    const { name: file, clock, logger } = around;
+    const pipeline = await compilePipeline(deployment.text, {
+      file,
+      clock,
+      logger,
+      catalog,
+      params: deployment.variables ?? {},
+    });
+    const problems = fileEnds(pipeline);
+    if (problems.length === 0) return new PipelineVersion(pipeline, around);
+    pipeline.flow.release();
+    throw new CompileError(pipeline.source, problems);
+  }
+
+  inletTo(stage: RunningStage): Inlet {
+    const { flow } = this.pipeline;
+    const send = (value: Value): void => {
+      const record = new PipelineRecord(value, '', flow.origin.name);
+      if (stage === flow.origin) flow.send(record);
+      else stage.hold(record)(() => stage.receive(record));
+    };
+    return {
+      exactFractions: false,
+      // The copy refuses a value that nests too deep.
+      read: (value) => copyValue(value as Value),
+      send: (value) => this.unlessStopped(value, () => send(value as Value)),
+      show: (value) => value,
+      isWhole: () => true,
+    };
+  }
+
+  /** What was stored before the stop was known becomes error records, to be sent again. */
+  private unlessStopped(input: unknown, send: () => void): void {
+    const { refusal: message, pipeline } = this;
+    try {
+      if (message === undefined) send();
+      else this.around.report({ message, input, stream: pipeline.flow.origin.name });
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private fail(error: unknown): void {
+    if (!(error instanceof Halt)) throw error;
+    if (this.refusal !== undefined) return;
+    this.report(error.record);
+    this.refusal = `The pipeline has stopped, as ${error.record.stage} has "onError: stop". Deploy a new version to go on.`;
+  }
+
+  /** The stream of a record is where it goes if it is sent again. What the origin could not read goes nowhere. */
+  private report(record: FlowError): void {
+    const { name } = this.pipeline.flow.origin;
+    const stream = record.stage === name ? undefined : record.isOriginal ? name : record.stage;
+    this.around.report({ ...record, stream });
+  }
+}
+
+/** A file that is read once, or is whole only when the run ends, could not be taken up again after a crash. */
+function fileEnds({ flow, origin, destinations }: CompiledPipeline): Diagnostic[] {
+  const problem = ({ span }: RunningStage, key: string, other: string): Diagnostic => ({
+    code: 'not-on-a-server',
+    message: `A server runs a pipeline without end, so it cannot use this "${key}" stage`,
+    span,
+    hint: `Use "${other}" with the type file, or run the pipeline with "millrace run".`,
+  });
+  const readsOnce = origin.kind === 'data' || (origin.kind === 'read' && origin.path !== STANDARD);
+  const files = destinations.filter(({ target }) => target.kind === 'write' && target.fixedPath !== STANDARD);
+  return [
+    ...(readsOnce ? [problem(flow.origin, origin.kind, 'source')] : []),
+    ...files.map(({ stage }) => problem(stage, 'write', 'sink')),
+  ];
+}

@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { deploy, eventually, json, refusalOf, restarted } from './support.js';
+
+const functions = `
+import { appendFileSync } from 'node:fs';
+import { sink, streamProcessor } from 'millrace/sdk';
+
+export const lines = sink({ name: 'lines', write: (_ctx, event) => appendFileSync('out', JSON.stringify(event) + '\\n') });
+
+export const previous = streamProcessor({
+  name: 'previous',
+  params: { n: 'long' },
+  columns: { next: 'long' },
+  init: () => ({ row: null }),
+  process(ctx, row, n) {
+    if (ctx.state.row) ctx.emit(ctx.state.row, n);
+    ctx.state.row = row;
+  },
+});`;
+
+const written = ({ cwd }) => readFileSync(path.join(cwd, 'out'), 'utf8').trim().split('\n').map(JSON.parse);
+const pipelineOf = (...stages) => ({
+  language: 'pipeline',
+  text: `stages:\n${stages.map((each) => `  - ${each}\n`).join('')}`,
+});
+const ONCE = '{ name: once, deduplicate: [/n] }';
+const HOLD = `{ name: hold, call: "\${previous(record:value('/n'))}" }`;
+const OUT = '{ name: out, sink: lines }';
+
+test("a pipeline's stages keep their state through a crash and a replacement", async () => {
+  const host = await deploy(pipelineOf(ONCE, HOLD, OUT), { functions });
+  const send = (...numbers) => host.send('any', json(numbers.map((n) => ({ n }))));
+  await send(1, 2, 1);
+  await host.checkpoint();
+  process.kill(host.status().pid, 'SIGKILL');
+  await restarted(host, 1);
+  const seen = [];
+  await host.subscribe('out', { events: (events) => void seen.push(...events), ended: () => {} });
+  await send(2, 3);
+
+  const { bundles } = host.deployment;
+  const refusal = await refusalOf(host.replace({ ...pipelineOf(HOLD, OUT), bundles }));
+  expect(refusal).toMatchObject({ code: 'refused', message: expect.stringContaining('stage once') });
+  const { changes } = await host.replace({ ...pipelineOf(ONCE, HOLD, 'set: { /new: yes }', OUT), bundles });
+  expect(changes.map(({ outcome }) => outcome)).toEqual(['kept', 'kept']);
+  await send(3, 4);
+  expect(written(host)).toEqual([
+    { n: 1, next: 2 },
+    { n: 2, next: 3 },
+    { n: 3, next: 4, new: 'yes' },
+  ]);
+  await eventually(() => expect(seen.map(JSON.parse)).toEqual(written(host).slice(1)));
+  expect((await host.freshStatus()).stages).toContainEqual(
+    expect.objectContaining({ name: 'once', count: 2, emitted: 1 }),
+  );
+});
+
+test('"onError: stop" loses no stored record, and holds until the next version', async () => {
+  const host = await deploy(pipelineOf('{ name: need, required: [/n], onError: stop, set: { /seen: yes } }', OUT), {
+    functions,
+  });
+  await host.send('any', json([{ n: 1 }, { m: 2 }, { n: 3 }]));
+  expect(await refusalOf(host.send('any', json([{ n: 4 }])))).toMatchObject({
+    code: 'unavailable',
+    message: expect.stringContaining('need'),
+  });
+  expect((await host.errors()).records.map(({ input }) => input)).toEqual(['{"m":2}', '{"n":3}']);
+
+  const { bundles } = host.deployment;
+  expect((await refusalOf(host.replace({ ...pipelineOf('write: out.csv'), bundles }))).message).toMatch(
+    /Use "sink" with the type file/,
+  );
+  await host.replace({ ...pipelineOf(OUT), bundles });
+  expect(await host.resendErrors()).toBe(2);
+  expect(written(host)).toEqual([{ n: 1, seen: 'yes' }, { m: 2 }, { n: 3 }]);
+});

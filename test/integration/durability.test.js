@@ -1,0 +1,57 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { crashImage, deploy, json, refusalOf, reopen, TOTALS, totals } from '../host/support.js';
+import { survives } from '../host/vices.js';
+
+const bench = async (name, ...args) => {
+  const file = fileURLToPath(new URL(`../../bench/${name}`, import.meta.url));
+  return (await promisify(execFile)(process.execPath, [file, ...args])).stdout;
+};
+
+test('kill -9 of a loaded server loses nothing and counts nothing twice', async () => {
+  expect(await bench('crashes.mjs', '--rounds', '6', '--seed', '3')).toMatch(/^6 kills lost nothing/);
+}, 180_000);
+
+test('replacing an app under load, with 100,000 rows in a window, loses no event', async () => {
+  expect(await bench('server.mjs', 'replace')).toMatch(/events were counted once/);
+}, 180_000);
+
+const memory = 200 * 2 ** 20;
+const OUT_OF_MEMORY = /more than 200 MB of memory|ran out of memory/;
+
+test.each([
+  ['loops', 'for (;;) {}', /the function test:vice was stuck/, { stall: 1000 }],
+  ['fills the heap', 'for (const all = []; ; ) all.push({ n: all.length })', OUT_OF_MEMORY, { memory }],
+  ['makes one huge array', 'return new Array(2e8).fill(n).length > 0', OUT_OF_MEMORY, { memory }],
+  ['fills Buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', OUT_OF_MEMORY, { memory }],
+  ['aborts', 'process.kill(process.pid, "SIGKILL")', /SIGKILL/, {}],
+  ['exits later', 'Promise.resolve().then(() => process.exit(4))', /process.exit\(4\)/, {}],
+])('an event for which a function %s becomes an error record', async (_what, statement, reason, limits) => {
+  await survives(statement, reason, limits);
+});
+
+test('a disk that takes no more refuses requests, and loses nothing that was acknowledged', async () => {
+  const host = await deploy(TOTALS);
+  const send = (key) => host.send('In', json(Array(100).fill({ n: 1 })), { key });
+  // prlimit is part of util-linux. A write across the limit is cut short, as on a full disk.
+  const limitFiles = (bytes) => execFileSync('prlimit', ['--pid', String(host.status().pid), `--fsize=${bytes}:`]);
+  await send('a');
+  const log = path.join(host.folder, '0000000000000001.log');
+  const { size } = statSync(log);
+  limitFiles(size + 100);
+  expect(await refusalOf(send('b'))).toMatchObject({ code: 'storage', message: `Cannot write ${log}: file too large` });
+  expect([statSync(log).size, (await host.freshStatus()).problem]).toEqual([size, expect.stringMatching(/too large/)]);
+  limitFiles(20);
+  expect((await refusalOf(host.checkpoint())).code).toBe('storage');
+  expect(await totals(await reopen(crashImage(host.folder)))).toEqual({ events: 100, total: 100 });
+
+  limitFiles('unlimited');
+  expect(await send('b')).toEqual({ accepted: 100, duplicate: false });
+  await host.checkpoint();
+  expect(await host.freshStatus()).toMatchObject({ problem: undefined, restarts: 0 });
+  expect(await totals(await reopen(crashImage(host.folder)))).toEqual({ events: 200, total: 200 });
+});
