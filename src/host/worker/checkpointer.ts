@@ -28,8 +28,7 @@ export class Checkpointer {
     private readonly journal: Journal,
     private readonly hooks: CheckpointHooks,
   ) {
-    const { entry, time, state } = started.checkpoint;
-    this.last = { entry, time, stateBytes: state?.length ?? 0, logWritten: 0 };
+    this.last = { ...started.checkpoint, logWritten: 0 };
     // A log that had to be replayed once should not have to be again.
     this.due = this.isOutdated ? 0 : performance.now() + worker.limits.checkpointInterval;
   }

@@ -1,21 +1,22 @@
-import type { Streams } from '../../engine/connections.js';
 import { copyValue, PipelineRecord, type Value } from '../../library/el/record/index.js';
 import { type CompiledPipeline, compilePipeline } from '../../pipeline/compile.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import { type FlowError, Halt } from '../../pipeline/flow.js';
-import { streamsOf } from '../../pipeline/io/transports.js';
+import { type PipelineStreams, streamsOf } from '../../pipeline/io/transports.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic } from '../../plan/diagnostic.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+
 import type { Inlet, Loaded, Surroundings } from './program.js';
 
 /** One version of a pipeline, with requests in place of standard input and subscribers in place of standard output. */
 export class PipelineVersion {
-  readonly streams: Streams & { report(record: ErrorRecord): void };
+  readonly streams: PipelineStreams;
   readonly inlet: Inlet;
   /** Why it has stopped, if `onError: stop` has stopped it. */
   refusal: string | undefined;
+  /** While a sink's failure is reported: when it was given the record. Unlike the present, that is the same in a replay. */
+  private sentAt: number | undefined;
 
   private constructor(
     readonly pipeline: CompiledPipeline,
@@ -28,11 +29,19 @@ export class PipelineVersion {
     const streams = streamsOf(pipeline, { destinations, usesSource: true, fail: (error) => this.fail(error) });
     this.streams = {
       ...streams,
+      report: (record) => {
+        // A flow that has stopped runs nothing more.
+        if (this.refusal !== undefined) return around.report(record);
+        this.sentAt = record.time;
+        streams.report(record);
+        this.sentAt = undefined;
+      },
       input: (name) => {
         const { send, sendValues } = streams.input(name);
         return {
-          send: (event) => this.unlessStopped(event, () => send(event)),
-          sendValues: (values) => this.unlessStopped(streams.rootOf(values), () => sendValues(values)),
+          send: (event) => (this.refusal === undefined ? send(event) : this.setAside(event)),
+          sendValues: (values) =>
+            this.refusal === undefined ? sendValues(values) : this.setAside(streams.rootOf(values)),
         };
       },
     };
@@ -58,28 +67,26 @@ export class PipelineVersion {
     const { flow } = this.pipeline;
     const send = (value: Value): void => {
       const record = new PipelineRecord(value, '', flow.origin.name);
-      if (stage === flow.origin) flow.send(record);
-      else stage.hold(record)(() => stage.receive(record));
+      try {
+        if (stage === flow.origin) flow.send(record);
+        else stage.hold(record)(() => stage.receive(record));
+      } catch (error) {
+        this.fail(error);
+      }
     };
     return {
       exactFractions: false,
       // The copy refuses a value that nests too deep.
       read: (value) => copyValue(value as Value),
-      send: (value) => this.unlessStopped(value, () => send(value as Value)),
+      send: (value) => (this.refusal === undefined ? send(value as Value) : this.setAside(value, stage)),
       show: (value) => value,
       isWhole: () => true,
     };
   }
 
   /** What was stored before the stop was known becomes error records, to be sent again. */
-  private unlessStopped(input: unknown, send: () => void): void {
-    const { refusal: message, pipeline } = this;
-    try {
-      if (message === undefined) send();
-      else this.around.report({ message, input, stream: pipeline.flow.origin.name });
-    } catch (error) {
-      this.fail(error);
-    }
+  private setAside(input: unknown, stage = this.pipeline.flow.origin): void {
+    this.around.report({ message: this.refusal as string, input, stream: stage.name });
   }
 
   private fail(error: unknown): void {
@@ -93,7 +100,7 @@ export class PipelineVersion {
   private report(record: FlowError): void {
     const { name } = this.pipeline.flow.origin;
     const stream = record.stage === name ? undefined : record.isOriginal ? name : record.stage;
-    this.around.report({ ...record, stream });
+    this.around.report({ ...record, stream, time: this.sentAt ?? record.time });
   }
 }
 

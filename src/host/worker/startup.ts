@@ -29,7 +29,8 @@ export interface Worker extends WorkerSettings {
 export interface Started extends MachineParts {
   readonly machine: Machine;
   readonly log: Log;
-  readonly checkpoint: Checkpoint;
+  /** What it started from, less what is large. */
+  readonly checkpoint: Pick<Checkpoint, 'entry' | 'time' | 'stores'> & { readonly stateBytes: number };
 }
 
 export async function check(worker: Worker, deployment: Deployment): Promise<void> {
@@ -38,7 +39,7 @@ export async function check(worker: Worker, deployment: Deployment): Promise<voi
 }
 
 export async function create(worker: Worker, deployment: Deployment): Promise<Started> {
-  const { folder, limits } = worker;
+  const { folder } = worker;
   const [version, catalog] = await pinFunctions(folder, deployment);
   const time = Date.now();
   const parts = await assemble(worker, { deployment, catalog }, time, undefined);
@@ -48,7 +49,7 @@ export async function create(worker: Worker, deployment: Deployment): Promise<St
   const log = await Log.create(folder);
   await writeCheckpoint(folder, checkpoint);
   announce(worker, version);
-  return { ...parts, machine: new Machine(parts, checkpoint, limits), log, checkpoint };
+  return startedFrom(worker, parts, checkpoint, log);
 }
 
 export async function recover(worker: Worker, culprits: readonly Culprit[]): Promise<Started> {
@@ -124,7 +125,13 @@ async function assemble(
 
 async function restore(worker: Worker, loaded: Loaded, checkpoint: Checkpoint, log: Log): Promise<Started> {
   const parts = await assemble(worker, loaded, checkpoint.time, checkpoint.state);
-  return { ...parts, machine: new Machine(parts, checkpoint, worker.limits), log, checkpoint };
+  return startedFrom(worker, parts, checkpoint, log);
+}
+
+function startedFrom({ limits }: Worker, parts: MachineParts, from: Checkpoint, log: Log): Started {
+  const { entry, time, stores, state } = from;
+  const checkpoint = { entry, time, stores, stateBytes: state?.length ?? 0 };
+  return { ...parts, machine: new Machine(parts, from, limits), log, checkpoint };
 }
 
 async function replay(

@@ -105,9 +105,21 @@ function eventMaker({ columns, map, type }: Transport): (value: Value) => NamedR
   };
 }
 
+/** A pipeline as its connections see it. */
+export interface PipelineStreams extends Streams {
+  report(record: ErrorRecord): void;
+  /** The record that a source's values make. */
+  rootOf(values: readonly unknown[]): Value;
+}
+
 /** Call `openSinks`, then `openSources` or, with a host, `startSources`, and at last `stop`. */
 export function connectionsOf(pipeline: CompiledPipeline, options: TransportOptions): Connections {
-  const { flow, origin, catalog, logger } = pipeline;
+  const streams = streamsOf(pipeline, options);
+  return new Connections(streams, { logger: pipeline.logger, report: streams.report, host: options.host });
+}
+
+export function streamsOf(pipeline: CompiledPipeline, options: TransportOptions): PipelineStreams {
+  const { flow, origin, catalog } = pipeline;
   const ends = [
     ...(origin.kind === 'source' && options.usesSource ? [{ stage: flow.origin, transport: origin }] : []),
     ...options.destinations.flatMap(({ stage, target }) =>
@@ -135,10 +147,8 @@ export function connectionsOf(pipeline: CompiledPipeline, options: TransportOpti
       }
       guarded(() => flow.send(new PipelineRecord(value, '', flow.origin.name)));
     };
-  const input = {
-    send: sender((event: object) => copyValue(event as Value)),
-    sendValues: sender(origin.columns ? rootMaker(origin.columns) : ([record]) => record as Value),
-  };
+  const rootOf: PipelineStreams['rootOf'] = origin.columns ? rootMaker(origin.columns) : ([record]) => record as Value;
+  const input = { send: sender((event: object) => copyValue(event as Value)), sendValues: sender(rootOf) };
   const report = ({ stream, message, input, cause }: ErrorRecord): void => {
     const error = new Error(message, { cause });
     const stage = endNamed(stream)?.stage;
@@ -157,8 +167,7 @@ export function connectionsOf(pipeline: CompiledPipeline, options: TransportOpti
         throw new Error('the sink has been closed');
       });
   };
-  const streams = { ...declarationsOf(ends, catalog), input: () => input, on };
-  return new Connections(streams, { logger, report, host: options.host });
+  return { ...declarationsOf(ends, catalog), input: () => input, on, report, rootOf };
 }
 
 /** For a preview: takes `most` records, and acknowledges and commits none. Call `startSources`, and then `stop`. */
