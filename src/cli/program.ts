@@ -300,3 +300,10 @@ The exit code is 1 if a test failed, and 2 for a wrong call or functions that do
   .action(async (words, flags) => (await import('./commands/test.js')).test(words, flags));
 
 addServerCommands(program);
+
+program
+  .command('lsp')
+  .description('serve diagnostics, completion and hover to an editor, on standard input and output')
+  .addOption(new Option('--stdio', 'some editors always add this').hideHelp())
+  .addOption(new Option('--clientProcessId <id>', "end when the editor's process does").hideHelp())
+  .action(async () => (await import('../lsp/index.js')).serveLanguages(version));

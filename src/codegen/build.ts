@@ -17,6 +17,9 @@ export interface TimeUse {
 
 export type PreparedCalls = ReadonlyMap<CallSite, Prepared<unknown>>;
 
+/** Sees each row that a query gives, before its target does. `query` is its name, or else its number. */
+export type Tap = (query: string, values: readonly unknown[]) => void;
+
 /** What lasts as long as an app, and is shared by its own module and those compiled later. */
 export interface Environment {
   readonly plan: AppPlan;
@@ -24,6 +27,7 @@ export interface Environment {
   readonly stores: Stores;
   /** Whether windows keep what nothing reads yet, so that a later version can. */
   readonly keepRows?: boolean;
+  readonly tap?: Tap | undefined;
 }
 
 /** The writing of one module. It notes what the code turned out to need, so that sends do no more than that. */

@@ -1,6 +1,7 @@
 import type { Call } from '../plan/expression.js';
 import type { Build } from './build.js';
 import { type Code, commaList, finallyDo, js, lines, NOTHING } from './code.js';
+import { columnsOfArray } from './consumer.js';
 import type { Target } from './scope.js';
 
 /** Adds to a tally. Without the option `metrics`, nothing here writes any code. */
@@ -36,4 +37,21 @@ export function counted(call: Call, callback: Code, arity: number, kind: 'calls'
     const entered = js`${cell} = ${counters.activity.numberOf(name)};`;
     return [js`const outer = ${cell};`, entered, finallyDo(sampled, js`${cell} = outer;`)];
   });
+}
+
+/** A query's target, with what goes there shown to the app's `tap`. */
+export function tappedTarget(target: Target, query: string, { environment, module }: Build): Target {
+  const { tap } = environment;
+  if (!tap) return target;
+  const show = module.bind((values: readonly unknown[]) => tap(query, values), 'tap');
+  return {
+    chunked: target.chunked,
+    one(time, values) {
+      // A value is code that may call a function, which must not run twice.
+      const row = module.name('tapped');
+      const kept = columnsOfArray(row, values.length);
+      return js`{ const ${row} = [${commaList(values)}]; ${show}(${row}); ${target.one(time, kept)} }`;
+    },
+    many: (events) => lines(js`for (const { values } of ${events}) ${show}(values);`, target.many(events)),
+  };
 }

@@ -7,7 +7,7 @@ import { hoistedIn } from '../plan/hoist.js';
 import type { QueryPlan, StreamInput } from '../plan/query.js';
 import { once } from '../runtime/once.js';
 import type { Consumer } from './consumer.js';
-import { countedTarget } from './counting.js';
+import { countedTarget, tappedTarget } from './counting.js';
 import { type GroupingOptions, selectGroups } from './grouping.js';
 import { compileJoin } from './join.js';
 import { compileOutput } from './output.js';
@@ -25,11 +25,9 @@ export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {
   const { input, selection, rate, events, span } = query;
   const { plan } = scope.build.environment;
   const width = input.fields.length;
-  const target = countedTarget(
-    actionTarget(query.action, selection, scope),
-    scope.options.host.label ?? '',
-    scope.build,
-  );
+  const label = scope.options.host.label ?? '';
+  const tapped = tappedTarget(actionTarget(query.action, selection, scope), label, scope.build);
+  const target = countedTarget(tapped, label, scope.build);
   const outlet = compileOutput({ selection, rate, width, windowed: isWindowed(input, plan), span }, target, scope);
   const projection = new Projection(selection, width, outlet, scope.build);
   const rowsLeave = expiryOf(query, plan) !== 'never';

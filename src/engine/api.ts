@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import type { TimeUse } from '../codegen/build.js';
+import type { Tap, TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
 import type { Activity } from '../runtime/activity.js';
 import type { StateChange } from '../runtime/changes.js';
@@ -33,6 +33,8 @@ export interface CompileOptions {
   readonly metrics?: boolean;
   /** With `metrics`: where to note the function that is running, for a supervisor on another thread. */
   readonly activity?: Activity;
+  /** For a preview: sees each query's rows, even those for a table or an inner stream. It must not throw. */
+  readonly tap?: Tap;
   /** What messages call the app's text. */
   readonly file?: string;
   /** Values for `${NAME}` in the text. The environment supplies any others. */

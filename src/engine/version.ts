@@ -85,11 +85,11 @@ export class Version {
 }
 
 function environmentFor(plan: AppPlan, source: Source, options: CompileOptions, counters?: Counters): Environment {
-  const { clock = wallClock, keepRows = false } = options;
+  const { clock = wallClock, keepRows = false, tap } = options;
   const turns = new Turns();
   const timeline = plan.playback
     ? new PlaybackTimeline(clock, turns, plan.playback.heartbeat)
     : new ClockTimeline(clock, turns);
   const services = { turns, timeline, clock, place: placesIn(source), counters };
-  return { plan, services, stores: new Stores(plan), keepRows };
+  return { plan, services, stores: new Stores(plan), keepRows, tap };
 }

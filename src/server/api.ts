@@ -164,6 +164,8 @@ export type SqlFrame =
 
 type Rows = readonly Record<string, unknown>[];
 type Ids = { readonly ids?: readonly number[] };
+/** With `project`, SQL has the functions, files and warehouse that `millrace sql` has there. That needs `deploy`. */
+type InProject = { readonly project?: boolean };
 type Count = { readonly count: number };
 type Rollback = ChangeOptions & { /** The default is the one before the current. */ readonly version?: number };
 
@@ -201,6 +203,6 @@ export interface Routes {
   'POST /api/bundles/:name/rollback': { query: Rollback; reply: BundleChange };
   'GET /api/functions': { query: { readonly language?: 'siddhiql' | 'sql' | 'el' }; reply: readonly FunctionEntry[] };
   /** The rows of the last statement, or else `SqlFrame`s. `limit` is the most rows of each statement. */
-  'POST /api/sql': { query: { readonly limit?: number }; body: string | SqlRequest; reply: Rows };
-  'GET /api/tables': { reply: readonly TableInfo[] };
+  'POST /api/sql': { query: InProject & { readonly limit?: number }; body: string | SqlRequest; reply: Rows };
+  'GET /api/tables': { query: InProject; reply: readonly TableInfo[] };
 }

@@ -2,6 +2,7 @@ import { hasCode, reasonOf } from '../catalog/file-errors.js';
 import { HostError, type HostErrorDetails } from '../host/api.js';
 import { CompileError } from '../plan/compile-error.js';
 import { DefinitionError } from '../sdk/index.js';
+import { WorkbenchError } from '../workbench/errors.js';
 import type { ErrorCode, ErrorReply } from './api.js';
 
 export const STATUS_OF: Readonly<Record<ErrorCode, number>> = {
@@ -44,6 +45,7 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof ApiError) return { code: error.code, message: error.message, ...error.details };
   if (error instanceof HostError) return { code: error.code, message: error.message, ...detailsOf(error.details) };
   if (error instanceof CompileError) return { code: 'compile', message: error.message, diagnostics: error.diagnostics };
+  if (error instanceof WorkbenchError) return { code: error.code, message: error.message };
   if (error instanceof DefinitionError) return { code: 'compile', message: error.message };
   if (hasCode(error, 'ENOSPC', 'EDQUOT', 'EROFS', 'EIO', 'EFBIG'))
     return { code: 'storage', message: `The data folder cannot be written: ${reasonOf(error)}` };

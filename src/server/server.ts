@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import type { Limits as AppLimits } from '../host/api.js';
 import { type LogLevel, messageOf } from '../sdk/index.js';
+import { Workbench } from '../workbench/index.js';
 import { Apps } from './deploy/apps.js';
 import { Bundles } from './deploy/bundles.js';
 import { Deployer } from './deploy/deployer.js';
@@ -26,11 +27,12 @@ import { sqlRoutes } from './routes/sql.js';
 import { Secrets } from './secrets.js';
 import type { Services, Surroundings } from './services.js';
 import { SqlPool } from './sql/pool.js';
+import { studioRoutes } from './studio/routes.js';
 import { TOKEN_VARIABLES, Tokens } from './tokens.js';
 
 export interface ServerOptions extends Address {
   readonly data: string;
-  /** The folder whose functions are loaded, and whose `plugins/` is watched beside the data folder's own. */
+  /** The folder that Studio edits, whose functions are loaded, and whose `plugins/` is watched beside the data folder's own. */
   readonly project: string;
   /** More function files, or folders of them. */
   readonly functions?: readonly string[] | undefined;
@@ -52,7 +54,13 @@ export interface Server {
 
 /** All routes but those about the server itself. Each is checked, counted and described from its definition. */
 function routesOf(services: Services): Route[] {
-  return [...appRoutes(services), ...eventRoutes(services), ...bundleRoutes(services), ...sqlRoutes(services)];
+  return [
+    ...appRoutes(services),
+    ...eventRoutes(services),
+    ...bundleRoutes(services),
+    ...sqlRoutes(services),
+    ...studioRoutes(services),
+  ];
 }
 
 /** Listens at once, and resolves when its apps have recovered. Until then all but static files is answered with 503. */
@@ -90,6 +98,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       () => apps.stop(),
       () => deployer.settled(),
       () => sql.stop(),
+      () => services.projectSql.stop(),
+      () => services.workbench.close(),
       listener.close,
       announce(url, folder.root),
     );
@@ -122,11 +132,20 @@ function surroundingsOf(
   return { folder, limits, secrets, stopping, log: jsonLog(options.logLevel, secrets) };
 }
 
-function servicesOf(surroundings: Surroundings, { appLimits }: ServerOptions): Services {
+function servicesOf(surroundings: Surroundings, { appLimits, project }: ServerOptions): Services {
   const apps = new Apps(surroundings, appLimits);
   const bundles = new Bundles(surroundings.folder);
   const sql = new SqlPool(surroundings);
-  return { ...surroundings, apps, bundles, sql, deployer: new Deployer(surroundings, apps, bundles, sql) };
+  const workbench = new Workbench(project, [surroundings.folder.root]);
+  return {
+    ...surroundings,
+    apps,
+    bundles,
+    sql,
+    workbench,
+    projectSql: new SqlPool(surroundings, workbench.files.folder),
+    deployer: new Deployer(surroundings, apps, bundles, sql),
+  };
 }
 
 function namesOf({ host, allowHosts }: ServerOptions): Set<string> {

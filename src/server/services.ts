@@ -1,3 +1,4 @@
+import type { Workbench } from '../workbench/index.js';
 import type { Apps } from './deploy/apps.js';
 import type { Bundles } from './deploy/bundles.js';
 import type { Deployer } from './deploy/deployer.js';
@@ -23,4 +24,6 @@ export interface Services extends Surroundings {
   readonly bundles: Bundles;
   readonly deployer: Deployer;
   readonly sql: SqlPool;
+  readonly projectSql: SqlPool;
+  readonly workbench: Workbench;
 }

@@ -266,7 +266,7 @@ export type PreviewStep =
 export interface PreviewRequest extends Draft {
   /** With none, a pipeline reads its own `data`, or its `read` if that is a file of the project. */
   readonly steps: readonly PreviewStep[];
-  /** The most rows to read for each step: 200 by default, and at most 10,000. */
+  /** The most rows to read for each step: 2,000 by default, and at most 10,000. */
   readonly limit?: number;
 }
 

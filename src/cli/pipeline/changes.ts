@@ -1,32 +1,11 @@
-import { childrenOf, type PipelineRecord, typeOf, valueToJson } from '../../library/el/record/index.js';
-import { fieldsWithin, isContainer, rootOf, spell } from '../../pipeline/stages/fields.js';
+import type { Picture } from '../../pipeline/picture.js';
 import { printable } from '../../plan/code-frame.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { styled } from '../terminal/text.js';
 
-/** A record's fields and attributes at one moment, each as it is shown. */
-export type Picture = ReadonlyMap<string, string>;
-
 const LONGEST_VALUE = 100;
 const MOST_ALIGNED = 40;
 const STYLES = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim' } as const;
-
-export function pictureOf(record: PipelineRecord): Picture {
-  const root = rootOf(record);
-  const leaves = [root, ...fieldsWithin(root)].filter(
-    (field) => !isContainer(field.value) || childrenOf(field).length === 0,
-  );
-  const attributes = (owner: string, all: ReadonlyMap<string, string> | undefined) =>
-    [...(all ?? [])].map(([name, text]) => [`${owner} attribute ${name}`.trim(), JSON.stringify(text)] as const);
-  return new Map([
-    ...leaves.map(
-      ({ path, value }) =>
-        [spell(path), valueToJson(value) + (typeof value === 'string' ? '' : ` ${typeOf(value)}`)] as const,
-    ),
-    ...attributes('', record.attributes),
-    ...[...(record.fieldAttributes ?? [])].flatMap(([path, all]) => attributes(path, all)),
-  ]);
-}
 
 const clipped = (text = ''): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { repeated } from '../flags.js';
 
-const DEFAULT_PORT = '7420';
+export const DEFAULT_PORT = '7420';
 
 /** The commands that run a server, or talk to one. */
 export function addServerCommands(program: Command): void {
@@ -44,6 +44,14 @@ export function addServerCommands(program: Command): void {
     .option('--sql-memory <size>', 'the heap of each (default: 2GB)')
     .option('--sql-timeout <duration>', 'for each (default: 10m)')
     .action(async (flags) => (await import('../commands/serve.js')).serve(flags));
+
+  program
+    .command('studio')
+    .description('write, preview and deploy in the browser, on the project in this folder')
+    .option('--data <folder>', 'where deployed apps are kept', '.millrace')
+    .option('--port <number>', `the port (default: ${DEFAULT_PORT}, or a free one if that is taken)`)
+    .option('--no-open', 'print the link, and open no browser')
+    .action(async (flags) => (await import('../commands/studio.js')).studio(flags));
 
   changing('deploy', "send an app, a pipeline or the project's functions to a server, in place of what runs there")
     .argument('[file]', "an app, a pipeline, a bundle or a file of functions (default: the project's functions)")

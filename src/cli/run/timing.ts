@@ -1,9 +1,10 @@
 import { formatPlace } from '../../catalog/source-error.js';
-import { DATE_ORDERS, DateReader, LAST_TIME } from '../../connectors/values/dates.js';
+import { DATE_ORDERS, DateReader } from '../../connectors/values/dates.js';
 import { matchName } from '../../connectors/values/names.js';
+import { toTime } from '../../connectors/values/row-time.js';
 import type { App } from '../../engine/api.js';
 import { positionOf, type Source } from '../../plan/diagnostic.js';
-import { describeValue, type Field, FormatError, messageOf, ValueError } from '../../sdk/index.js';
+import { type Field, FormatError, messageOf } from '../../sdk/index.js';
 import { CommandError } from '../exit.js';
 import { type Batches, inFile, type Rejection, type Row } from '../files/rows.js';
 import { duration, keyValues, type Labelled, labelled } from '../flags.js';
@@ -80,13 +81,6 @@ export class Timing {
       keyValues('--input-option', this.flags.inputOption).findLast(([key]) => /^date-order$/i.test(key)) ?? [];
     return new DateReader(DATE_ORDERS.find((order) => order === written?.toLowerCase()));
   }
-}
-
-function toTime(value: unknown, dates: DateReader): number {
-  if (typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= LAST_TIME) return value;
-  if (value instanceof Date) return value.getTime();
-  if (value === null || value === undefined) throw new ValueError('the row has no time');
-  return dates.timestamp(typeof value === 'string' ? value.trim() : describeValue(value));
 }
 
 async function* stamped(

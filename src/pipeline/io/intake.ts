@@ -98,7 +98,7 @@ export class Intake {
   }
 }
 
-function attributesOf(file: string): [string, string][] {
+export function attributesOf(file: string): [string, string][] {
   const mtime = `${Math.floor(statSync(file).mtimeMs)}`;
   return Object.entries({ file, filename: basename(file), baseDir: dirname(file), mtime });
 }

@@ -1,5 +1,6 @@
 import { mediate } from '../mediators/stage.js';
 import type { StageKind } from '../stage.js';
+import { aggregate } from './aggregate.js';
 import { call } from './call.js';
 import { convert } from './convert.js';
 import { deduplicate } from './deduplicate.js';
@@ -36,6 +37,7 @@ export const processors: readonly StageKind[] = [
   order,
   parseJsonField,
   deduplicate,
+  aggregate,
   call,
   mediate,
 ];

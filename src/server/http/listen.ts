@@ -36,7 +36,8 @@ export async function listen(address: Address, limits: Limits, listener: http.Re
   });
   await once(server.listen(port, host), 'listening').catch((error) => {
     const advice = hasCode(error, 'EADDRINUSE') ? '. Choose another with --port' : '';
-    throw new ApiError('conflict', `Cannot listen on port ${port} of ${host}: ${reasonOf(error)}${advice}`);
+    const refusal = new ApiError('conflict', `Cannot listen on port ${port} of ${host}: ${reasonOf(error)}${advice}`);
+    throw Object.assign(refusal, { cause: error });
   });
 
   const bound = server.address() as AddressInfo;

@@ -1,13 +1,29 @@
 import { z } from 'zod';
+import type { Scope } from '../api.js';
 import { failureOf } from '../errors.js';
 import { beginStream, JSON_LINES, JSON_TYPE, send, write } from '../http/reply.js';
 import { type Route, route } from '../route.js';
 import { mapMessages } from '../secrets.js';
 import type { Services } from '../services.js';
 import type { SqlJob } from '../sql/protocol.js';
+import { requireScope } from '../tokens.js';
 import * as schemas from './schemas.js';
 
-export function sqlRoutes({ bundles, limits, secrets, sql }: Services): Route[] {
+const inProject = z.object({
+  project: z
+    .stringbool()
+    .optional()
+    .describe("Use the project's own functions, files and warehouse, as `millrace sql` does"),
+});
+
+export function sqlRoutes({ bundles, limits, projectSql, secrets, sql, workbench }: Services): Route[] {
+  function placeFor(project: boolean | undefined, scopes: readonly Scope[]) {
+    if (!project) return { pool: sql, functions: () => bundles.files() };
+    // Nothing confines what a query reads there.
+    requireScope(scopes, 'deploy', 'SQL in the project');
+    return { pool: projectSql, functions: () => [workbench.stamp()] };
+  }
+
   return [
     route({
       method: 'POST',
@@ -17,17 +33,18 @@ export function sqlRoutes({ bundles, limits, secrets, sql }: Services): Route[] 
       description:
         'Statements that change tables, functions or resources need the scope `deploy`. Closing the request cancels ' +
         'it. With `Accept: application/x-ndjson`, each statement answers in frames that name its columns and types.',
-      query: z.object({ limit: schemas.whole.optional().describe('The most rows of each statement') }),
+      query: inProject.extend({ limit: schemas.whole.optional().describe('The most rows of each statement') }),
       json: z.strictObject({ sql: z.string(), parameters: z.array(z.unknown()).default([]) }),
       fromText: (text) => ({ sql: text }),
       reply: schemas.rows,
       produces: [JSON_LINES],
-      async handle({ json, query: { limit }, scopes, signal, context }) {
+      async handle({ json, query: { limit, project }, scopes, signal, context }) {
         const { incoming, outgoing } = context.env;
         const framed = incoming.headers.accept?.includes(JSON_LINES) ?? false;
+        const { pool, functions } = placeFor(project, scopes);
         const job: SqlJob = { kind: 'sql', ...json, scopes, framed, limit };
         try {
-          for await (const piece of sql.query(job, () => bundles.files(), signal)) {
+          for await (const piece of pool.query(job, functions, signal)) {
             if (!outgoing.headersSent) beginStream(outgoing, framed ? JSON_LINES : JSON_TYPE);
             await write(outgoing, piece, limits.readerTime);
           }
@@ -43,9 +60,11 @@ export function sqlRoutes({ bundles, limits, secrets, sql }: Services): Route[] 
       path: '/api/tables',
       scope: 'read',
       summary: "List SQL's tables and their columns",
+      query: inProject,
       reply: z.array(schemas.tableInfo),
-      async handle({ context }) {
-        send(context.env.outgoing, JSON_TYPE, await sql.lookUp({ kind: 'tables' }, bundles.files()));
+      async handle({ context, query, scopes }) {
+        const { pool, functions } = placeFor(query.project, scopes);
+        send(context.env.outgoing, JSON_TYPE, await pool.lookUp({ kind: 'tables' }, functions()));
       },
     }),
   ];

@@ -7,6 +7,7 @@ import { ALL_KINDS, type Catalog, type Entry } from '../../catalog/catalog.js';
 import { describeEntry, formatExample } from '../../catalog/describe.js';
 import { loadProject } from '../../catalog/project.js';
 import { OpenDatabase } from '../../engine/database/database.js';
+import { DEFAULT_WAREHOUSE } from '../../engine/database/session.js';
 import { type Logger, type LogLevel, unreachable } from '../../sdk/index.js';
 import { entriesIn } from '../../workbench/functions/callable.js';
 import type { FunctionEntry, TableInfo } from '../api.js';
@@ -18,7 +19,7 @@ import { columnsOf, runScript } from './script.js';
 const BESIDE_HEAP = 2 ** 30;
 const MOST_WORKERS = 8;
 
-const { folder, bundles, heap }: Setup = JSON.parse(process.argv[2] ?? '');
+const { folder, bundles, project, heap }: Setup = JSON.parse(process.argv[2] ?? '');
 const report = (message: Report): void => void process.send?.(message);
 const logAt = (level: LogLevel) => (message: string) => report({ kind: 'log', level, message });
 const logger: Logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
@@ -27,13 +28,13 @@ let loaded: Catalog | undefined;
 // A signal to the whole process group is for the server, which lets queries finish.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 const workerData = { server: process.ppid, memory: heap + BESIDE_HEAP };
-new Worker(new URL('./watchdog.js', import.meta.url), { workerData }).unref();
+new Worker(new URL('../../engine/watchdog.js', import.meta.url), { workerData }).unref();
 process.on('disconnect', () => process.exit());
 process.on('message', (order: Order) => order.kind !== 'more' && serve(order));
 
 async function serve(job: Job): Promise<void> {
   try {
-    loaded ??= (await loadProject(folder.bundles, { bundles })).catalog;
+    loaded ??= (await loadProject(project ?? folder.bundles, { bundles })).catalog;
     report({ kind: 'piece', text: await perform(job, loaded), isLast: true });
   } catch (error) {
     const failure = failureOf(error);
@@ -73,7 +74,8 @@ async function perform(job: Job, catalog: Catalog): Promise<string> {
 async function withDatabase(catalog: Catalog, work: (database: OpenDatabase) => Promise<string>): Promise<string> {
   const { warehouse, tables, temp } = folder;
   const limits = { memory: heap / 4, workers: Math.min(availableParallelism(), MOST_WORKERS) };
-  const database = new OpenDatabase({ catalog, logger, ...limits, warehouse, confineTo: tables, tempFolder: temp });
+  const place = project ? { warehouse: DEFAULT_WAREHOUSE } : { warehouse, confineTo: tables };
+  const database = new OpenDatabase({ catalog, logger, ...limits, ...place, tempFolder: temp });
   return work(database).finally(() => database.close());
 }
 

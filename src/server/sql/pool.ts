@@ -15,7 +15,11 @@ export class SqlPool {
   private readonly line: (() => void)[] = [];
   private lookups: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  /** With a `project`, SQL runs there, and `bundles` need only differ once its functions do. */
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly project?: string,
+  ) {}
 
   get queries(): number {
     return this.line.length;
@@ -89,7 +93,7 @@ export class SqlPool {
     if (this.surroundings.stopping.aborted) throw new ApiError('unavailable', 'The server is stopping');
     for (const process of this.idle.keys())
       if (process.ending || !isDeepStrictEqual(process.bundles, bundles)) this.retire(process);
-    const process = [...this.idle.keys()].at(-1) ?? new SqlProcess(this.surroundings, bundles);
+    const process = [...this.idle.keys()].at(-1) ?? new SqlProcess(this.surroundings, bundles, this.project);
     clearTimeout(this.idle.get(process));
     this.idle.delete(process);
     this.busy.add(process);

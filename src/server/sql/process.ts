@@ -16,10 +16,11 @@ export class SqlProcess {
   constructor(
     { folder, limits, log }: Surroundings,
     readonly bundles: readonly string[],
+    project: string | undefined,
   ) {
-    const setup: Setup = { folder, bundles, heap: limits.queryMemory };
+    const setup: Setup = { folder, bundles: project ? [] : bundles, project, heap: limits.queryMemory };
     this.child = fork(new URL('./main.js', import.meta.url), [JSON.stringify(setup)], {
-      cwd: folder.tables,
+      cwd: project ?? folder.tables,
       execArgv: [`--max-old-space-size=${Math.ceil(limits.queryMemory / 2 ** 20)}`],
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],

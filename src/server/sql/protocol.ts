@@ -6,6 +6,8 @@ import type { DataFolder } from '../folder/data-folder.js';
 export interface Setup {
   readonly folder: DataFolder;
   readonly bundles: readonly string[];
+  /** For Studio's console: a project whose functions, files and warehouse take the place of the server's. */
+  readonly project: string | undefined;
   /** The limit of its heap, in bytes. */
   readonly heap: number;
 }

@@ -16,7 +16,11 @@ const asName = (name: string) => (/^[a-z_]\w*$/i.test(name) ? name : `\`${name.r
 const asText = (path: string) => `'${path.replace(/['\\]/g, '\\$&')}'`;
 
 async function columnsOfFile(path: string): Promise<readonly Column[]> {
-  const call = { body: `SELECT * FROM ${asText(path)} LIMIT 0`, accept: 'application/x-ndjson' };
+  const call = {
+    body: `SELECT * FROM ${asText(path)} LIMIT 0`,
+    query: { project: true },
+    accept: 'application/x-ndjson',
+  };
   for await (const line of linesOf(await send('POST /api/sql', call))) {
     const frame: SqlFrame = JSON.parse(line);
     if ('columns' in frame) return frame.columns;
@@ -26,7 +30,10 @@ async function columnsOfFile(path: string): Promise<readonly Column[]> {
 }
 
 export function TableList({ onInsert }: { onInsert: Insert }) {
-  const tables = useQuery({ queryKey: [PROJECT, 'tables'], queryFn: () => server('GET /api/tables') });
+  const tables = useQuery({
+    queryKey: [PROJECT, 'tables'],
+    queryFn: () => server('GET /api/tables', { query: { project: true } }),
+  });
   const files = useQuery(filesQuery).data?.files.filter(({ language }) => language === 'data') ?? [];
   return (
     <nav className="sidebar" aria-label="Tables">

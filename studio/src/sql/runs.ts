@@ -39,7 +39,7 @@ export async function runSql(path: string, sql: string): Promise<void> {
   const publish = () => useRuns.setState({ [path]: run });
   publish();
   try {
-    const call = { body: sql, query: { limit: MOST_ROWS }, accept: 'application/x-ndjson', signal };
+    const call = { body: sql, query: { limit: MOST_ROWS, project: true }, accept: 'application/x-ndjson', signal };
     for await (const line of linesOf(await send('POST /api/sql', call))) {
       run = withFrame(run, parseExact(line) as SqlFrame);
       publish();
