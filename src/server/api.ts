@@ -202,7 +202,11 @@ export interface Routes {
   'GET /api/bundles/:name/versions': { reply: readonly BundleInfo[] };
   'POST /api/bundles/:name/rollback': { query: Rollback; reply: BundleChange };
   'GET /api/functions': { query: { readonly language?: 'siddhiql' | 'sql' | 'el' }; reply: readonly FunctionEntry[] };
-  /** The rows of the last statement, or else `SqlFrame`s. `limit` is the most rows of each statement. */
-  'POST /api/sql': { query: InProject & { readonly limit?: number }; body: string | SqlRequest; reply: Rows };
+  /** The rows of the last statement, as objects or CSV, or else `SqlFrame`s. `limit` is the most rows of each statement. */
+  'POST /api/sql': {
+    query: InProject & { readonly limit?: number; readonly spreadsheet?: boolean };
+    body: string | SqlRequest;
+    reply: Rows;
+  };
   'GET /api/tables': { query: InProject; reply: readonly TableInfo[] };
 }

@@ -11,10 +11,10 @@ const NO_EMBEDDING = "frame-ancestors 'none'; base-uri 'none'; form-action 'none
 
 export const API_HEADERS = { ...COMMON_HEADERS, 'content-security-policy': `default-src 'none'; ${NO_EMBEDDING}` };
 
-/** The editor writes style elements as it runs. No script runs that is not a file of ours. */
+/** No script, style, font or image is used that is not a file of ours. */
 export const PAGE_HEADERS = {
   ...COMMON_HEADERS,
-  'content-security-policy': `default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; object-src 'none'; ${NO_EMBEDDING}`,
+  'content-security-policy': `default-src 'self'; object-src 'none'; ${NO_EMBEDDING}`,
   'cross-origin-opener-policy': 'same-origin',
   'referrer-policy': 'no-referrer',
 };

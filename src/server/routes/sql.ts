@@ -9,6 +9,8 @@ import type { SqlJob } from '../sql/protocol.js';
 import { requireScope } from '../tokens.js';
 import * as schemas from './schemas.js';
 
+const CSV = 'text/csv';
+
 const inProject = z.object({
   project: z
     .stringbool()
@@ -32,20 +34,29 @@ export function sqlRoutes({ bundles, limits, projectSql, secrets, sql, workbench
       summary: 'Run SQL, and get the rows of its last statement',
       description:
         'Statements that change tables, functions or resources need the scope `deploy`. Closing the request cancels ' +
-        'it. With `Accept: application/x-ndjson`, each statement answers in frames that name its columns and types.',
-      query: inProject.extend({ limit: schemas.whole.optional().describe('The most rows of each statement') }),
+        'it. With `Accept: application/x-ndjson`, each statement answers in frames that name its columns and types. ' +
+        'With `Accept: text/csv`, the reply is CSV.',
+      query: inProject.extend({
+        limit: schemas.whole.optional().describe('The most rows of each statement'),
+        spreadsheet: z
+          .stringbool()
+          .default(false)
+          .describe('In CSV, guard each text that a spreadsheet would take for a formula'),
+      }),
       json: z.strictObject({ sql: z.string(), parameters: z.array(z.unknown()).default([]) }),
       fromText: (text) => ({ sql: text }),
       reply: schemas.rows,
-      produces: [JSON_LINES],
-      async handle({ json, query: { limit, project }, scopes, signal, context }) {
+      produces: [JSON_LINES, CSV],
+      async handle({ json, query: { limit, project, spreadsheet }, scopes, signal, context }) {
         const { incoming, outgoing } = context.env;
         const framed = incoming.headers.accept?.includes(JSON_LINES) ?? false;
+        const csv = !framed && incoming.headers.accept?.includes(CSV) ? { spreadsheet } : undefined;
+        const type = framed ? JSON_LINES : csv ? `${CSV}; charset=utf-8` : JSON_TYPE;
         const { pool, functions } = placeFor(project, scopes);
-        const job: SqlJob = { kind: 'sql', ...json, scopes, framed, limit };
+        const job: SqlJob = { kind: 'sql', ...json, scopes, framed, csv, limit };
         try {
           for await (const piece of pool.query(job, functions, signal)) {
-            if (!outgoing.headersSent) beginStream(outgoing, framed ? JSON_LINES : JSON_TYPE);
+            if (!outgoing.headersSent) beginStream(outgoing, type);
             await write(outgoing, piece, limits.readerTime);
           }
           outgoing.end();

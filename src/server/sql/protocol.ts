@@ -2,6 +2,9 @@ import type { LogLevel } from '../../sdk/index.js';
 import type { ErrorReply, Scope } from '../api.js';
 import type { DataFolder } from '../folder/data-folder.js';
 
+/** A reply that is shorter than this many characters is sent whole, so its status can still tell of a failure. */
+export const PIECE = 2 ** 18;
+
 /** What a SQL process is started with. It serves one set of bundles all its life. */
 export interface Setup {
   readonly folder: DataFolder;
@@ -19,6 +22,8 @@ export interface SqlJob {
   readonly scopes: readonly Scope[];
   /** `SqlFrame`s, in place of an array of objects. */
   readonly framed: boolean;
+  /** The rows of the last statement as CSV, in place of either. */
+  readonly csv: { readonly spreadsheet: boolean } | undefined;
   readonly limit: number | undefined;
 }
 

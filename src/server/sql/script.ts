@@ -7,10 +7,8 @@ import { parseScript } from '../../languages/sql/index.js';
 import type { TableField } from '../../sdk/index.js';
 import type { Column, SqlFrame } from '../api.js';
 import { requireScope } from '../tokens.js';
-import type { SqlJob } from './protocol.js';
-
-/** A reply that is shorter than this many characters is sent whole, so its status can still tell of a failure. */
-const PIECE = 2 ** 18;
+import { CsvReply } from './csv-reply.js';
+import { PIECE, type SqlJob } from './protocol.js';
 
 export function columnsOf(fields: readonly TableField[]): Column[] {
   return fields.map((field) => ({ name: field.name, type: spellType(field) }));
@@ -23,12 +21,12 @@ export async function runScript(database: OpenDatabase, job: SqlJob, send: (text
   const statements = parseScript(source);
   if (!statements.every(givesRows)) requireScope(job.scopes, 'deploy', 'SQL that changes tables or functions');
 
-  const reply = new Reply(job, send);
+  const reply = job.csv ? new CsvReply(job, send) : new Reply(job, send);
   for (const statement of statements) {
     const isLast = statement === statements.at(-1);
     const running = await database.start(source, statement, { parameters: job.parameters });
     try {
-      if (running.message !== undefined) reply.frame({ message: running.message });
+      if (running.message !== undefined) reply.message(running.message);
       else if (job.framed || isLast) await reply.result(running);
       else for await (const _ of running.batches);
     } finally {
@@ -51,7 +49,11 @@ class Reply {
     this.text = job.framed ? '' : '[';
   }
 
-  frame(frame: SqlFrame): void {
+  message(message: string): void {
+    this.frame({ message });
+  }
+
+  private frame(frame: SqlFrame): void {
     if (this.job.framed) this.text += `${JSON.stringify(frame)}\n`;
   }
 
