@@ -45,6 +45,7 @@ const columns = pairsOf(text, text.map(parseType))
   .map((pairs): Field[] => pairs.map(([name, type]) => ({ name, type })))
   .optional()
   .about('Names and types, for a format or connector that has rows.');
+const dates = oneOf(['iso', 'epoch']).or('iso').about('With "epoch", dates are written as milliseconds.');
 const formatOf = <K extends 'extractor' | 'outputer'>(kind: K) =>
   named(kind, 'format')
     .map(({ definition }) => definition)
@@ -98,12 +99,14 @@ const map = group(
 
 function transport<K extends 'source' | 'sink'>(kind: K) {
   const detail = kind === 'source' ? 'attributes' : 'payload';
-  return group({ type: named(kind, kind), options, columns, map }, 'type').map((settings, { catalog }, { span }) => {
-    if (settings.map?.[detail === 'payload' ? 'attributes' : 'payload'] !== undefined)
-      throw new ValueError(`the map of a ${kind} takes only "${detail}"`);
-    checkTransport({ kind, ...settings }, catalog, span);
-    return { kind, ...settings };
-  });
+  return group({ type: named(kind, kind), options, columns, map, ...(kind === 'sink' && { dates }) }, 'type').map(
+    (settings, { catalog }, { span }) => {
+      if (settings.map?.[detail === 'payload' ? 'attributes' : 'payload'] !== undefined)
+        throw new ValueError(`the map of a ${kind} takes only "${detail}"`);
+      checkTransport({ kind, ...settings }, catalog, span);
+      return { kind, ...settings };
+    },
+  );
 }
 
 /** A path that may depend on the record, with the part of it that does not. */
@@ -124,7 +127,7 @@ const write = group(
     extension: text.optional(),
     time: expression('field').optional().about('The date that YYYY(), MM() and the like show. The default is now.'),
     zone: text.map(zoneOf).optional(),
-    dates: oneOf(['iso', 'epoch']).or('iso').about('With "epoch", dates are written as milliseconds.'),
+    dates,
     format: formatOf('outputer'),
     options,
     columns,

@@ -18,7 +18,7 @@ import type { ErrorRecord } from '../../runtime/error-record.js';
 import { type Field, type NamedRow, type Sink, type Source, UnavailableError, ValueError } from '../../sdk/index.js';
 import type { CompiledPipeline, Destination } from '../compile.js';
 import type { RunningStage } from '../running-stage.js';
-import { declaredLayout, rootMaker } from './rows.js';
+import { declaredLayout, rootMaker, withEpochDates } from './rows.js';
 
 type Pairs = readonly (readonly [string, string])[];
 
@@ -27,6 +27,7 @@ interface Transport {
   readonly type: Entry<Source | Sink>;
   readonly options: Pairs;
   readonly columns: readonly Field[] | undefined;
+  readonly dates?: 'iso' | 'epoch' | undefined;
   readonly map:
     | {
         readonly type: string;
@@ -161,7 +162,9 @@ export function streamsOf(pipeline: CompiledPipeline, options: TransportOptions)
   const on: Streams['on'] = (name, listener) => {
     const { stage, transport } = endNamed(name) as (typeof ends)[number];
     const eventOf = eventMaker(transport);
-    stage.connect((record) => listener(eventOf(record.value), flow.clock.now()));
+    stage.connect((record) =>
+      listener(eventOf(transport.dates === 'epoch' ? withEpochDates(record.value) : record.value), flow.clock.now()),
+    );
     return () =>
       stage.connect(() => {
         throw new Error('the sink has been closed');

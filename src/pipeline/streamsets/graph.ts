@@ -2,8 +2,9 @@ import { freeName } from '../wiring.js';
 import { Config, type Findings, objectsIn, oneOrList, type Settings, textsIn } from './config.js';
 import { ENDS } from './ends.js';
 import { PROCESSORS } from './processors.js';
+import { TRANSPORTS } from './transports.js';
 
-const TRANSLATORS = { ...ENDS, ...PROCESSORS };
+const TRANSLATORS = { ...ENDS, ...TRANSPORTS, ...PROCESSORS };
 
 export type FindingsFor = (stage: Settings) => Findings;
 
@@ -12,7 +13,7 @@ export const kindOf = (stage: Settings): string => String(stage.stageName).split
 /** `SchemaGeneratorDProcessor` is the Schema Generator. */
 export const titleOf = (stage: Settings): string =>
   kindOf(stage)
-    .replace(/D?(Processor|Source|Target|Executor)$/, '')
+    .replace(/D?(Processor|(Push)?Source|Target|Executor)$/, '')
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
 
 export const labelOf = (stage: Settings): string => String(Object(stage.uiInfo).label ?? stage.instanceName);
