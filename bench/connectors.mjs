@@ -132,7 +132,9 @@ await time('bare Node client to bare server, one by one', 4, async (n) => {
     await once(response.resume(), 'end');
   }
 });
-await time('HTTP sink to bare server, one by one', 4, (n) => publish(`@sink(type='http', publisher.url='${bareUrl}')`, n));
+await time('HTTP sink to bare server, one by one', 4, (n) =>
+  publish(`@sink(type='http', publisher.url='${bareUrl}')`, n),
+);
 for (const [size, thousands] of [
   [1, 4],
   [1000, 200],
