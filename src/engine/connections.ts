@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { codePrintOf } from '../catalog/code-print.js';
 import { combineErrors } from '../runtime/error-record.js';
 import type { Awaitable } from '../sdk/index.js';
@@ -155,14 +156,17 @@ export class Connections implements ConnectionControl {
       this.ends = { sources: carryOver(old.sources, fresh.sources), sinks: carryOver(old.sinks, fresh.sinks) };
       const [gone, added] = [without(old, this.ends), without(this.ends, old)];
       for (const { link } of gone.sources) link.end();
-      for (const sink of gone.sinks) this.unlisten(sink);
+      for (const sink of gone.sinks) {
+        this.unlisten(sink);
+        sink.replacedBy = { heir: added.sinks.find(({ config }) => isHeir(config, sink.config)) };
+      }
       if (!this.hasOpenSinks) return Promise.resolve();
       for (const sink of added.sinks) this.listen(sink);
       this.retiring.push(...gone.sinks);
       // The old close before the new open, since both may want one port or file.
       const changed = this.changing.then(async () => {
         await this.close(gone);
-        this.retiring = this.retiring.filter((sink) => !gone.sinks.includes(sink) || sink.hasAbandoned);
+        this.retiring = this.retiring.filter((sink) => !gone.sinks.includes(sink));
         await allSettled([this.startSinks(added.sinks), this.hasOpenSources && this.start(added.sources)]);
       });
       this.changing = changed.catch(() => {});
@@ -255,6 +259,10 @@ function without(ends: Ends, others: Ends): Ends {
     sources: ends.sources.filter((source) => !others.sources.includes(source)),
     sinks: ends.sinks.filter((sink) => !others.sinks.includes(sink)),
   };
+}
+
+function isHeir(next: Config, old: Config): boolean {
+  return next.id === old.id && isDeepStrictEqual(next.context.fields, old.context.fields);
 }
 
 function carryOver<End extends RunningSource | RunningSink>(old: readonly End[], fresh: readonly End[]): End[] {

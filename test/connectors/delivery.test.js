@@ -151,6 +151,27 @@ test('a new version keeps the connections that it declares as before', async () 
   expect(calls).toEqual(['open b', 'open a', 'b 1', 'close b', 'open c', 'c 2']);
 });
 
+test('what a dead sink holds goes to the one that a new version has in its place', async () => {
+  const got = [];
+  const named = sink({
+    name: 'named',
+    options: { peer: 'string' },
+    send({ options }, messages) {
+      if (options.peer === 'wrong') throw new UnavailableError('no such peer');
+      got.push(...messages.map(({ event }) => event.n));
+    },
+  });
+  const text = (name) => `@sink(type='named', peer='${name}') define stream S (n int);`;
+  const { app, send, errors } = await running(text('wrong'), { functions: [named] });
+  const next = await app.prepare(text('right'));
+  send(1, 2);
+  const delivered = app.connections.delivered().then(() => got.slice(0, 2));
+  await eventually(() => expect(app.connections.status()[0].state).toBe('retrying'));
+  next.takeOver();
+  send(3);
+  expect({ first: await delivered, got, errors }).toEqual({ first: [1, 2], got: [1, 2, 3], errors: [] });
+});
+
 test('inMemory joins two apps, whichever starts first', async () => {
   const from = await running("@sink(type='inMemory', topic='t{{n}}') define stream S (n int);");
   from.send(1, 1);

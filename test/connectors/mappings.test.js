@@ -62,6 +62,10 @@ test.each([
     "type='xml', enclosing.element='/events/event', @attributes('symbol', 'price', 'volume')",
     '<events><event><symbol>ACME</symbol><price>55.5</price><volume>100</volume></event></events>',
   ],
+  [
+    "type='xml', enclosing.element='/all', @attributes('firm/@id', 'p', 'v')",
+    '<all><one><firm/><firm id="ACME"/><p>5<b>5</b>.5</p><v>100</v></one></all>',
+  ],
   ["type='keyvalue', @attributes('s', 'p', 'v')", new Map(Object.entries({ s: 'ACME', p: 55.5, v: 100 }))],
 ])('%s reads its message', async (map, payload) => {
   expect(await decoded(map, [payload])).toEqual({ events: [ACME], errors: [] });
@@ -98,6 +102,10 @@ test.each([
 ])('%s makes error records of bad messages, and goes on', async (map, payloads, faults) => {
   const errors = faults.map((fault) => expect.stringMatching(fault));
   expect(await decoded(map, payloads, 'n int')).toEqual({ events: [{ n: 1 }, { n: 2 }], errors });
+});
+
+test('a message may hold JSON lines', async () => {
+  expect((await decoded("type='json'", ['{"n":1}\r\n{"n":2}\n'], 'n int')).events).toEqual([{ n: 1 }, { n: 2 }]);
 });
 
 test('a missing attribute can be null', async () => {

@@ -79,7 +79,8 @@ export async function run(path: string, flags: Flags): Promise<void> {
   const finish = async (): Promise<void> => {
     flow.end();
     for (const file of files) await file.end();
-    await drain();
+    // After Ctrl-C it is the stop that waits for the sinks, as that gives up on a dead one.
+    await stopper.until(drain());
   };
   const isLive = intake?.size === undefined;
   outputs.keepUnfinished = isLive;
@@ -94,6 +95,7 @@ export async function run(path: string, flags: Flags): Promise<void> {
   const hideProgress = showProgress(intake ? [intake] : []);
   await stopper.until(feed());
   hideProgress();
+  await connections.stopSources();
   // Ctrl-C is how a live run ends, so what its stages hold still goes out.
   if (!stopper.failure && (isLive || !stopper.signal.aborted)) await finish().catch(fail);
   await connections.stop().catch(fail);

@@ -50,6 +50,19 @@ function itemTaker(ctx: Context): (item: unknown) => void {
   };
 }
 
+/** One document, or one on each line. */
+function documentsIn(text: string, exactFractions: boolean): unknown[] {
+  try {
+    return [parseJson(text, exactFractions)];
+  } catch (error) {
+    if (!/\}\s*\n\s*\{/.test(text)) throw error;
+    return text
+      .split('\n')
+      .filter((line) => line.trim() !== '')
+      .map((line) => parseJson(line, exactFractions));
+  }
+}
+
 const UNCLOSED_STRING = /^(?:[^"]|"(?:[^"\\]|\\.)*")*"(?:[^"\\]|\\.)*$/s;
 
 /** Between quotes a value is escaped, and elsewhere it is a whole JSON value, so it can never add a member. */
@@ -85,11 +98,12 @@ export const jsonMapping = mapping({
     const hasDecimals = ctx.fields.some(({ type }) => type.includes('decimal'));
     const take = itemTaker(ctx);
     return (text) => {
-      const document = parseJson(text, hasDecimals);
-      const items = enclosed ? enclosed(document) : document;
-      if (items === undefined) throw new ValueError(`the message has nothing at ${enclosing}`);
-      if (Array.isArray(items)) for (const item of items) take(item);
-      else take(items);
+      for (const document of documentsIn(text, hasDecimals)) {
+        const items = enclosed ? enclosed(document) : document;
+        if (items === undefined) throw new ValueError(`the message has nothing at ${enclosing}`);
+        if (Array.isArray(items)) for (const item of items) take(item);
+        else take(items);
+      }
     };
   },
   encoder({ fields, options, templates }) {

@@ -97,7 +97,7 @@ export const textMapping = mapping({
     const take = textTaker(ctx);
     if (!isGrouped) return take;
     return (text) => {
-      for (const part of text.split(delimiter)) if (part.trim() !== '') take(part.replace(/^\r?\n|\r?\n$/g, ''));
+      for (const part of text.split(delimiter)) if (part.trim() !== '') take(part.replace(/^\r?\n|\r?\n$|\r$/g, ''));
     };
   },
   encoder({ fields, options, templates }) {

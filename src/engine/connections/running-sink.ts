@@ -37,6 +37,8 @@ export interface SinkServices extends LinkServices {
 /** Queues a stream's events for a sink, and hands them over in order, a batch at a time, until each is settled. */
 export class RunningSink {
   readonly link: Link;
+  /** Set when a new version drops it. What it cannot deliver goes to its heir, or else becomes error records. */
+  replacedBy: { readonly heir: RunningSink | undefined } | undefined;
   private readonly encoder: Encoder;
   private readonly onError: string;
   private readonly batchSize: number;
@@ -72,10 +74,6 @@ export class RunningSink {
 
   get lag(): number {
     return this.given - this.settled;
-  }
-
-  get hasAbandoned(): boolean {
-    return Number.isFinite(this.abandonedAt);
   }
 
   async start(): Promise<void> {
@@ -141,19 +139,38 @@ export class RunningSink {
     // Those who wait together share one flush. After one has failed, nothing can be vouched for.
     this.flushing = this.flushing.then(flush);
     await this.flushing;
+    await this.replacedBy?.heir?.delivered();
   }
 
   /** Waits for as long as messages keep going out, and gives up on the rest. */
   async finish(): Promise<void> {
-    for (let before = -1; this.lag > 0 && this.link.messages + this.settled > before; ) {
-      before = this.link.messages + this.settled;
+    const { link, replacedBy } = this;
+    const heir = replacedBy?.heir;
+    const isWorthWaiting = (): boolean => this.lag > 0 && !(heir && link.state === 'retrying');
+    for (let before = -1; isWorthWaiting() && link.messages + this.settled > before; ) {
+      before = link.messages + this.settled;
       await within(PATIENCE, this.caughtUp());
     }
     if (this.lag === 0) return;
-    this.abandonedAt = this.settled;
-    const { error = 'it does not answer' } = this.link.status(0);
-    this.link.end();
-    this.dropAll(this.services.reportsAbandoned ? new Error(`stopped before this was delivered: ${error}`) : undefined);
+    const { error = 'it does not answer' } = link.status(0);
+    const reason = new Error(`stopped before this was delivered: ${error}`);
+    link.end();
+    if (heir) heir.inherit(this.waiting());
+    if (!replacedBy) this.abandonedAt = this.settled;
+    this.dropAll(heir || (!replacedBy && !this.services.reportsAbandoned) ? undefined : reason);
+  }
+
+  private waiting(): Waiting[] {
+    return this.batches.flatMap(({ messages }) => messages.filter(({ isDone }) => !isDone));
+  }
+
+  /** Before it starts: puts these in front of its own. */
+  private inherit(older: readonly Waiting[]): void {
+    const own = this.waiting();
+    this.batches.length = 0;
+    this.bytes = 0;
+    this.given -= own.length;
+    for (const { event, time } of [...older, ...own]) this.take(event, time);
   }
 
   private pump(): void {
