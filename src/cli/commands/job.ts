@@ -1,7 +1,7 @@
 import { Job } from '../../engine/database/jobs.js';
 import { parseScript, type Statement } from '../../languages/sql/index.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError } from '../exit.js';
-import { STANDARD } from '../files/input-file.js';
 import { refuseOverlap } from '../files/overlap.js';
 import { keyValues } from '../flags.js';
 import { Stopper } from '../run/stopper.js';

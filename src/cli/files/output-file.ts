@@ -14,11 +14,11 @@ import {
 import { isatty } from 'node:tty';
 import { gzipSync } from 'node:zlib';
 import { isGzipName } from '../../catalog/formats.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
 import { printable } from '../../plan/code-frame.js';
 import { CommandError, EXIT, hasCode, reasonOf } from '../exit.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { clearStatus, printMessage } from '../terminal/messages.js';
-import { STANDARD } from './input-file.js';
 
 /** Text is written in blocks of about this many characters. */
 const BLOCK = 64 * 1024;

@@ -1,12 +1,12 @@
 import { isatty } from 'node:tty';
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
+import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Field, NamedRow, Outputer, Writer } from '../../sdk/index.js';
 import { CommandError, EXIT, hasCode } from '../exit.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { tableFormat } from '../terminal/table.js';
-import { FormatOptions, formatNamed } from './formats.js';
-import { STANDARD } from './input-file.js';
 import { OutputFile } from './output-file.js';
 
 export interface WriteFlags {

@@ -2,9 +2,9 @@ import { readFileSync, rmSync } from 'node:fs';
 import type { Catalog } from '../../catalog/catalog.js';
 import { filesUnder } from '../../catalog/sources.js';
 import { eventMaker } from '../../flink/app/routing.js';
-import { InputFile, STANDARD } from '../files/input-file.js';
+import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
+import { Readers } from '../../pipeline/files/rows.js';
 import { Outputs, type RowWriter, type WriteFlags } from '../files/outputs.js';
-import { Readers } from '../files/rows.js';
 import { ErrorLog } from '../run/error-log.js';
 import type { Printed } from './submission.js';
 

@@ -1,8 +1,8 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Job } from '../../flink/job.js';
+import type { ReadFlags } from '../../pipeline/files/rows.js';
 import type { Field } from '../../sdk/index.js';
 import type { WriteFlags } from '../files/outputs.js';
-import type { ReadFlags } from '../files/rows.js';
 import type { AppFlags } from '../load-app.js';
 import type { RouteFlags } from '../run/routes.js';
 import type { TimeFlags } from '../run/timing.js';

@@ -1,9 +1,9 @@
 import type { CompileOptions } from '../../engine/api.js';
 import type { Shape } from '../../flink/app/graph.js';
 import type { Timekeeping } from '../../flink/app/shard.js';
+import type { ReadFlags } from '../../pipeline/files/rows.js';
 import type { Source } from '../../plan/diagnostic.js';
 import type { WriteFlags } from '../files/outputs.js';
-import type { ReadFlags } from '../files/rows.js';
 import type { Route } from '../run/routes.js';
 import type { TimeFlags } from '../run/timing.js';
 

@@ -1,13 +1,13 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { App } from '../../engine/api.js';
+import { formatNamed } from '../../pipeline/files/formats.js';
+import { InputFile } from '../../pipeline/files/input-file.js';
+import { Readers, type ReadFlags } from '../../pipeline/files/rows.js';
 import type { ManualClock } from '../../runtime/clock.js';
 import { messageOf } from '../../sdk/index.js';
 import { EXIT } from '../exit.js';
 import { reportFailure } from '../failure.js';
-import { formatNamed } from '../files/formats.js';
-import { InputFile } from '../files/input-file.js';
 import { Outputs, type WriteFlags } from '../files/outputs.js';
-import { Readers, type ReadFlags } from '../files/rows.js';
 import { showProgress } from '../terminal/progress.js';
 import { ERROR_FIELDS, ErrorLog } from './error-log.js';
 import { Feed, sendMerged } from './feed.js';

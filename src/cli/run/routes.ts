@@ -1,10 +1,10 @@
 import { fstatSync } from 'node:fs';
 import { guessOrList } from '../../catalog/suggest.js';
 import type { App, CompileOptions } from '../../engine/api.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { AppPlan } from '../../plan/app.js';
 import { topologyOf } from '../../plan/topology.js';
 import { CommandError } from '../exit.js';
-import { STANDARD } from '../files/input-file.js';
 import { type Labelled, labelled } from '../flags.js';
 import type { AppFile } from '../load-app.js';
 import { STDIN } from '../terminal/descriptors.js';

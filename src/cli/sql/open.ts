@@ -8,11 +8,11 @@ import { loadProject } from '../../catalog/project.js';
 import { OpenDatabase } from '../../engine/database/database.js';
 import { DEFAULT_WAREHOUSE } from '../../engine/database/session.js';
 import { TableError } from '../../engine/database/table-error.js';
+import { formatNamed } from '../../pipeline/files/formats.js';
+import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
+import { encodingOf, type ReadFlags } from '../../pipeline/files/rows.js';
 import { findOption } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
-import { formatNamed } from '../files/formats.js';
-import { InputFile, STANDARD } from '../files/input-file.js';
-import { encodingOf, type ReadFlags } from '../files/rows.js';
 import { keyValues, labelled, size } from '../flags.js';
 import { logger, printMessage } from '../terminal/messages.js';
 

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { openWriter, type Part } from '../../../flink/app/writer-task.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
+import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
 import { messageOf } from '../../../sdk/index.js';
-import { FormatOptions, formatNamed } from '../../files/formats.js';
 import type { AppWork } from '../work.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';

@@ -1,1 +1,0 @@
-export * from '../../pipeline/files/formats.js';

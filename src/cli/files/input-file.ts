@@ -1,1 +1,0 @@
-export * from '../../pipeline/files/input-file.js';
