@@ -66,11 +66,12 @@ export class PipelineProgram implements Program {
     throw new HostError('invalid', 'A pipeline has no tables or windows to query');
   }
 
-  /** What a stage passes on, or what a destination gets. */
+  /** An output, named as `from` would name it. Failing that, all that a stage passes on or a destination gets. */
   tap(name: string, listener: (json: string) => void): () => void {
-    const { lanes, observers } = this.stageNamed(name);
+    const named = this.flow.stages.flatMap(({ lanes }) => lanes).filter(({ label }) => label === name);
+    const lanes = named.length > 0 ? named : this.stageNamed(name).lanes;
     const watch = (record: PipelineRecord): void => listener(valueToJson(record.value));
-    if (lanes.length === 0) return addTo(observers, { enter: watch });
+    if (lanes.length === 0) return addTo(this.stageNamed(name).observers, { enter: watch });
     const removers = lanes.map(({ watchers }) => addTo(watchers, watch));
     return () => removers.forEach((remove) => void remove());
   }

@@ -4,7 +4,7 @@ import { writeLastWords } from '../last-words.js';
 
 const [ENTRY, INDEX, BEAT, PATIENCE, WAITING] = [0, 1, 2, 3, 4];
 /** How many times longer than an event the host's own heavy work may take. */
-const HEAVY = 12;
+export const HEAVY = 12;
 
 export interface SharedPulse {
   readonly cells: SharedArrayBuffer;

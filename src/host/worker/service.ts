@@ -11,7 +11,7 @@ import { Journal } from './journal.js';
 import type { Handover } from './program.js';
 import { Rates } from './rates.js';
 import { Requests } from './requests.js';
-import { announce, type Started, type Worker } from './startup.js';
+import { announce, type Started, setUp, type Worker } from './startup.js';
 import { Taps } from './taps.js';
 
 /** For how many milliseconds a checkpoint that somebody waits for may wait for the sinks. */
@@ -110,7 +110,7 @@ export class Service {
           'An app and a pipeline cannot take over from each other. Remove the old one first.',
         );
       const [version, catalog] = await pinFunctions(this.worker.folder, deployment);
-      const handover = await pulse.heavy(() => program.prepare({ deployment, catalog, discardState }));
+      const handover = await setUp(this.worker, () => program.prepare({ deployment, catalog, discardState }));
       try {
         if (dryRun) return { changes: await this.journal.alone(() => pulse.heavy(() => handover.dryRun())), pause: 0 };
         const report = await this.journal.alone(() => this.takeOver(handover, version, discardState));

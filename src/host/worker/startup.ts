@@ -7,12 +7,13 @@ import { type Culprit, type Logged, NO_BODY, type Version } from '../store/entri
 import { NO_ERRORS } from '../store/error-store.js';
 import { deploymentOf, pinFunctions, pinnedFunctions } from '../store/functions.js';
 import { Log } from '../store/log.js';
+import { within } from '../waiting.js';
 import { LogClock } from './clock.js';
 import { ErrorInbox } from './error-inbox.js';
 import { Inflow } from './inflow.js';
 import { Machine, type MachineParts } from './machine.js';
 import { compileProgram, type Loaded } from './program.js';
-import type { Pulse } from './pulse.js';
+import { HEAVY, type Pulse } from './pulse.js';
 
 /** For how many milliseconds a replay may keep the sinks from writing. */
 const LONGEST_TURN = 20;
@@ -80,6 +81,13 @@ export async function revive(worker: Worker, deployment: Deployment, { discardSt
   return { started, requests: tail.filter(({ entry }) => entry.kind === 'request').length };
 }
 
+/** The watchdog cannot see a `setup` that waits for ever, as the thread is then free. */
+export async function setUp<T>({ pulse, limits }: Worker, work: () => Promise<T>): Promise<T> {
+  const [result, limit] = [pulse.heavy(work), limits.stall * HEAVY];
+  if (await within(limit, result)) return result;
+  throw new HostError('compile', `The setup of a function has not finished in ${limit / 1000} s`);
+}
+
 export function announce({ notify, folder }: Worker, version: Version): void {
   void notify({ kind: 'deployment', deployment: deploymentOf(folder, version) });
 }
@@ -106,7 +114,7 @@ async function assemble(
   const clock = new LogClock(time, () => pulse.beat());
   const inbox = new ErrorInbox();
   const inflow = new Inflow(worker.limits.backlog);
-  const program = await pulse.heavy(() =>
+  const program = await setUp(worker, () =>
     compileProgram(
       loaded,
       {
@@ -153,7 +161,7 @@ async function replay(
     applyAgain(started, logged);
     if (entry.kind === 'replace' && followsVersions) {
       const next = { ...(await load(worker, entry.version)), discardState: entry.discardState };
-      const handover = await pulse.heavy(() => program.prepare(next));
+      const handover = await setUp(worker, () => program.prepare(next));
       await pulse.heavy(() => handover.takeOver());
       machine.version = entry.version;
       await handover.connected().catch((error) => worker.logger.error(error.message));
