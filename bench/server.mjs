@@ -68,7 +68,8 @@ async function ingest(servers) {
 
 async function replace({ millrace: server }) {
   let edition = 0;
-  const deploy = (selected) => server.call('PUT /api/apps/replace', `${textOf(ROWS, selected)} ${COUNTING} -- ${edition++}`);
+  const deploy = (selected) =>
+    server.call('PUT /api/apps/replace', `${textOf(ROWS, selected)} ${COUNTING} -- ${edition++}`);
   await deploy('max(price)');
   for (let sent = 0; sent < ROWS; sent += 10_000)
     await server.call('POST /api/apps/replace/streams/Trades', batchOf(10_000));

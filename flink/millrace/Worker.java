@@ -39,7 +39,7 @@ final class Worker {
     private static final int BUFFER = 1 << 16;
     private static final int LONGEST_LAST_WORDS = 2000;
     private static final int SECONDS_TO_EXIT = 2;
-    /** The exit code of a worker whose Node is too old. */
+    /** The exit code of a worker that cannot start, as when its Node is too old. */
     private static final int UNFIT_NODE = 78;
 
     private final String name;

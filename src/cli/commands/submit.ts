@@ -105,6 +105,7 @@ function settingsOf({ local, checkpointInterval, checkpoints, flinkOption }: Sub
   return {
     'execution.checkpointing.interval': `${interval}ms`,
     'pipeline.object-reuse': 'true',
+    ...(local && { 'restart-strategy.type': 'fixed-delay', 'restart-strategy.fixed-delay.attempts': '3' }),
     ...(checkpoints !== undefined && { 'execution.checkpointing.dir': locationOf(checkpoints) }),
     ...Object.fromEntries(own),
     ...FIXED_SETTINGS,

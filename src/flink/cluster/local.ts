@@ -1,10 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { FlinkError } from './flink-error.js';
 import { filesLike, type Installation } from './installation.js';
 import { Cluster, POLL_INTERVAL } from './rest.js';
@@ -61,7 +62,14 @@ export class LocalCluster extends Cluster {
   readonly folder = mkdtempSync(path.join(tmpdir(), 'millrace-flink-'));
   readonly taskManagers: ChildProcess[] = [];
   private readonly processes = new Map<ChildProcess, string>();
-  private readonly onExit = (): void => this.destroy();
+  private readonly guard = spawn(
+    process.execPath,
+    [fileURLToPath(new URL('./guard.js', import.meta.url)), this.folder],
+    {
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+    },
+  );
 
   static async start(installation: Installation, options: LocalOptions): Promise<LocalCluster> {
     const [rest = 0, rpc = 0] = await freePorts(2);
@@ -86,7 +94,6 @@ export class LocalCluster extends Cluster {
     port: number,
   ) {
     super(`http://${HOST}:${port}`);
-    process.once('exit', this.onExit);
   }
 
   addTaskManager(): void {
@@ -95,17 +102,9 @@ export class LocalCluster extends Cluster {
   }
 
   async close(): Promise<void> {
-    process.off('exit', this.onExit);
-    const running = [...this.processes.keys()].filter(isRunning);
-    const exits = running.map((child) => once(child, 'exit'));
-    for (const child of running) child.kill('SIGKILL');
+    const exits = [this.guard, ...this.processes.keys()].filter(isRunning).map((child) => once(child, 'exit'));
+    this.guard.stdin.end();
     await Promise.all(exits);
-    this.destroy();
-  }
-
-  private destroy(): void {
-    for (const child of this.processes.keys()) child.kill('SIGKILL');
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   private configure({ slots, settings }: LocalOptions, rest: number, rpc: number): void {
@@ -151,6 +150,8 @@ export class LocalCluster extends Cluster {
     });
     closeSync(log);
     this.processes.set(child, logFile);
+    this.guard.stdin.write(`started ${child.pid}\n`);
+    child.once('exit', () => this.guard.stdin.writable && this.guard.stdin.write(`ended ${child.pid}\n`));
     return child;
   }
 

@@ -7,7 +7,6 @@ import { cached, PACKAGE } from './cache.js';
 
 /** Packages that only build functions, serve or prompt. The first two are native, and so would not travel. */
 const LEFT_BEHIND = /^(esbuild|oxc-parser|hono|@hono\/|@clack\/|pino|prom-client|vscode-|tar$|ws$)/;
-const OWN_LEFT_BEHIND = /^(studio|server|lsp|workbench|testing)$/;
 const CODE = /\.([cm]?js|json|wasm)$/;
 
 /** Millrace and the packages that it runs on, so that a task manager needs only Node. */
@@ -20,7 +19,7 @@ export function engineArchive(): Uint8Array {
     for (const file of filesUnder(folder, skipped))
       if (CODE.test(file)) files.set(`${place}/${relativePath(folder, file)}`, file);
   };
-  add('dist', path.join(PACKAGE, 'dist'), OWN_LEFT_BEHIND);
+  add('dist', path.join(PACKAGE, 'dist'), /^studio$/);
   for (const [place, folder] of packagePlaces()) add(place, folder, /^node_modules$/);
   return cached('engine', [...files.values()], () =>
     zipSync(Object.fromEntries([...files].map(([name, file]) => [name, readFileSync(file)])), { level: 1 }),

@@ -1,0 +1,122 @@
+// A user's scalar and a user's keyed aggregate on one Flink cluster and one file: in Millrace, in PyFlink and in Java.
+// It needs .ci/install/flink.sh, and installs PyFlink into .ci/tools/pyflink on first use.
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { filesUnder } from '../dist/catalog/sources.js';
+import { filesLike, findInstallation } from '../dist/flink/cluster/installation.js';
+import { LocalCluster } from '../dist/flink/cluster/local.js';
+import { runProcess } from './measure.mjs';
+import { benchCommand } from './options.mjs';
+
+const command = benchCommand(['millrace', 'python', 'pandas', 'java'], { rounds: 1, events: 2_000_000 })
+  .option('--parallelism <count>', 'tasks for each stage', '2')
+  .parse();
+const [[engines], { rounds, events, parallelism }] = [command.processedArgs, command.opts()];
+
+const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+process.env.FLINK_HOME = at('../.ci/tools/flink/pyflink');
+const installation = findInstallation();
+const python = at('../.ci/tools/pyflink/bin/python');
+if (!existsSync(python) && engines.some((engine) => engine !== 'millrace')) {
+  execFileSync('python3', ['-m', 'venv', at('../.ci/tools/pyflink')]);
+  execFileSync(python, ['-m', 'pip', 'install', '--quiet', `apache-flink==${installation.version}`]);
+}
+
+const cluster = await LocalCluster.start(installation, { taskManagers: 2, slots: 1 });
+const inCluster = (name) => join(cluster.folder, name);
+
+function writeTrades(path) {
+  let state = 1;
+  const roll = (sides) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * sides);
+  };
+  for (let left = events; left > 0; left -= 100_000) {
+    const row = () => `S${roll(1000)},${roll(10_000) / 100},${1 + roll(1000)}\n`;
+    appendFileSync(path, Array.from({ length: Math.min(left, 100_000) }, row).join(''));
+  }
+}
+
+function millrace(workload) {
+  const out = inCluster('out');
+  rmSync(out, { recursive: true, force: true });
+  const flags = ['--flink', cluster.url, '--wait', '-p', parallelism, '-i', inCluster('trades.csv'), '-o', out];
+  const submit = [
+    at('../dist/cli/main.js'),
+    'submit',
+    `${workload}.siddhi`,
+    '--input-option',
+    'header=false',
+    ...flags,
+  ];
+  const id = execFileSync(process.execPath, submit, { cwd: at('flink'), encoding: 'utf8' }).trim();
+  return { id, rows: filesUnder(out, /^\./).flatMap((file) => readFileSync(file, 'utf8').match(/\n/g) ?? []).length };
+}
+
+let jobs = 0;
+
+function peer(workload, functions) {
+  const label = `job${++jobs}x`;
+  const jars = [...filesLike(join(installation.home, 'opt'), /^flink-python/), inCluster('functions.jar')];
+  const { hostname, port } = new URL(cluster.url);
+  const settings = {
+    'execution.target': 'remote',
+    'rest.address': hostname,
+    'rest.port': port,
+    'parallelism.default': parallelism,
+    'execution.checkpointing.interval': '10s',
+    'pipeline.object-reuse': 'true',
+    'pipeline.jars': jars.map((jar) => `file://${jar}`).join(';'),
+    'python.fn-execution.bundle.size': '100000',
+    'python.fn-execution.arrow.batch.size': '10000',
+  };
+  const job = { settings, workload, functions, label, path: inCluster('trades.csv') };
+  const id = runProcess('env', ['-u', 'FLINK_HOME', python, at('flink/peer.py')], job);
+  const logs = filesLike(cluster.folder, /^taskmanager.*log$/).map((file) => readFileSync(file, 'utf8'));
+  return { id, rows: logs.join('').match(new RegExp(`${label}.*> \\+[IU]`, 'g'))?.length ?? 0 };
+}
+
+/** Of the task managers and of the workers that they have waited for, in seconds. Linux counts in hundredths. */
+function processorTime() {
+  const times = cluster.taskManagers.flatMap(({ pid }) =>
+    readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 17),
+  );
+  return times.reduce((sum, ticks) => sum + ticks / 100, 0);
+}
+
+async function measure(workload, engine) {
+  const before = processorTime();
+  const { id, rows } = engine === 'millrace' ? millrace(workload) : peer(workload, engine);
+  const seconds = (await cluster.job(id)).duration / 1000;
+  // Python's workers are not the task managers' own children.
+  const cpu = engine === 'millrace' || engine === 'java' ? Number((processorTime() - before).toFixed(1)) : '';
+  return { workload, engine, seconds, 'events/s': Math.round(events / seconds), 'CPU seconds': cpu, rows };
+}
+
+try {
+  writeTrades(inCluster('trades.csv'));
+  const classes = inCluster('classes');
+  execFileSync('javac', [
+    '-proc:none',
+    '-cp',
+    join(installation.home, 'lib', '*'),
+    '-d',
+    classes,
+    at('flink/Functions.java'),
+  ]);
+  execFileSync('jar', ['cf', inCluster('functions.jar'), '-C', classes, '.']);
+  const results = [];
+  for (const workload of ['scalar', 'aggregate']) {
+    // PyFlink has no vectorised aggregate for a stream without windows.
+    for (const engine of engines.filter((each) => each !== 'pandas' || workload === 'scalar')) {
+      const trials = [];
+      for (let round = 0; round < rounds; round++) trials.push(await measure(workload, engine));
+      results.push(trials.reduce((best, next) => (next.seconds < best.seconds ? next : best)));
+    }
+  }
+  console.table(results);
+} finally {
+  await cluster.close();
+}
