@@ -16,13 +16,14 @@ async function scaledBy(server, app, n) {
 }
 
 /** Its fourth setup is that of the second app's handover: both have been tried, and the first has changed over. */
-const troubled = (factor, trouble) => `import { appendFileSync, readFileSync } from 'node:fs';
+const troubled = (factor, trouble) => `import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { scalar } from 'millrace/sdk';
 export default scalar({
   name: 'scale', params: { n: 'double' }, returns: 'double',
   async setup() {
     appendFileSync('setups-${factor}', '.');
-    if (readFileSync('setups-${factor}').length === 4) { ${trouble} }
+    if (readFileSync('setups-${factor}').length >= 4) { ${trouble} }
   },
   call: (n) => n * ${factor},
 });`;
@@ -41,12 +42,16 @@ test('a bundle reaches all of its apps or none, through a failure and through a 
   expect(await shop.run(['deploy'])).toMatchObject({ code: 1, stderr: expect.stringContaining('not today') });
   expect(await factors(1)).toEqual([2, 2, 2]);
 
-  shop.write('functions/scale.ts', troubled(4, 'await new Promise(() => {});'));
+  shop.write('functions/scale.ts', troubled(4, "while (!existsSync('go')) await setTimeout(20);"));
   const deploying = shop.run(['deploy']);
   await eventually(() => expect(readFileSync(shop.path('setups-4'), 'utf8')).toBe('....'));
   await server.stop('SIGKILL');
   expect(await deploying).toMatchObject({ code: 1, stderr: expect.stringContaining('no answer') });
-  server = await shop.serve();
+  const restarting = shop.serve();
+  await eventually(() => expect(readFileSync(shop.path('setups-4'), 'utf8')).toBe('.....'));
+  expect((await fetch(`${shop.newestUrl()}/healthz`)).status).toBe(503);
+  shop.write('go', '');
+  server = await restarting;
   expect(await factors(2)).toEqual([4, 4, 4]);
   expect(await server.ok('POST /api/apps/b/query', 'from Seen select n')).toEqual([{ n: 1 }, { n: 2 }]);
 });

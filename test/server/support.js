@@ -43,6 +43,9 @@ export function workspace(files = {}) {
     path,
     write,
     start,
+    /** Of the last process started, from the note that it leaves before it has recovered. */
+    newestUrl: () =>
+      JSON.parse(readFileSync(join(root, 'state/millrace/servers', `${children.at(-1).child.pid}.json`))).url,
     run: (args, env) =>
       new Promise((resolve) => {
         execFile(process.execPath, [MAIN, ...args], { cwd, env: { ...baseEnv, ...env } }, (error, stdout, stderr) =>
