@@ -164,7 +164,10 @@ export type SqlFrame =
 
 type Rows = readonly Record<string, unknown>[];
 type Ids = { readonly ids?: readonly number[] };
-/** With `project`, SQL has the functions, files and warehouse that `millrace sql` has there. That needs `deploy`. */
+/**
+ * With `project`, SQL has the functions, files and warehouse that `millrace sql` has there. That needs `deploy`.
+ * It counts only under `millrace studio` and `serve --project-sql`.
+ */
 type InProject = { readonly project?: boolean };
 type Count = { readonly count: number };
 type Rollback = ChangeOptions & { /** The default is the one before the current. */ readonly version?: number };

@@ -36,6 +36,8 @@ export interface ServerOptions extends Address {
   readonly project: string;
   /** More function files, or folders of them. */
   readonly functions?: readonly string[] | undefined;
+  /** Lets the deploy token run SQL in the project, where nothing confines it. */
+  readonly projectSql: boolean;
   /** Names for the Host header, beside localhost and `host`. */
   readonly allowHosts: readonly string[];
   readonly logLevel: LogLevel;
@@ -98,7 +100,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       () => apps.stop(),
       () => deployer.settled(),
       () => sql.stop(),
-      () => services.projectSql.stop(),
+      () => services.projectSql?.stop(),
       () => services.workbench.close(),
       listener.close,
       announce(url, folder.root),
@@ -132,7 +134,7 @@ function surroundingsOf(
   return { folder, limits, secrets, stopping, log: jsonLog(options.logLevel, secrets) };
 }
 
-function servicesOf(surroundings: Surroundings, { appLimits, project }: ServerOptions): Services {
+function servicesOf(surroundings: Surroundings, { appLimits, project, projectSql }: ServerOptions): Services {
   const apps = new Apps(surroundings, appLimits);
   const bundles = new Bundles(surroundings.folder);
   const sql = new SqlPool(surroundings);
@@ -143,7 +145,7 @@ function servicesOf(surroundings: Surroundings, { appLimits, project }: ServerOp
     bundles,
     sql,
     workbench,
-    projectSql: new SqlPool(surroundings, workbench.files.folder),
+    projectSql: projectSql ? new SqlPool(surroundings, workbench.files.folder) : undefined,
     deployer: new Deployer(surroundings, apps, bundles, sql),
   };
 }

@@ -24,6 +24,7 @@ export interface Services extends Surroundings {
   readonly bundles: Bundles;
   readonly deployer: Deployer;
   readonly sql: SqlPool;
-  readonly projectSql: SqlPool;
+  /** Only where the server was told to run SQL in its project. */
+  readonly projectSql: SqlPool | undefined;
   readonly workbench: Workbench;
 }

@@ -74,6 +74,22 @@ test('state that does not fit is lost only on request', async () => {
   expect(await server.ok('POST /api/apps/totals/query', 'from Seen')).toEqual([]);
 });
 
+test('a pipeline is deployed, fed and followed like an app', async () => {
+  shop.write(
+    'double.yaml',
+    `stages:
+  - source: { type: inMemory, options: { topic: numbers } }
+  - { name: doubled, set: { /n: "\${scale(record:value('/n'))}" } }
+  - sink: { type: log }`,
+  );
+  await succeed('deploy', 'double.yaml', '--app-only');
+  const tail = await server.follow('/api/apps/double/streams/doubled');
+  await server.ok('POST /api/apps/double/streams/records', [{ n: 4 }]);
+  await eventually(() => expect(tail.text).toContain('data: {"n":8}'));
+  await server.ok('DELETE /api/apps/double');
+  await eventually(() => expect(tail.text).toContain('event: end'));
+});
+
 test('list, inspect and remove', async () => {
   expect(await succeed('list')).toMatch(/totals +siddhiql +4 +running.*shop +4 .* scale/s);
   expect(await succeed('inspect', 'totals')).toMatch(/QUERY.*total.*back to 1/s);

@@ -64,6 +64,11 @@ test('SQL reads the folder for tables, and not the tokens', async () => {
   expect(await server.ok('POST /api/sql', "SELECT a FROM 't.csv'")).toEqual([{ a: 7 }]);
   for (const path of ['../tokens/deploy', shop.path('.millrace/tokens/*')])
     expect((await server.call('POST /api/sql', `SELECT * FROM '${path}'`)).body.error.message).toContain('outside');
+  const asStudio = await server.call(
+    'POST /api/sql?project=true',
+    `SELECT * FROM '${shop.path('.millrace/tokens/read')}'`,
+  );
+  expect(asStudio.body.error.message).toContain('outside');
 });
 
 test('another site cannot drive the server', async () => {

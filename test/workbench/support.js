@@ -11,7 +11,7 @@ export function studioOn(files, env) {
     refusal: async (route, body, options) => (await studio.call(route, body, options)).body.error,
   };
   beforeAll(async () => {
-    studio.server = await studio.project.serve([], env);
+    studio.server = await studio.project.serve(['--project-sql'], env);
   }, 60_000);
   afterAll(() => studio.project.close());
   return studio;

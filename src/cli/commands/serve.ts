@@ -21,6 +21,7 @@ interface ServeFlags extends Partial<Record<LimitFlag, string>> {
   readonly allowHost?: readonly string[];
   readonly tlsCert?: string;
   readonly tlsKey?: string;
+  readonly projectSql?: boolean;
   readonly plainHttp?: boolean;
 }
 
@@ -46,6 +47,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     data: flags.data,
     project: process.cwd(),
     functions: flags.functions,
+    projectSql: flags.projectSql ?? false,
     host: flags.host,
     port: wholeNumber('--port', flags.port, 0, 65535),
     tls: tlsOf(flags),

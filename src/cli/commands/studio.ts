@@ -21,6 +21,7 @@ export async function studio({ data, port, open }: StudioFlags): Promise<void> {
     startServer({
       data,
       project: process.cwd(),
+      projectSql: true,
       host: '127.0.0.1',
       port: wholeNumber('--port', text, 0, 65535),
       tls: undefined,

@@ -22,6 +22,7 @@ export function addServerCommands(program: Command): void {
     .option('--data <folder>', 'where everything is kept', '.millrace')
     .option('--port <number>', 'the port, or 0 for a free one', DEFAULT_PORT)
     .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
+    .option('--project-sql', "let Studio's console run SQL in this folder, and read any file, as millrace sql does")
     .addOption(
       new Option('--log-level <level>', 'the least that is logged')
         .choices(['debug', 'info', 'warn', 'error'])

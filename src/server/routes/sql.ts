@@ -15,12 +15,12 @@ const inProject = z.object({
   project: z
     .stringbool()
     .optional()
-    .describe("Use the project's own functions, files and warehouse, as `millrace sql` does"),
+    .describe("Use the project's own functions, files and warehouse, if the server has --project-sql"),
 });
 
 export function sqlRoutes({ bundles, limits, projectSql, secrets, sql, workbench }: Services): Route[] {
   function placeFor(project: boolean | undefined, scopes: readonly Scope[]) {
-    if (!project) return { pool: sql, functions: () => bundles.files() };
+    if (!project || !projectSql) return { pool: sql, functions: () => bundles.files() };
     // Nothing confines what a query reads there.
     requireScope(scopes, 'deploy', 'SQL in the project');
     return { pool: projectSql, functions: () => [workbench.stamp()] };
