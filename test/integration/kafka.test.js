@@ -82,7 +82,7 @@ test('a group shares its partitions, and goes on from what it has committed', as
   const readers = [await reading('shared'), await reading('shared')];
   const group = () =>
     kafka.administer((admin) => admin.describeGroups({ groups: ['shared'] })).then((all) => all.get('shared'));
-  await eventually(async () => expect(await group()).toMatchObject({ state: 'Stable', members: { size: 2 } }));
+  await eventually(async () => expect(await group()).toMatchObject({ state: 'STABLE', members: { size: 2 } }));
   await produce('shared', numbers(0, 10));
   await eventually(() => expect(readers.map(({ seen }) => seen.length)).toEqual([5, 5]));
   for (const { app } of readers) await app.stop();

@@ -149,6 +149,8 @@ export class KafkaReader {
   private async takeResponse(ctx: Context, records: RecordReader): Promise<void> {
     const { broker, cursors, response } = await Promise.race(this.fetches.values());
     this.fetches.delete(broker);
+    // Some of these partitions may be another member's by now.
+    if (this.followed !== this.consumer.assignments) return;
     const messages: Message[] = [];
     let moved = false;
     for (const { topicId, partitions } of response.responses) {
