@@ -2,7 +2,7 @@
 // It needs the broker that .ci/install/brokers.sh installs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,11 +15,13 @@ const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const BARE = fileURLToPath(new URL('kafka/bare.mjs', import.meta.url));
 /** The rate is taken after this share of the records, so that it leaves out starting up. */
 const WARM_UP = 0.25;
-const PROBES = 1000;
+const PROBING_TIME = 4000;
 const PAUSE_BETWEEN_PROBES = 2;
 
-const command = benchCommand(['bare', 'run', 'serve'], { rounds: 1, events: 300_000 }).parse();
-const { rounds, events } = command.opts();
+const command = benchCommand(['bare', 'run', 'serve'], { rounds: 1, events: 300_000 })
+  .option('--cpu', "rates for each second of the copier's processor time")
+  .parse();
+const { rounds, events, cpu } = command.opts();
 const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
 const kafka = await startKafka({ optimised: true });
 const client = { clientId: 'bench', bootstrapBrokers: [kafka.address], retries: 20, retryDelay: 100 };
@@ -64,12 +66,19 @@ function send(topic, count) {
   return producer.send({ messages, acks: -1 });
 }
 
-async function rateOf(consumer, topic) {
+/** Seconds of processor time that a process and its children have used. It needs Linux. */
+function processorTime(pid) {
+  const statOf = (id) => readFileSync(`/proc/${id}/stat`, 'utf8').split(') ')[1].split(' ');
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return [pid, ...children].map(statOf).reduce((sum, stat) => sum + (Number(stat[11]) + Number(stat[12])) / 100, 0);
+}
+
+async function rateOf(consumer, topic, pid) {
   const copied = async () => Number((await consumer.listOffsets({ topics: [topic] })).get(topic)[0]);
   let start;
   for (;;) {
-    const now = { count: await copied(), time: performance.now() };
-    if (now.count >= events) return ((now.count - start.count) / (now.time - start.time)) * 1000;
+    const now = { count: await copied(), time: cpu ? processorTime(pid) : performance.now() / 1000 };
+    if (now.count >= events) return (now.count - start.count) / (now.time - start.time);
     if (!start || start.count < events * WARM_UP) start = now;
     await sleep(20);
   }
@@ -81,10 +90,12 @@ async function latenciesOf(consumer, from, to) {
   const stream = await consumer.consume({ topics: [to], mode: 'manual', offsets, autocommit: false });
   const latencies = [];
   stream.on('data', ({ value }) => latencies.push(performance.now() - JSON.parse(value).event.sent));
-  for (let sent = 0; sent < PROBES; sent++) await Promise.all([send(from, 1), sleep(PAUSE_BETWEEN_PROBES)]);
-  while (latencies.length < PROBES) await sleep(20);
+  let sent = 0;
+  for (const end = performance.now() + PROBING_TIME; performance.now() < end; sent++)
+    await Promise.all([send(from, 1), sleep(PAUSE_BETWEEN_PROBES)]);
+  while (latencies.length < sent) await sleep(20);
   await stream.close();
-  return latencies.slice(PROBES * WARM_UP).sort((a, b) => a - b);
+  return latencies.slice(sent * WARM_UP).sort((a, b) => a - b);
 }
 
 async function measure(name, round) {
@@ -94,7 +105,7 @@ async function measure(name, round) {
   const consumer = new Consumer({ ...client, groupId: to, maxWaitTime: 100 });
   const copier = await CONTENDERS[name](from, to);
   try {
-    return { rate: await rateOf(consumer, to), latencies: await latenciesOf(consumer, from, to) };
+    return { rate: await rateOf(consumer, to, copier.pid), latencies: await latenciesOf(consumer, from, to) };
   } finally {
     copier.kill();
     await Promise.all([once(copier, 'exit'), consumer.close()]);
