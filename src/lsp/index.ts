@@ -18,8 +18,8 @@ import { Workbench } from '../workbench/index.js';
 import { languageOfDraft } from '../workbench/languages.js';
 import { completionItems, diagnosticOf, hoverOf } from './translate.js';
 
-/** Serves diagnostics, completion and hover on standard input and output, until the editor ends it. */
-export function serveLanguages(version: string): void {
+/** Serves diagnostics, completion and hover on standard input and output, until the editor ends the process. */
+export function serveLanguages(version: string): Promise<never> {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   const workbenches = new Map<string, Workbench>();
@@ -125,6 +125,7 @@ export function serveLanguages(version: string): void {
   });
   documents.listen(connection);
   connection.listen();
+  return new Promise(() => {});
 }
 
 /**

@@ -76,3 +76,19 @@ test('"onError: stop" loses no stored record, and holds until the next version',
   expect(await host.resendErrors()).toBe(2);
   expect(written(host)).toEqual([{ n: 1, seen: 'yes' }, { m: 2 }, { n: 3 }]);
 });
+
+test('an aggregate stage keeps its window through a crash, and a change to it is refused', async () => {
+  const sum = (size) => `aggregate: { function: sum, input: /n, output: /sum, window: length(${size}) }`;
+  const host = await deploy(pipelineOf(sum(3), OUT), { functions });
+  await host.send('any', json([{ n: 1 }, { n: 2 }]));
+  await host.checkpoint();
+  await host.send('any', json([{ n: 4 }]));
+  process.kill(host.status().pid, 'SIGKILL');
+  await restarted(host, 1);
+  await host.replace({ ...host.deployment, ...pipelineOf('keep: /n', sum(3), OUT) });
+  await host.send('any', json([{ n: 8 }]));
+  await eventually(() => expect(written(host).at(-1)).toEqual({ sum: 14 }));
+  await expect(host.replace({ ...host.deployment, ...pipelineOf(sum(4), OUT) })).rejects.toMatchObject({
+    code: 'refused',
+  });
+});

@@ -58,10 +58,10 @@ describe('completion', () => {
   const INFERRED = `${DEFINITION}from Trades select price * 2 as twice insert into Doubled;\n`;
 
   test.each([
-    ['a.siddhi', `${DEFINITION}from Tr‸`, ['Trades'], ['price', 'sum']],
+    ['a.siddhi', `${DEFINITION}from Tr‸`, ['Trades'], ['price', 'lastval']],
     ['a.siddhi', `${DEFINITION}from Trades[pr‸\nfrom Trades insert into B;`, ['price', 'trade:fee'], ['Trades']],
     ['a.siddhi', `${DEFINITION}from Trades#window.‸`, ['length', 'timeBatch'], ['sum']],
-    ['a.siddhi', `${DEFINITION}from Trades ‸`, ['select', 'insert'], ['price', 'define']],
+    ['a.siddhi', `${DEFINITION}from Trades ‸`, ['select', 'insert', 'join'], ['price', 'define']],
     ['a.siddhi', `${DEFINITION}from Trades select price ‸`, ['as', 'group', 'and'], ['sum']],
     ['a.siddhi', `${INFERRED}from Nowhere insert into X;\nfrom Doubled select ‸`, ['twice'], ['price']],
     ['a.siddhi', `${INFERRED}from Trades as t join Doubled as d on d.‸`, ['twice'], ['price']],

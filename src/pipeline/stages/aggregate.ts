@@ -1,15 +1,14 @@
-import type { Catalog, Entry } from '../../catalog/catalog.js';
+import type { Entry } from '../../catalog/catalog.js';
+import { codePrintOf } from '../../catalog/code-print.js';
 import { didYouMean } from '../../catalog/suggest.js';
 import { ValueReader } from '../../connectors/values/read.js';
-import type { App } from '../../engine/api.js';
 import { fieldMaker } from '../../languages/el/planner/coerce.js';
-import { copyValue, type FieldPath, PipelineRecord, plainValue, type Value } from '../../library/el/record/index.js';
-import { CompileError } from '../../plan/compile-error.js';
+import { copyValue, type FieldPath, PipelineRecord, plainValue } from '../../library/el/record/index.js';
 import { refuse } from '../../plan/problems.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
 import { type Aggregate, isSupplied, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
 import { fieldPath, group, listOf, text, type ValueOf } from '../settings/index.js';
 import { type Processor, type StageContext, stage } from '../stage.js';
+import type { StageQuery } from './aggregate-query.js';
 import { putDeep, spell } from './fields.js';
 
 const callee = text.map((name, { catalog }, { span }) => {
@@ -44,11 +43,22 @@ export const aggregate = stage({
   description: "Aggregates a field over a window. Each result is a new record, of the group's fields and the output.",
   settings,
   async build(given, ctx) {
-    const type = given.type ?? usualType(given.function);
-    const app = await compileQuery(given, type, ctx);
-    const processor = processorFor(app, given, type, ctx);
-    await app.start();
-    return processor;
+    const { function: overloads, parameter, logger } = given;
+    const type = given.type ?? usualType(overloads);
+    const text = queryText(given, type);
+    const catalog =
+      parameter === undefined ? given.catalog : given.catalog.with(overloads.map((entry) => ({ ...entry, parameter })));
+    const query = await (await import('./aggregate-query.js')).StageQuery.of(text, {
+      catalog,
+      logger,
+      clock: ctx.clock,
+    });
+    const paths = [given.input, ...given.groupBy].map((path) => path?.text);
+    const signature = JSON.stringify([text, paths, parameter, overloads.map(codePrintOf)]);
+    return {
+      ...processorFor(query, given, type, ctx),
+      state: { signature, save: () => query.save(), load: (bytes: Uint8Array) => query.load(bytes) },
+    };
   },
 });
 
@@ -66,77 +76,86 @@ function attributeFor(path: FieldPath): string {
   return `\`${String(path.last ?? 'value').replace(/[`$\r\n]/g, '_') || 'value'}\``;
 }
 
-async function compileQuery(given: Settings, type: Type, { clock }: StageContext): Promise<App> {
-  const { function: overloads, input, output, parameter, window, groupBy, logger } = given;
+function queryText({ function: [entry], input, output, window, groupBy }: Settings, type: Type): string {
   if (window !== undefined && !/^[\w:]+\s*\([^;]*\)\s*$/.test(window))
     throw new ValueError(`a window looks like length(10) or timeBatch(1 min), not "${window}"`);
-  const name = overloads[0]?.name ?? '';
-  const catalog: Catalog =
-    parameter === undefined ? given.catalog : given.catalog.with(overloads.map((entry) => ({ ...entry, parameter })));
   const keys = groupBy.map((_, index) => `\`#${index}\``);
   const attributes = [`${input ? attributeFor(input) : 'value'} ${type}`, ...keys.map((key) => `${key} any`)];
-  const call = `${name.replace(/[^:]+/g, '`$&`')}(${input ? attributeFor(input) : ''})`;
-  const query = `define stream Records (${attributes.join(', ')});
-    from Records${window === undefined ? '' : `#window.${window}`}
-    select ${[`${call} as ${attributeFor(output)}`, ...keys].join(', ')}
-    ${keys.length > 0 ? `group by ${keys.join(', ')}` : ''}
-    insert into Results;`;
-  try {
-    return await (await import('../../engine/compile.js')).compile(query, { catalog, clock, logger });
-  } catch (error) {
-    const [first] = error instanceof CompileError ? error.diagnostics : [];
-    throw first ? new ValueError([first.message, first.hint].filter(Boolean).join('. ')) : error;
-  }
+  const call = `${entry?.name.replace(/[^:]+/g, '`$&`')}(${input ? attributeFor(input) : ''})`;
+  return [
+    `define stream Records (${attributes.join(', ')});`,
+    `from Records${window === undefined ? '' : `#window.${window.trim()}`}`,
+    `select ${[`${call} as ${attributeFor(output)}`, ...keys].join(', ')}`,
+    keys.length > 0 ? `group by ${keys.join(', ')}` : '',
+    'insert into Results;',
+  ].join('\n');
 }
 
-function processorFor(app: App, { input, output, groupBy }: Settings, type: Type, ctx: StageContext): Processor {
+function processorFor(
+  query: StageQuery,
+  { input, output, groupBy }: Settings,
+  type: Type,
+  ctx: StageContext,
+): Processor {
   const { emit } = ctx;
-  const records = app.input('Records');
   const convert = new ValueReader({}).json(type);
-  const columns = app
-    .schema('Results')
-    .map(({ name, type }, index) => ({ name, path: groupBy[index - 1] ?? output, make: fieldMaker(type) }));
+  const columns = query.columns.map(({ name, type }, index) => ({
+    name,
+    path: groupBy[index - 1] ?? output,
+    make: fieldMaker(type),
+  }));
   const fields = [...columns.slice(1), ...columns.slice(0, 1)];
   const later = ctx.hold();
-  let outcomes: (Record<string, unknown> | ErrorRecord[])[] | undefined;
+  /** Present while the query works on a record, or on the end of the input. Anything else is a timer's doing. */
+  let turn: { readonly results: PipelineRecord[]; readonly errors: Error[] } | undefined;
 
-  function deliver(outcome: Record<string, unknown> | ErrorRecord[]): void {
-    if (Array.isArray(outcome)) throw new Error(outcome[0]?.message, { cause: outcome[0]?.cause });
-    const record = new PipelineRecord(new Map());
-    for (const { name, path, make } of fields) putDeep(record, path, copyValue(make(outcome[name] as never)));
-    emit(record);
-  }
-  // What later stages throw must not pass through the query, which would take it for a listener's fault.
-  const take = (outcome: Record<string, unknown> | ErrorRecord[]): void =>
-    outcomes ? void outcomes.push(outcome) : later(() => deliver(outcome));
-  function collecting(work: () => void): void {
-    const collected: NonNullable<typeof outcomes> = [];
-    outcomes = collected;
+  query.listen(
+    (event) => {
+      const record = new PipelineRecord({});
+      for (const { name, path, make } of fields) putDeep(record, path, copyValue(make(event[name] as never)));
+      if (turn) turn.results.push(record);
+      else later(() => emit(record));
+    },
+    ({ message, cause }) => {
+      if (turn) turn.errors.push(new Error(message, { cause }));
+      else later(failing(new Error(message, { cause })));
+    },
+  );
+
+  /** Results go on afterwards, so that the query does not take what a later stage throws for its own fault. */
+  function inTurn(work: () => void): void {
+    const own: NonNullable<typeof turn> = { results: [], errors: [] };
+    turn = own;
     try {
       work();
     } finally {
-      outcomes = undefined;
+      turn = undefined;
     }
-    for (const outcome of collected.sort((a, b) => Number(Array.isArray(a)) - Number(Array.isArray(b))))
-      deliver(outcome);
+    for (const record of own.results) emit(record);
+    for (const error of own.errors.slice(1)) later(failing(error));
+    if (own.errors[0]) throw own.errors[0];
   }
-  app.on('Results', take);
-  app.onError((record) => take([record]));
 
-  const valueAt = (path: FieldPath, record: PipelineRecord): unknown => plainValue((path.get(record) ?? null) as Value);
-  function argumentOf(record: PipelineRecord): unknown {
+  const valueAt = (path: FieldPath, record: PipelineRecord): unknown => plainValue(path.get(record) ?? null);
+  function argumentAt(path: FieldPath, record: PipelineRecord): unknown {
     try {
-      return input ? convert(valueAt(input, record)) : null;
+      return convert(valueAt(path, record));
     } catch (error) {
-      throw new ValueError(`${input && spell(input)}: ${messageOf(error)}`);
+      throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
     }
   }
   return {
     process(record) {
-      const values = [argumentOf(record), ...groupBy.map((path) => valueAt(path, record))];
-      collecting(() => records.sendValues(values));
+      const values = [input ? argumentAt(input, record) : null, ...groupBy.map((path) => valueAt(path, record))];
+      inTurn(() => query.send(values));
     },
-    end: () => collecting(() => app.flush()),
-    release: () => void app.stop().catch(() => {}),
+    end: () => inTurn(() => query.flush()),
+    release: () => query.release(),
+  };
+}
+
+function failing(error: Error): () => never {
+  return () => {
+    throw error;
   };
 }

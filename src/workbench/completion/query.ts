@@ -16,6 +16,7 @@ const OPERATORS = {
   sql: ['and', 'or', 'is', 'in', 'like', 'between'],
   streamsql: ['and', 'or'],
 };
+const JOINS = ['join', 'left outer join', 'right outer join', 'full outer join', 'unidirectional'];
 const SQL_TYPES = [
   'boolean',
   'int',
@@ -85,8 +86,12 @@ class Place {
     const { keywords, wanted, isReached } = expectationAfter(before, language, text);
     const wantsValue = /^a value/.test(wanted);
     const follows = isReached && !wantsValue && keywords.length > 0 && this.isInExpression() ? OPERATORS[language] : [];
+    const joins =
+      language === 'siddhiql' && keywords.includes('select') && !before.some((token) => keyOf(token) === 'join')
+        ? JOINS
+        : [];
     const types = /\btype\b/.test(wanted) ? (language === 'sql' ? SQL_TYPES : SIMPLE_TYPES) : [];
-    const words = [...keywords, ...follows, ...types].map(
+    const words = [...keywords, ...joins, ...follows, ...types].map(
       (word): Completion => ({
         label: language === 'siddhiql' ? word : word.toUpperCase(),
         kind: 'keyword',

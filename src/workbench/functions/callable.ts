@@ -5,8 +5,12 @@ const CATALOGS = {
   siddhiql: async (catalog: Catalog) => catalog,
   sql: async (catalog: Catalog) => (await import('../../languages/sql/catalog.js')).sqlCatalog(catalog),
   el: async (catalog: Catalog) => (await import('../../languages/el/index.js')).elCatalog(catalog),
-  streamsql: async (catalog: Catalog) =>
-    (await import('../../languages/streamsql/planner/app.js')).streamSqlCatalog(catalog),
+  async streamsql(catalog: Catalog) {
+    const own = (await import('../../languages/streamsql/planner/app.js')).streamSqlCatalog(catalog);
+    const { SYNONYMS } = await import('../../languages/streamsql/planner/expressions.js');
+    const free = [...SYNONYMS].filter(([name]) => own.findAll(name).length === 0);
+    return own.with(free.flatMap(([name, usual]) => own.findAll(usual).map((entry) => ({ ...entry, name }))));
+  },
 };
 
 export type CallingLanguage = keyof typeof CATALOGS;

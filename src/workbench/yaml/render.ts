@@ -23,7 +23,7 @@ export function inline(value: Plain, style: Style): string {
   return typeof value === 'string' && !BARE.test(value) ? quoted(value, style) : String(value);
 }
 
-function quoted(text: string, style: Style): string {
+export function quoted(text: string, style: Style): string {
   if (style === 'json' || /\p{Cc}|[\u2028\u2029]/u.test(text)) return JSON.stringify(text);
   if (style === 'block') return stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
   return stringify([text], { lineWidth: 0, collectionStyle: 'flow', flowCollectionPadding: false }).trim().slice(1, -1);

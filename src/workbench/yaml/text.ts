@@ -1,7 +1,7 @@
-import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, parseDocument } from 'yaml';
+import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
 import { WorkbenchError } from '../errors.js';
 import { type Collection, endOf, type Member, Members } from './members.js';
-import { fitsOnLine, inline, isPlainList, isPlainMap, item, type Plain, pair } from './render.js';
+import { fitsOnLine, indented, inline, isPlainList, isPlainMap, item, type Plain, pair, quoted } from './render.js';
 
 export type Path = readonly (string | number)[];
 
@@ -10,26 +10,27 @@ export class YamlText {
   private source = '';
   private root: ParsedNode | null = null;
   private readonly lineEnd: string;
+  private readonly mark: string;
   private readonly isJson: boolean;
 
   constructor(text: string) {
     this.lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
     this.isJson = /^\s*\{\s*"/.test(text);
-    this.load(text.replace(/\r\n?/g, '\n'));
+    this.mark = text.startsWith('\ufeff') ? '\ufeff' : '';
+    this.load(text.slice(this.mark.length).replace(/\r\n?/g, '\n'));
+    if (this.root && !isMap(this.root)) throw new WorkbenchError('The text must be lines of "key: value"');
   }
 
   get text(): string {
-    return this.source.replaceAll('\n', this.lineEnd);
+    return this.mark + this.source.replaceAll('\n', this.lineEnd);
   }
 
   /** Makes the value at a path equal to this one, by the smallest changes. Missing maps on the way are made. */
   set(path: Path, value: Plain): void {
     const node = this.at(path);
     if (node && isSame(node, value)) return;
-    if (isMap(node) && isPlainMap(value) && value.size > 0 && keepsOrder(keysOf(node), [...value.keys()])) {
-      for (const [key, each] of value) this.set([...path, key], each);
-      for (const key of keysOf(node)) if (!value.has(key)) this.remove([...path, key]);
-    } else if (isSeq(node) && isPlainList(value) && value.length > 0) this.setItems(path, node.items, value);
+    if (isMap(node) && isPlainMap(value) && value.size > 0) this.setEntries(path, value);
+    else if (isSeq(node) && isPlainList(value) && value.length > 0) this.setItems(path, node.items, value);
     else this.replace(path, value);
   }
 
@@ -54,6 +55,39 @@ export class YamlText {
     const node = this.at(path) as Collection;
     const members = new Members(this.source, node, this.styleOf(node));
     this.load(members.textWith(change(members)));
+  }
+
+  private setEntries(path: Path, value: ReadonlyMap<string, Plain>): void {
+    const node = (): Collection => this.at(path) as Collection;
+    const wanted = [...value.keys()];
+    const written = keysOf(node());
+    const [holder] = [...value].find(([, each]) => isPlainMap(each) && written.some((key) => each.has(key))) ?? [];
+    if (holder !== undefined && !written.some((key) => value.has(key))) this.nest(path, holder);
+
+    // A new key in the place of one that goes is that one renamed, so its line keeps its comment.
+    const old = keysOf(node());
+    old.forEach((key, index) => {
+      const name = wanted[index];
+      if (name === undefined || value.has(key) || old.includes(name)) return;
+      const [start, end] = (node() as YAMLMap.Parsed).items[index]?.key.range ?? [0, 0];
+      this.load(this.source.slice(0, start) + quoted(name, this.styleOf(node())) + this.source.slice(end));
+    });
+    for (const [key, each] of value) this.set([...path, key], each);
+    const keys = keysOf(node());
+    if (keys.join('\n') !== wanted.join('\n'))
+      this.rearrange(path, ({ all }) => wanted.flatMap((key) => all[keys.indexOf(key)] ?? []));
+  }
+
+  /** Moves a map's entries under one new key, as when a setting's short form has to be spelt out. */
+  private nest(path: Path, key: string): void {
+    const node = this.at(path) as Collection;
+    const [start] = node.range;
+    const end = endOf(this.source, node);
+    const inner = this.source.slice(start, end);
+    const indent = ' '.repeat(start - this.source.lastIndexOf('\n', start) - 1);
+    const name = quoted(key, this.styleOf(node));
+    const nested = node.flow ? `{ ${name}: ${inner} }` : indented(`${name}:\n${indent}${inner}`, '  ');
+    this.load(this.source.slice(0, start) + nested + this.source.slice(end));
   }
 
   /** Items that are equal at either end stay as they are. */
@@ -126,11 +160,6 @@ const keysOf = (map: Collection): string[] => (isMap(map) ? map.items.map(({ key
 function indexIn(node: ParsedNode | undefined, step: string | number | undefined): number {
   if (isMap(node)) return keysOf(node).indexOf(String(step));
   return isSeq(node) && typeof step === 'number' && step < node.items.length ? step : -1;
-}
-
-/** Whether dropping some keys and appending others gives the wanted order. */
-function keepsOrder(old: readonly string[], wanted: readonly string[]): boolean {
-  return old.filter((key) => wanted.includes(key)).every((key, index) => wanted[index] === key);
 }
 
 function isSame(node: ParsedNode | null, value: Plain): boolean {

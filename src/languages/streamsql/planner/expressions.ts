@@ -17,7 +17,7 @@ import type { Call, Expression, ExpressionOf } from '../../sql/syntax/tree.js';
 import { TYPES } from '../syntax/definitions.js';
 
 /** StreamBase's names for functions of SQL. */
-const SYNONYMS: ReadonlyMap<string, string> = new Map([
+export const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ['aggregatelist', 'array_agg'],
   ['firstnonnullval', 'any_value'],
   ['firstval', 'first'],
