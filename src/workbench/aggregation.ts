@@ -71,7 +71,7 @@ async function addQuery(
   overloads: readonly Entry[],
   bench: Bench,
 ): Promise<Edited> {
-  const { text, from, aggregate, input, output, parameter, window, groupBy = [] } = request;
+  const { text, from, aggregate, input, moreInputs = [], output, parameter, window, groupBy = [] } = request;
   const name = parameter ? aliasFor(aggregate, parameter, bench) : aggregate;
   const quote = (field: string): string => quoteName(field, language);
   const words = new Set(text.match(/\w+/g));
@@ -79,7 +79,7 @@ async function addQuery(
   const into =
     request.into || freeName(wanted, new Set([...words].map((word) => word.replace('_', '-')))).replace('-', '_');
   const keys = groupBy.map(quote).join(', ');
-  const columns = `${keys && `${keys}, `}${quoteFunction(name)}(${input ? quote(input) : ''}) ${language === 'siddhiql' ? 'as' : 'AS'} ${quote(output)}`;
+  const columns = `${keys && `${keys}, `}${quoteFunction(name)}(${input ? [input, ...moreInputs].map(quote).join(', ') : ''}) ${language === 'siddhiql' ? 'as' : 'AS'} ${quote(output)}`;
   const lines =
     language === 'siddhiql'
       ? [

@@ -235,6 +235,8 @@ export interface AggregationRequest extends Draft {
   readonly aggregate: string;
   /** Left out for an aggregate that takes no argument. */
   readonly input?: string;
+  /** In an app, the fields for its second and later arguments. */
+  readonly moreInputs?: readonly string[];
   readonly output: string;
   /** What the aggregate gets as `ctx.parameter`. For an app, that adds an alias to millrace.yaml on disk. */
   readonly parameter?: string;
@@ -460,6 +462,8 @@ export interface StudioRoutes {
   'POST /api/studio/hover': { request: Cursor; reply: Hover | null };
 
   'POST /api/studio/diagram': { request: Draft; reply: Diagram };
+  /** The diagram of the version of an app that is deployed now. It needs only the scope `read`. */
+  'GET /api/studio/deployed': { request: { name: string }; reply: Diagram };
   'GET /api/studio/stages': { reply: StageKinds };
   'POST /api/studio/edit': { request: Draft & { edit: PipelineEdit }; reply: Edited };
   'POST /api/studio/aggregation': { request: AggregationRequest; reply: Edited };

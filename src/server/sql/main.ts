@@ -61,6 +61,8 @@ async function perform(job: Job, catalog: Catalog): Promise<string> {
     }
     case 'functions':
       return JSON.stringify((await entriesIn(job.language, catalog)).map(functionEntry));
+    case 'diagram':
+      return JSON.stringify(await (await import('./diagram.js')).deployedDiagram(job.draft, catalog));
     case 'tables':
       return withDatabase(catalog, async (database) => JSON.stringify(tablesOf(database)));
     case 'sql':

@@ -1,4 +1,5 @@
 import type { LogLevel } from '../../sdk/index.js';
+import type { Draft } from '../../workbench/api.js';
 import type { ErrorReply, Scope } from '../api.js';
 import type { DataFolder } from '../folder/data-folder.js';
 
@@ -33,6 +34,7 @@ export type Job =
   /** The reply is a bundle, in base64. */
   | { readonly kind: 'pack'; readonly project: string; readonly functions: readonly string[] }
   | { readonly kind: 'tables' }
+  | { readonly kind: 'diagram'; readonly draft: Draft }
   | { readonly kind: 'functions'; readonly language: 'siddhiql' | 'sql' | 'el' };
 
 /** After a piece of the reply that is not the last, the process waits for `more`. */

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { DeployReply, DeployRequest } from '../../workbench/api.js';
+import type { DeployReply, DeployRequest, Diagram } from '../../workbench/api.js';
 import { isApp } from '../../workbench/languages.js';
 import type { Upload } from '../deploy/deployer.js';
 import { nameOfFile, nameOfProject } from '../deploy/names.js';
 import { ApiError } from '../errors.js';
 import type { Services } from '../services.js';
+
+const EXTENSIONS = { siddhiql: '.siddhi', streamsql: '.ssql', pipeline: '.yaml' };
 
 /** Does what `millrace deploy` does in the project: the app and its functions change over together, or neither does. */
 export async function deployProject(request: DeployRequest, { workbench, deployer }: Services): Promise<DeployReply> {
@@ -27,4 +29,10 @@ export async function deployProject(request: DeployRequest, { workbench, deploye
   const bundles = [...installed, ...(own ? [own] : [])];
   await deployer.putApp(app, { text, language, variables: request.variables ?? {}, bundles }, options);
   return { bundle: own?.name, app };
+}
+
+export async function drawDeployed(name: string, { apps, bundles, sql }: Services): Promise<Diagram> {
+  const [{ text, language, variables }] = apps.history(name);
+  const draft = { path: name + EXTENSIONS[language], text, variables };
+  return JSON.parse(await sql.lookUp({ kind: 'diagram', draft }, bundles.files()));
 }

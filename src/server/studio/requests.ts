@@ -37,6 +37,7 @@ export const aggregation = draft.extend({
   from: text,
   aggregate: text,
   input: text.optional(),
+  moreInputs: z.array(text).optional(),
   output: text.min(1),
   parameter: text.optional(),
   window: text.optional(),

@@ -7,7 +7,7 @@ import { beginStream, write } from '../http/reply.js';
 import type { Call, Route } from '../route.js';
 import { mapMessages } from '../secrets.js';
 import type { Services } from '../services.js';
-import { deployProject } from './deploy.js';
+import { deployProject, drawDeployed } from './deploy.js';
 import { pageRoute } from './page.js';
 import * as requests from './requests.js';
 
@@ -74,6 +74,12 @@ export function studioRoutes(services: Services): Route[] {
       'Draw an app or a pipeline',
       requests.draft,
       (draft, { signal }) => discreet(workbench.ask('diagram', draft, signal)),
+    ],
+    'GET /api/studio/deployed': [
+      'read',
+      'Draw a deployed app or pipeline',
+      requests.named,
+      ({ name }) => discreet(drawDeployed(name, services)),
     ],
     'GET /api/studio/stages': [
       'deploy',

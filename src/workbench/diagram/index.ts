@@ -3,6 +3,7 @@ import type { Diagram, Draft } from '../api.js';
 import { withLoadFailure } from '../diagnostics/index.js';
 import { problemsIn } from '../diagnostics/problems.js';
 import { isApp, languageOfDraft } from '../languages.js';
+import { sampleFields } from '../preview/pipeline.js';
 import { withPlaceholders } from '../statements.js';
 import type { Bench } from '../worker/bench.js';
 import { appDiagram } from './app.js';
@@ -10,10 +11,12 @@ import { pipelineDiagram } from './pipeline.js';
 
 const EMPTY = { nodes: [], edges: [], problems: [] };
 
-export async function diagramOf(draft: Draft, bench: Bench): Promise<Diagram> {
+/** A pipeline's fields are found by running it on a sample, unless `fieldsOf` does otherwise. */
+export async function diagramOf(draft: Draft, bench: Bench, fieldsOf = sampleFields): Promise<Diagram> {
   const language = languageOfDraft(draft);
   try {
-    if (language === 'pipeline') return { ...(await pipelineDiagram(draft, bench)), problems: [] };
+    if (language === 'pipeline')
+      return { ...(await pipelineDiagram(draft, await fieldsOf(draft, bench))), problems: [] };
     if (!isApp(language)) return EMPTY;
     const source = { name: draft.path, text: draft.text };
     const plan = await planOf(source, { catalog: bench.catalog, variables: withPlaceholders(draft) });

@@ -4,17 +4,17 @@ import { isExport } from '../../pipeline/streamsets/export.js';
 import type { Counter, Diagram, DiagramEdge, DiagramNode, Draft, Field, StageDetails } from '../api.js';
 import { COMMON, formOf, formValue, isKind, roleOf } from '../pipeline/forms.js';
 import { outlineOf, type StageOutline, splitLabel } from '../pipeline/outline.js';
-import { sampleFields } from '../preview/pipeline.js';
-import type { Bench } from '../worker/bench.js';
 
 const LONGEST_SUMMARY = 60;
 
-export async function pipelineDiagram(draft: Draft, bench: Bench): Promise<Omit<Diagram, 'problems'>> {
+export async function pipelineDiagram(
+  draft: Draft,
+  fields: ReadonlyMap<string, readonly Field[]>,
+): Promise<Omit<Diagram, 'problems'>> {
   const source = { name: draft.path, text: draft.text };
   const imported =
     isExport(draft.text) && (await import('../../pipeline/streamsets/index.js')).importPipeline(source).yaml;
   const stages = outlineOf(imported || draft.text);
-  const fields = await sampleFields(draft, bench);
   const nodes = stages.map((stage) => nodeOf(stage, fields.get(stage.name) ?? [], !imported));
   const edges = stages.flatMap((reader) =>
     reader.inputs.flatMap((label): DiagramEdge | [] => {

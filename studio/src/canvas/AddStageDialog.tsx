@@ -13,11 +13,14 @@ type AddProps = CanvasDialogProps & { readonly after: DiagramNode | undefined };
 
 const GROUPS = { origin: 'Origins', stage: 'Stages', destination: 'Destinations' };
 
+const originsLast = (a: Kind, b: Kind) => Number(a.role === 'origin') - Number(b.role === 'origin');
+
 /** Asks which kind of stage, and then for its settings. */
 export function AddStageDialog(props: AddProps) {
   const kinds = useQuery(stageKindsQuery);
   const [kind, setKind] = useState<Kind>();
   const after = props.after?.kind === 'destination' ? undefined : props.after;
+  const hasOrigin = props.diagram.nodes.some((node) => node.kind === 'origin' && node.stage);
   if (kind) return <SettingsStep {...props} kind={kind} after={kind.role === 'origin' ? undefined : after} />;
   return (
     <Dialog
@@ -30,7 +33,7 @@ export function AddStageDialog(props: AddProps) {
           {(data) => (
             <Picker
               label="Search stages"
-              choices={data.kinds.map((one) => ({
+              choices={(hasOrigin ? data.kinds.toSorted(originsLast) : data.kinds).map((one) => ({
                 group: GROUPS[one.role],
                 name: one.key,
                 detail: one.description,

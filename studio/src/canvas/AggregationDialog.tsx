@@ -34,6 +34,7 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
     group: '',
   });
   const [groupBy, setGroupBy] = useState<string[]>([]);
+  const [more, setMore] = useState<Readonly<Record<string, string>>>({});
   const bind = (key: keyof typeof form) => ({
     value: form[key],
     onChange: (value: string) => setForm({ ...form, [key]: value }),
@@ -42,6 +43,14 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
   const fields = sources.find(({ label }) => label === form.from)?.fields ?? [];
   const names = fields.map(({ name }) => name);
   const usualOutput = form.aggregate.replace(/.*:/, '') || 'result';
+  const chosen = catalog.data?.functions.find(({ name, kind }) => name === form.aggregate && kind === 'aggregate');
+  const further = isPipeline
+    ? []
+    : (chosen?.parameters.slice(1).filter(({ optional, variadic }) => !optional && !variadic) ?? []);
+  const fieldOptions = [
+    { value: '', label: 'None' },
+    ...fields.map(({ name, type }) => ({ value: name, label: `${name} (${type})` })),
+  ];
   const ownWindows = catalog.data?.functions.filter(({ kind, isOwn }) => kind === 'window' && isOwn) ?? [];
 
   const add = useMutation({
@@ -51,6 +60,7 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
         from: form.from,
         aggregate: form.aggregate,
         input: form.input || undefined,
+        moreInputs: further.map(({ name }) => more[name] ?? ''),
         output: form.output || usualOutput,
         parameter: form.parameter || undefined,
         window: form.window || undefined,
@@ -86,18 +96,21 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
             <Select label="From" options={sources.map(({ label }) => label)} {...bind('from')} />
             <TextField label="Into" placeholder="A new name" {...bind('into')} />
             {fields.length > 0 ? (
-              <Select
-                label="Input field"
-                options={[
-                  { value: '', label: 'None' },
-                  ...fields.map(({ name, type }) => ({ value: name, label: `${name} (${type})` })),
-                ]}
-                {...bind('input')}
-              />
+              <Select label="Input field" options={fieldOptions} {...bind('input')} />
             ) : (
               <TextField label="Input field" placeholder="/price" {...bind('input')} />
             )}
             <TextField label="Output field" placeholder={usualOutput} {...bind('output')} />
+            {further.map(({ name }) => (
+              <Select
+                key={name}
+                required
+                label={`Field for ${name}`}
+                options={fieldOptions}
+                value={more[name] ?? ''}
+                onChange={(field) => setMore({ ...more, [name]: field })}
+              />
+            ))}
           </div>
           <TextField
             label="Window"

@@ -24,10 +24,16 @@ function linesByGroup(rows: readonly Row[], valueAt: number, groupAt: number): L
   }));
 }
 
+function valueUpTo(values: Line['values'], last = Number.POSITIVE_INFINITY): string {
+  const value = values.findLast((number, index) => number !== null && index <= last);
+  return typeof value === 'number' ? formatCount(value) : '–';
+}
+
 /** Draws one numeric column, over time if the rows have times that advance, and otherwise in their order. */
 export function Chart({ columns, rows, times = [] }: Table & { times?: readonly number[] }) {
   const [chosenValue, setValue] = useState('');
   const [chosenGroup, setGroup] = useState<string>();
+  const [pointed, setPointed] = useState<number>();
   const names = columns.map(({ name }) => name);
   const numeric = columns.filter(({ type }) => isNumeric(type)).map(({ name }) => name);
   const others = names.filter((name) => !numeric.includes(name));
@@ -64,7 +70,7 @@ export function Chart({ columns, rows, times = [] }: Table & { times?: readonly 
           {lines.map(({ name, values }) => (
             <li key={name} className="row">
               <span className="clip muted">{name}</span>
-              <strong>{formatCount(values.findLast((number) => number !== null) ?? 0)}</strong>
+              <strong>{valueUpTo(values, pointed)}</strong>
             </li>
           ))}
         </ul>
@@ -74,6 +80,7 @@ export function Chart({ columns, rows, times = [] }: Table & { times?: readonly 
         label={`Chart of ${value}, ${rows.length} points`}
         positions={isTime ? times : rows.map((_, index) => index + 1)}
         {...{ isTime, lines }}
+        onPoint={setPointed}
       />
     </div>
   );

@@ -15,6 +15,8 @@ interface PlotProps {
   readonly positions: readonly number[];
   readonly isTime: boolean;
   readonly lines: readonly Line[];
+  /** Gets the index of the position under the pointer, or undefined once it has left. */
+  readonly onPoint: (index: number | undefined) => void;
 }
 
 /** A canvas cannot read a design token, so the element resolves it. */
@@ -63,7 +65,7 @@ function optionsOf(host: HTMLElement, count: number, isTime: boolean): uPlot.Opt
   };
 }
 
-export function Plot({ label, positions, isTime, lines }: PlotProps) {
+export function Plot({ label, positions, isTime, lines, onPoint }: PlotProps) {
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const theme = useTheme();
@@ -74,7 +76,8 @@ export function Plot({ label, positions, isTime, lines }: PlotProps) {
   useEffect(() => {
     const element = host.current;
     if (!element) return;
-    const made = new uPlot(optionsOf(element, lines.length, isTime), latest(), element);
+    const hooks = { setCursor: [({ cursor }: uPlot) => onPoint(cursor.idx ?? undefined)] };
+    const made = new uPlot({ ...optionsOf(element, lines.length, isTime), hooks }, latest(), element);
     const observer = new ResizeObserver(() =>
       made.setSize({ width: element.clientWidth, height: element.clientHeight }),
     );
@@ -84,7 +87,7 @@ export function Plot({ label, positions, isTime, lines }: PlotProps) {
       observer.disconnect();
       made.destroy();
     };
-  }, [lines.length, isTime, theme]);
+  }, [lines.length, isTime, theme, onPoint]);
 
   useEffect(() => plot.current?.setData(data));
 

@@ -88,6 +88,7 @@ export function Graph({ diagram, direction, traffic, selected, onSelect, onOpen,
         connectionRadius={60}
         minZoom={0.15}
         panOnScroll
+        elevateNodesOnSelect={false}
         ariaLabelConfig={KEY_HELP}
         proOptions={{ hideAttribution: true }}
         onFocus={selectFocused}

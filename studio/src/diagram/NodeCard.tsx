@@ -35,6 +35,7 @@ export function NodeCard({ data, sourcePosition, targetPosition, isConnectable }
   const { node, errors, hasProblem } = data;
   const Icon = hasProblem ? CircleAlert : ICONS[node.kind];
   const fields = node.fields.map(({ name, type }) => `${name} ${type}`);
+  const summary = node.kind === 'stream' ? node.fields.map(({ name }) => name).join(', ') : node.summary;
   return (
     <div className="node" data-kind={node.kind} data-problem={hasProblem} title={[node.summary, ...fields].join('\n')}>
       <Handle type="target" position={targetPosition ?? Position.Top} isConnectable={isConnectable} />
@@ -43,7 +44,7 @@ export function NodeCard({ data, sourcePosition, targetPosition, isConnectable }
       </span>
       <div className="clip">
         <div className="clip node-name">{node.label}</div>
-        <div className="clip node-summary">{node.summary || node.kind}</div>
+        <div className="clip node-summary">{summary || node.kind}</div>
       </div>
       {errors > 0 && <Badge tone="bad">{errors}</Badge>}
       <Handle type="source" position={sourcePosition ?? Position.Bottom} isConnectable={isConnectable} />

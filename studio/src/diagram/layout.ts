@@ -18,16 +18,18 @@ export interface Layout {
 /** The text holds no positions, so every diagram is laid out afresh. Dagre gets numbers, as some names are special to it. */
 export function layOut({ nodes, edges }: Diagram, direction: Direction): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph(
-    direction === 'down' ? { rankdir: 'TB', ranksep: 38, nodesep: 24 } : { rankdir: 'LR', ranksep: 84, nodesep: 24 },
-  );
+  // Lines that fan out need more room to turn than those of a plain chain.
+  const isChain = new Set(edges.map(({ from }) => from)).size === edges.length;
+  const ranks = direction === 'down' ? { rankdir: 'TB', ranksep: isChain ? 38 : 60 } : { rankdir: 'LR', ranksep: 96 };
+  graph.setGraph({ ...ranks, nodesep: 24 });
   const numbers = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   const links = edges.flatMap(({ id, from, to }, index) => {
     const [v, w] = [numbers.get(from), numbers.get(to)];
     return v && w ? [{ id, link: { v, w, name: `e${index}` } }] : [];
   });
   for (const number of numbers.values()) graph.setNode(number, { ...NODE_SIZE });
-  for (const { link } of links) graph.setEdge(link, {});
+  // Dagre puts later edges first.
+  for (const { link } of links.toReversed()) graph.setEdge(link, {});
   dagre.layout(graph);
 
   const cornerOf = ({ x, y }: XYPosition) => ({ x: x - NODE_SIZE.width / 2, y: y - NODE_SIZE.height / 2 });

@@ -4,38 +4,32 @@ import type { Counter, Diagram, Preview, Status } from '../api/types';
 import { formatCount, formatRate } from '../data/values';
 import type { Traffic } from './Graph';
 
-/** A rate is taken over this many readings of the status. */
+/** A share is taken over this many readings of the status. */
 const READINGS = 5;
-
-interface Reading {
-  readonly time: number;
-  readonly status: Status;
-}
 
 const meterOf = (status: Status, { of, name }: Counter) => status[of].find((meter) => meter.name === name);
 
-/** The server gives the rate at which a meter receives. That of what it passes on comes from its counts over time. */
-function rateOf(counter: Counter, first: Reading, last: Reading): number | undefined {
-  const meter = meterOf(last.status, counter);
-  if (!meter || counter.figure === 'count') return meter?.rate;
-  if (meter[counter.figure] === meter.count) return meter.rate;
-  const growth = (meter[counter.figure] ?? 0) - (meterOf(first.status, counter)?.[counter.figure] ?? 0);
-  return meter.rate > 0 && growth > 0 ? (growth * 1000) / (last.time - first.time) : 0;
+/** The server gives the rate at which a meter receives. What it passes on is the share of that which it lately has. */
+function rateOf(counter: Counter, first: Status, last: Status): number | undefined {
+  const [then, now] = [meterOf(first, counter), meterOf(last, counter)];
+  if (!now) return undefined;
+  const since = then && then.count < now.count ? then : undefined;
+  const growth = (figure: Counter['figure']) => (now[figure] ?? 0) - (since?.[figure] ?? 0);
+  return now.count === 0 ? 0 : (now.rate * growth(counter.figure)) / growth('count');
 }
 
 /** Gives nothing unless the app runs. */
 export function useLiveTraffic(diagram: Diagram | undefined, status: Status | undefined): Traffic | undefined {
-  const readings = useRef<readonly Reading[]>([]);
+  const readings = useRef<readonly Status[]>([]);
   if (!diagram || status?.state !== 'running') return undefined;
-  if (readings.current.at(-1)?.status !== status) {
-    readings.current = [...readings.current, { time: Date.now(), status }].slice(-READINGS);
+  if (readings.current.at(-1) !== status) {
+    readings.current = [...readings.current, status].slice(-READINGS);
   }
-  const [first, last] = [readings.current[0], readings.current.at(-1)];
-  if (!first || !last) return undefined;
+  const first = readings.current[0] ?? status;
 
   const metered = diagram.edges.flatMap(({ id, from, counter }) => (counter ? [{ id, from, counter }] : []));
   const figures = metered.flatMap(({ id, counter }) => {
-    const rate = rateOf(counter, first, last);
+    const rate = rateOf(counter, first, status);
     return rate === undefined ? [] : [[id, { text: formatRate(rate), isFlowing: rate > 0 }] as const];
   });
   const errors = metered

@@ -47,7 +47,7 @@ const queries = StreamLanguage.define({
 });
 
 const inExpressions = new MatchDecorator({
-  regexp: /(\$\{|\}(?=["']?\s*$))|([\w:]+(?=\())|('[^']*')/g,
+  regexp: /(\$\{|(?<=\$\{[^}]*)\})|([\w:]+(?=\())|('[^']*')/g,
   decoration([, bracket, call]) {
     const token = bracket ? 'keyword' : call ? 'function' : 'string';
     return Decoration.mark({ class: `cm-expression-${token}` });

@@ -14,6 +14,19 @@ import {
 } from '@codemirror/view';
 import { theme } from './theme';
 
+/** Left to type over a selection itself, Chromium copies its colour into an inline style, which the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to, empty } = state.selection.main;
+    if (inputType !== 'insertText' || !data || empty) return false;
+    const typing = () => state.update(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    const isTaken = state.facet(EditorView.inputHandler).some((handler) => handler(view, from, to, data, typing));
+    if (!isTaken) view.dispatch(typing());
+    return true;
+  },
+});
+
 /** What every editor has. Tab is not bound to indenting, so that the keyboard can always leave. */
 export const setup: Extension = [
   theme,
@@ -26,6 +39,7 @@ export const setup: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
+  typingOverSelection,
   keymap.of([
     { key: 'Tab', run: acceptCompletion },
     { key: 'F8', run: nextDiagnostic },

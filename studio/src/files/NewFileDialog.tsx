@@ -6,7 +6,9 @@ import { goTo } from '../shell/location';
 import { Cards } from '../ui/Cards';
 import { FormDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
-import { EXTENSIONS, LANGUAGES } from './languages';
+import { LANGUAGES } from './languages';
+
+const EXTENSIONS = { siddhiql: '.siddhi', streamsql: '.ssql', pipeline: '.yaml', sql: '.sql' };
 
 const STARTERS = {
   siddhiql: {

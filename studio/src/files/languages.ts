@@ -11,8 +11,6 @@ export const LANGUAGES: Record<Language, { readonly title: string; readonly icon
   text: { title: 'Text', icon: FileText },
 };
 
-export const EXTENSIONS = { siddhiql: '.siddhi', streamsql: '.ssql', pipeline: '.yaml', sql: '.sql' };
-
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -3,6 +3,7 @@ import { type KeyboardEvent, useState } from 'react';
 import type { CatalogEntry } from '../api/types';
 import { linkTo } from '../shell/location';
 import { firstOverloads, kindTitle, matching } from './catalog';
+import { Description } from './Description';
 
 const STRIDES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
@@ -52,7 +53,9 @@ export function FunctionList({ functions, current }: { functions: readonly Catal
               >
                 <code className="clip">{entry.name}</code>
                 <span className="muted small">{kindTitle(entry.kind)}</span>
-                <span className="clip muted small">{entry.description}</span>
+                <span className="clip muted small">
+                  <Description text={entry.description} />
+                </span>
               </a>
             ))}
           </section>

@@ -6,6 +6,7 @@ import { Badge } from '../ui/Badge';
 import { Select } from '../ui/Field';
 import { Scroll } from '../ui/Scroll';
 import { kindTitle } from './catalog';
+import { Description } from './Description';
 import { TestPanel } from './TestPanel';
 import { TryForm } from './TryForm';
 
@@ -32,7 +33,11 @@ export function FunctionPage({ entry: first, overloads }: { entry: CatalogEntry;
               </a>
             )}
           </div>
-          {description && <p className="lead">{description}</p>}
+          {description && (
+            <p className="lead">
+              <Description text={description} />
+            </p>
+          )}
           <pre className="well">{signature}</pre>
           {languages.length > 0 && (
             <p className="muted small">

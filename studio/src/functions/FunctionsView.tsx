@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import { Package, Plus, SquareFunction } from 'lucide-react';
+import { ArrowLeft, Package, Plus, SquareFunction } from 'lucide-react';
 import { catalogQuery } from '../api/queries';
 import type { FunctionCatalog } from '../api/types';
 import { counted } from '../data/values';
 import { openDialog } from '../shell/dialogs';
+import { linkTo } from '../shell/location';
 import { Button } from '../ui/Button';
 import { Empty, Loaded, Notice } from '../ui/states';
 import { firstOverloads } from './catalog';
@@ -22,6 +23,12 @@ export default function FunctionsView({ subject }: { subject: string }) {
             <FunctionList functions={catalog.functions} current={subject} />
             <div className="pane">
               <div className="bar">
+                {first && (
+                  <a className="button quiet" href={linkTo('functions')}>
+                    <ArrowLeft />
+                    Your functions
+                  </a>
+                )}
                 <Button className="push" icon={Package} onClick={() => openDialog('deploy-functions')}>
                   Pack and deploy
                 </Button>

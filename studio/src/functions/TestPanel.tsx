@@ -12,6 +12,8 @@ import { Empty, Loading, Notice, TONE_ICONS } from '../ui/states';
 
 const TONES = { passed: 'good', noted: 'warning', failed: 'bad' } as const;
 
+const failuresFirst = (a: TestReport, b: TestReport) => Number(b.status === 'failed') - Number(a.status === 'failed');
+
 function Report({ subject, status, checks }: TestReport) {
   const Icon = TONE_ICONS[TONES[status]];
   const passed = checks.filter((check) => check.status === 'passed');
@@ -22,10 +24,10 @@ function Report({ subject, status, checks }: TestReport) {
         <code>{subject}</code>
         {passed.length > 0 && <p className="muted small">Passed: {passed.map(({ name }) => name).join(', ')}</p>}
         {[...checks.filter((check) => check.status !== 'passed').entries()].map(([index, check]) => (
-          <div key={index} className={`check ${check.status}`}>
-            <strong className={`tone-${TONES[check.status]}`}>{check.name}</strong>
+          <details key={index} className={`check ${check.status}`} open={check.status === 'failed'}>
+            <summary className={`tone-${TONES[check.status]}`}>{check.name}</summary>
             <pre>{check.details.join('\n')}</pre>
-          </div>
+          </details>
         ))}
       </div>
     </li>
@@ -65,7 +67,7 @@ export function TestPanel({ word }: { word?: string }) {
       ) : data?.length ? (
         <Scroll label="Test results" className="reports">
           <ul>
-            {[...data.entries()].map(([index, report]) => (
+            {[...data.toSorted(failuresFirst).entries()].map(([index, report]) => (
               <Report key={index} {...report} />
             ))}
           </ul>

@@ -11,7 +11,8 @@ export function matching(entries: readonly CatalogEntry[], search: string): Cata
 
 /** One entry for each name. */
 export function firstOverloads(entries: readonly CatalogEntry[]): CatalogEntry[] {
-  return entries.filter((entry, index) => entries.findIndex(({ name }) => name === entry.name) === index);
+  const seen = new Set<string>();
+  return entries.filter(({ name }) => !seen.has(name) && seen.add(name));
 }
 
 /** `streamProcessor` as `stream processor`. */

@@ -1,37 +1,34 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Workflow } from 'lucide-react';
 import { useState } from 'react';
+import { DEPLOYED } from '../api/queries';
+import { workbench } from '../api/routes';
 import type { AppInfo } from '../api/types';
-import { useFileSettings } from '../develop/settings';
 import { Graph } from '../diagram/Graph';
 import { previewTraffic, useLiveTraffic } from '../diagram/traffic';
-import { useDiagram } from '../diagram/useDiagram';
-import { EXTENSIONS } from '../files/languages';
-import { Empty, Loaded, Loading } from '../ui/states';
-import { textQuery } from './texts';
+import { Empty, Loaded } from '../ui/states';
 
-export function LiveDiagram({ app }: { app: AppInfo }) {
+export function LiveDiagram({ app: { name, version, status } }: { app: AppInfo }) {
+  const query = useQuery({
+    queryKey: [DEPLOYED, 'diagram', name, version],
+    queryFn: () => workbench('GET /api/studio/deployed', { name }),
+    placeholderData: keepPreviousData,
+  });
+  const traffic = useLiveTraffic(query.data, status) ?? previewTraffic(query.data);
+  const [selected, setSelected] = useState<string>();
   return (
     <div className="pane canvas">
-      <Loaded query={useQuery(textQuery(app.name, app.version))}>
-        {(text) => <Drawn key={text} {...{ app, text }} />}
+      <Loaded query={query}>
+        {(diagram) =>
+          diagram.nodes.length > 0 ? (
+            <Graph direction="right" {...{ diagram, traffic, selected }} onSelect={({ id }) => setSelected(id)} />
+          ) : (
+            <Empty icon={Workflow} title="This version cannot be drawn">
+              {diagram.problems[0]?.message}
+            </Empty>
+          )
+        }
       </Loaded>
     </div>
   );
-}
-
-function Drawn({ app, text }: { app: AppInfo; text: string }) {
-  const path = app.name + EXTENSIONS[app.language];
-  const { diagram, error } = useDiagram({ path, text, variables: useFileSettings(path).variables });
-  const traffic = useLiveTraffic(diagram, app.status) ?? previewTraffic(diagram);
-  const [selected, setSelected] = useState<string>();
-  if (!diagram && !error) return <Loading />;
-  if (!diagram?.nodes.length) {
-    return (
-      <Empty icon={Workflow} title="This version cannot be drawn">
-        {error?.message ?? diagram?.problems[0]?.message}
-      </Empty>
-    );
-  }
-  return <Graph direction="right" {...{ diagram, traffic, selected }} onSelect={({ id }) => setSelected(id)} />;
 }

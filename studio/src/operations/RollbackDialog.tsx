@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { isRefusal } from '../api/http';
+import { isRefusal, send } from '../api/http';
 import { DEPLOYED, refresh } from '../api/queries';
 import { server } from '../api/routes';
 import type { ChangeOptions, StateChange } from '../api/types';
@@ -8,7 +8,6 @@ import { FormDialog } from '../ui/Dialog';
 import { Difference } from '../ui/Difference';
 import { Loaded } from '../ui/states';
 import { toast } from '../ui/toasts';
-import { textQuery } from './texts';
 
 export interface Versioned {
   readonly of: 'apps' | 'bundles';
@@ -85,8 +84,13 @@ export function RollbackDialog({ of, name, current, version, onClose }: Rollback
   );
 }
 
+function useText(name: string, version: number): string | undefined {
+  const queryFn = async () => (await send('GET /api/apps/:name', { name, query: { version } })).text();
+  return useQuery({ queryKey: [DEPLOYED, 'text', name, version], queryFn }).data;
+}
+
 function TextChange({ name, current, version }: Pick<RollbackProps, 'name' | 'current' | 'version'>) {
-  const before = useQuery(textQuery(name, current)).data;
-  const after = useQuery(textQuery(name, version)).data;
+  const before = useText(name, current);
+  const after = useText(name, version);
   return before !== undefined && after !== undefined && <Difference {...{ before, after }} />;
 }

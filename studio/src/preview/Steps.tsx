@@ -1,4 +1,4 @@
-import { Clock, FileInput, Flag, Keyboard, Square, StepForward, Workflow, X } from 'lucide-react';
+import { Clock, FileInput, Flag, Keyboard, RotateCcw, StepForward, Workflow, X } from 'lucide-react';
 import { useState } from 'react';
 import type { PreviewStep } from '../api/types';
 import { formatDuration, formatTime } from '../data/values';
@@ -39,7 +39,7 @@ export function Steps({ steps, isPipeline, time, onChange, onAsk }: StepsProps) 
         <IconButton className="push" icon={FileInput} label="Add a file" onClick={() => onAsk('file')} />
         <IconButton icon={Keyboard} label="Add typed events" onClick={() => onAsk('events')} />
         <IconButton icon={Flag} label="End the input, so that batches flush" onClick={() => add({ kind: 'flush' })} />
-        <IconButton icon={Square} label="Stop previewing" onClick={() => onChange(undefined)} />
+        <IconButton icon={RotateCcw} label="Start over" onClick={() => onChange(undefined)} />
       </div>
       <ol className="scroll">
         {steps.length === 0 && (

@@ -45,7 +45,7 @@ export function TableList({ onInsert }: { onInsert: Insert }) {
         <Loaded query={tables}>
           {(list) =>
             list.length === 0 ? (
-              <p className="muted aside">None yet. CREATE TABLE makes one.</p>
+              <p className="muted aside">No tables yet.</p>
             ) : (
               list.map(({ name, columns }) => (
                 <Source key={name} name={name} written={asName(name)} onInsert={onInsert}>
