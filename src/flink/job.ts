@@ -15,12 +15,15 @@ export interface FileSink {
 export interface KafkaSource {
   readonly type: 'Kafka';
   readonly topics: readonly string[];
+  /** Of each topic. Without it, all are read. */
+  readonly partitions?: readonly number[] | undefined;
+  /** Whether the worker gets each record's key, headers and place as well as its value. */
+  readonly describes: boolean;
   readonly properties: Readonly<Record<string, string>>;
 }
 
 export interface KafkaSink {
   readonly type: 'Kafka';
-  readonly topic: string;
   /** Leads the ids of the sink's transactions. */
   readonly transactions: string;
   readonly properties: Readonly<Record<string, string>>;

@@ -10,7 +10,12 @@ import type { TimeFlags } from '../run/timing.js';
 export interface InputPath extends Route {
   /** The path as Flink takes it. */
   readonly location: string;
+  /** If it is that of a `@source`, the position of that among the app's sources. */
+  readonly connector?: number;
 }
+
+/** A writer has a format, or the position of a `@sink` among the app's. */
+export type WriterWork = { readonly format: string; readonly isGzip: boolean } | { readonly connector: number };
 
 /** What the workers of a streaming app are told. */
 export interface AppWork {
@@ -24,6 +29,7 @@ export interface AppWork {
   readonly inputs: readonly InputPath[];
   /** A round of the files' rows ends at the first read after this many. */
   readonly round: number;
-  /** By node, the format of each writer of files. */
-  readonly formats: Readonly<Record<number, { readonly name: string; readonly isGzip: boolean }>>;
+  /** For each reader of Kafka, which are the last sources, the position of its `@source` among the app's. */
+  readonly topics: readonly number[];
+  readonly writers: readonly WriterWork[];
 }

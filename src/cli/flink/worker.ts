@@ -7,6 +7,8 @@ import { userSourceLines } from '../failure.js';
 /** The code of each kind of node. */
 const KINDS: Readonly<Record<string, () => Promise<Kind>>> = {
   'read files': () => import('./kinds/read-files.js'),
+  'read Kafka': () => import('./kinds/read-kafka.js'),
+  'write Kafka': () => import('./kinds/write-kafka.js'),
   stage: () => import('./kinds/stage.js'),
   'write files': () => import('./kinds/write-files.js'),
 };

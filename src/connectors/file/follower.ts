@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Message, messageOf, type SourceContext, UnavailableError } from '../../sdk/index.js';
 import { Cursor, type Progress, type Taker } from './cursor.js';
 import { type Listed, list, look, rotated } from './listing.js';
-import { isTailing, type SourceOptions } from './options.js';
+import { headerLinesOf, isTailing, type SourceOptions } from './options.js';
 import { codeOf, pathOf } from './paths.js';
 
 /** By each file's id. */
@@ -61,8 +61,7 @@ class Follower {
     this.waits = this.tails || this.isFolder;
     this.interval = Math.max(1, options[this.isFolder ? 'dir.polling.interval' : 'file.polling.interval'] ?? 200);
     this.pattern = new RegExp(`^(?:${options['file.name.pattern'] ?? '.*'})$`, 's');
-    const hasHeader = options['header.present'] ?? mapping.options['header.present'] ?? mapping.options.header;
-    this.headerLines = hasHeader && (options.mode ?? 'line') === 'line' ? (options['header.line.count'] ?? 1) : 0;
+    this.headerLines = headerLinesOf(options, mapping.options);
     const decoder = new TextDecoder(options.encoding);
     this.decoder = decoder.encoding === 'utf-8' ? undefined : decoder;
     this.files = new Map(Object.entries(structuredClone(ctx.position?.files ?? {})));

@@ -104,7 +104,7 @@ async function* indexed(file: Input, open: () => FileIndex, fields: readonly Fie
   }
 }
 
-async function* batches(file: Input, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {
+export async function* batches(file: Input, reader: Reader<Uint8Array>, pending: (Row | Rejection)[]): Batches {
   try {
     for await (const chunk of file.read()) {
       reader.read(chunk);

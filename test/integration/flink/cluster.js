@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { findInstallation } from '../../../dist/flink/cluster/installation.js';
@@ -47,4 +49,19 @@ export async function expectRowsOfLocalRun(cluster, { files, flags, key }) {
     expect(comparable(committed(path(`out${tasks}`)), key)).toEqual(comparable(read('local.jsonl'), key));
     expect(comparableErrors(committed(path(`errors${tasks}`)))).toEqual(comparableErrors(read('local-errors.jsonl')));
   }
+}
+
+/** Waits until `look` gives something, and gives that. */
+export async function eventually(look) {
+  for (const deadline = Date.now() + 200_000; Date.now() < deadline; await sleep(200)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`It never came to pass: ${look}`);
+}
+
+/** The id of the Node process that one of these task managers runs for a node of a job. */
+export function workerOf({ taskManagers }, node) {
+  const parents = taskManagers.map(({ pid }) => pid).join();
+  return Number.parseInt(execFileSync('pgrep', ['-P', parents, '-f', `worker.mjs ${node}$`], { encoding: 'utf8' }), 10);
 }

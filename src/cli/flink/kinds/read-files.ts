@@ -24,12 +24,16 @@ export async function readSplit(context: SplitContext<AppWork>): Promise<void> {
   const intake = sendingTo(context, new Intake(context, graph, await openOutboxes(graph, context, logger)));
   const readers = new Readers(graph.plan.catalog, work.flags);
   const timing = new Timing(work.flags);
-  const open = async ({ name, path, location }: InputPath, index: number): Promise<Feed> => {
+  const usesWallClock = work.timekeeping.kind === 'rows' && !timing.replays;
+  const open = async ({ name, path, location, connector }: InputPath, index: number): Promise<Feed> => {
     const isTable = index < work.tables.length;
     const file = new InputFile(path, new AbortController().signal, context.open(location));
     const reading = timing.replays && !isTable ? timing.reading(name, graph.fieldsOf(name)) : undefined;
-    const batches = await readers.open(file, reading?.fields ?? graph.fieldsOf(name));
-    const input = intake.inputOf(name, index, timing.usesWallClock && !isTable);
+    const batches =
+      connector === undefined
+        ? await readers.open(file, reading?.fields ?? graph.fieldsOf(name))
+        : (await import('./file-messages.js')).messagesOf(file, graph.plan, connector);
+    const input = intake.inputOf(name, index, usesWallClock && !isTable);
     return new Feed(name, input, file, reading?.stamp(batches, file.name) ?? batches, intake);
   };
   const feeds = await Promise.all([...work.tables, ...work.inputs].map(open));
@@ -38,7 +42,7 @@ export async function readSplit(context: SplitContext<AppWork>): Promise<void> {
 
   await sendMerged(tables, undefined, breathe);
   for (const feed of inputs) await feed.fill();
-  const first = timing.usesWallClock ? Date.now() : Math.min(...inputs.map((feed) => feed.nextTime));
+  const first = usesWallClock ? Date.now() : Math.min(...inputs.map((feed) => feed.nextTime));
   if (work.timekeeping.kind !== 'watermarks') intake.start(timing.replays && !Number.isFinite(first) ? 0 : first);
   await sendMerged(inputs, undefined, breathe);
   intake.endRound(0);

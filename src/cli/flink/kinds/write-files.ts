@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import { openWriter, type Part } from '../../../flink/app/writer-task.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
 import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
-import { messageOf } from '../../../sdk/index.js';
-import type { AppWork } from '../work.js';
+import { messageOf, type Writer } from '../../../sdk/index.js';
+import type { AppWork, WriterWork } from '../work.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';
 
@@ -14,15 +14,13 @@ const BLOCK = 64 * 1024;
 export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
   const { work } = context.job;
   const graph = await graphOf(work);
-  const stream = work.shape.writers[context.node - graph.nodeOfWriter(0)] as string;
+  const position = context.node - graph.nodeOfWriter(0);
+  const [stream, own] = [work.shape.writers[position] as string, work.writers[position] as WriterWork];
   const fields = graph.fieldsOf(stream);
-  const { name, isGzip } = work.formats[context.node] as AppWork['formats'][number];
-  const format = formatNamed(graph.plan.catalog, 'outputer', name);
-  const options = new FormatOptions('--output-option', work.flags.outputOption);
   const errors = errorLogOf(context);
 
   let pending = '';
-  const put = (bytes: Uint8Array): void => context.write(isGzip ? gzipSync(bytes) : bytes);
+  const put = (bytes: Uint8Array): void => context.write('isGzip' in own && own.isGzip ? gzipSync(bytes) : bytes);
   const flush = (): void => {
     if (pending !== '') put(Buffer.from(pending));
     pending = '';
@@ -32,9 +30,15 @@ export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
     if (typeof data !== 'string' || pending.length >= BLOCK) flush();
     if (typeof data !== 'string') put(data);
   };
+  const begin = async (): Promise<Writer> => {
+    if ('connector' in own) return (await import('./file-messages.js')).messageWriter(graph.plan, own.connector, write);
+    const format = formatNamed(graph.plan.catalog, 'outputer', own.format);
+    const written = new FormatOptions('--output-option', work.flags.outputOption);
+    return written.open(format, (options) => format.open({ name: stream, fields, options, write }));
+  };
 
   return openWriter(context, fields, async (): Promise<Part> => {
-    const writer = await options.open(format, (own) => format.open({ name: stream, fields, options: own, write }));
+    const writer = await begin();
     return {
       write(event, time) {
         try {

@@ -1,0 +1,71 @@
+import { headerLinesOf, type SinkOptions, type SourceOptions } from '../../../connectors/file/options.js';
+import type { Config } from '../../../engine/connections/configure.js';
+import { decoderFor } from '../../../engine/connections/decoding.js';
+import { encoderFor } from '../../../engine/connections/encoding.js';
+import type { InputFile } from '../../../pipeline/files/input-file.js';
+import { type Batches, batches, type Rejection, type Row } from '../../../pipeline/files/rows.js';
+import type { AppPlan } from '../../../plan/app.js';
+import {
+  decoding,
+  lineReader,
+  messageOf,
+  type Payload,
+  type Reader,
+  type Sink,
+  type Writer,
+} from '../../../sdk/index.js';
+import { configsOf } from '../connectors.js';
+
+/** The rows of a `@source(type='file')`, through its mapping. */
+export function messagesOf(file: InputFile, plan: AppPlan, connector: number): Batches {
+  const { mapping, context, title } = configsOf(plan, plan.sources)[connector] as Config;
+  const options = context.options as SourceOptions;
+  const { mode = 'line', encoding = 'utf-8' } = options;
+  const headerLines = headerLinesOf(options, context.mapping.options);
+  const decoder = decoderFor(mapping);
+  const pending: (Row | Rejection)[] = [];
+  const reject = (reason: unknown, line: number, input: unknown): void => {
+    pending.push({ line, message: `${title}: ${messageOf(reason)}`, input });
+  };
+  const take = (payload: Payload, line: number): void => {
+    const { rows, faults } = decoder.decode({ payload });
+    for (const { reason, input } of faults) reject(reason, line, input);
+    for (const values of rows) pending.push({ line, time: undefined, values: values as unknown[] });
+  };
+
+  const emit = ([text]: unknown[], line: number): void => (line > headerLines ? take(text as string, line) : undefined);
+  const chunks: Uint8Array[] = [];
+  const whole: Reader<Uint8Array> = {
+    read: (chunk) => chunks.push(chunk),
+    end() {
+      const bytes = Buffer.concat(chunks);
+      if (bytes.length > 0)
+        take(mode === 'binary.full' ? bytes : new TextDecoder(encoding, { fatal: true }).decode(bytes), 1);
+    },
+  };
+  return batches(
+    file,
+    mode === 'line'
+      ? decoding(
+          lineReader({ fields: [], options, emit, reject }, (text) => [text]),
+          encoding,
+        )
+      : whole,
+    pending,
+  );
+}
+
+/** Writes one file of a `@sink(type='file')`, through its mapping. */
+export function messageWriter(plan: AppPlan, connector: number, write: (data: Payload) => void): Writer {
+  const config = configsOf(plan, plan.sinks)[connector] as Config<Sink>;
+  const separates = (config.context.options as SinkOptions)['add.line.separator'] !== false;
+  const { heading, payloadOf } = encoderFor(config);
+  write(heading);
+  return {
+    write(event) {
+      const payload = payloadOf(event) as Payload;
+      write(payload);
+      if (separates && !(typeof payload === 'string' && payload.endsWith('\n'))) write('\n');
+    },
+  };
+}
