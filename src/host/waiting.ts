@@ -16,10 +16,15 @@ export function oneAtATime(): <T>(task: () => Promise<T>) => Promise<T> {
   };
 }
 
-/** Gathers items until `schedule` calls back, and sends them together: a message costs far more than its size does. */
-export function batching<T>(schedule: (flush: () => void) => void, send: (items: T[]) => void): (item: T) => void {
+/** Gathers items until `schedule` calls back, and sends them together: a small message costs as much as many. */
+export function batching<T>(schedule: (flush: () => void) => void, send: (items: T[]) => void) {
   const items: T[] = [];
-  return (item) => {
-    if (items.push(item) === 1) schedule(() => send(items.splice(0)));
+  const flush = (): void => {
+    if (items.length > 0) send(items.splice(0));
+  };
+  return (item: T, atOnce = false): void => {
+    items.push(item);
+    if (atOnce) flush();
+    else if (items.length === 1) schedule(flush);
   };
 }

@@ -11,6 +11,8 @@ import { batching, within } from '../waiting.js';
 
 /** V8 collects harder as it nears its limit, so that must lie below the one on the whole process. */
 const HEAP_SHARE = 0.75;
+/** A body of this many bytes waits for no others, so that the worker parses it while this process reads the next. */
+const LARGE_BODY = 2048;
 /** How V8 says that it aborts for want of memory. */
 const OUT_OF_MEMORY = /heap out of memory|Fatal JavaScript (?:out of memory|invalid size)/;
 
@@ -78,7 +80,10 @@ export class WorkerProcess {
     return new Promise((resolve, reject) => {
       if (this.refusal) throw this.refusal;
       const id = ++this.lastId;
-      this.post({ id, method, args });
+      this.post(
+        { id, method, args },
+        args.some((arg) => arg instanceof Uint8Array && arg.length >= LARGE_BODY),
+      );
       this.calls.set(id, { resolve, reject });
     });
   }
