@@ -1,13 +1,12 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type AppHost, type Deployment, HostError, type HostOptions, type Limits } from './api.js';
 import { readCheckpoint } from './store/checkpoint.js';
 import { makeFolder } from './store/files.js';
 import { holdsApp, removeFolder } from './store/folder.js';
 import { deploymentOf } from './store/functions.js';
+import { compileApart } from './supervisor/check.js';
 import { HostedApp, withAbsolutePaths } from './supervisor/hosted-app.js';
-import { type ProcessOptions, WorkerProcess } from './supervisor/worker-process.js';
+import type { ProcessOptions } from './supervisor/worker-process.js';
 
 const MB = 2 ** 20;
 
@@ -61,13 +60,6 @@ export async function openHost(given: HostOptions): Promise<AppHost | undefined>
 }
 
 /** Compiles a first version in a process of its own, and stores nothing. */
-export async function checkDeployment(given: HostOptions, deployment: Deployment): Promise<void> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'millrace-check-'));
-  const worker = new WorkerProcess(complete({ ...given, folder }), false, () => {});
-  try {
-    await worker.call('check', withAbsolutePaths(deployment));
-  } finally {
-    await worker.kill();
-    await rm(folder, { recursive: true, force: true });
-  }
+export function checkDeployment(given: HostOptions, deployment: Deployment): Promise<void> {
+  return compileApart(complete(given), withAbsolutePaths(deployment));
 }

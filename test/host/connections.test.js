@@ -8,7 +8,7 @@ import { deploy, eventually, json, refusalOf, restarted, TOTALS, totals } from '
 const functions = `
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sink, source } from 'millrace/sdk';
+import { sink, source, UnavailableError } from 'millrace/sdk';
 
 export const counter = source({
   name: 'counter',
@@ -24,7 +24,9 @@ export const counter = source({
 
 export const gated = sink({
   name: 'gated',
-  async write(_ctx, { n }) {
+  options: { 'down?': 'bool' },
+  async write(ctx, { n }) {
+    if (ctx.options.down) throw new UnavailableError('no route');
     while (existsSync('closed')) await sleep(5);
     appendFileSync('written', n + '\\n');
   },
@@ -68,4 +70,18 @@ test('a stalled sink holds up senders and checkpoints, but not queries, and gets
   await send(5);
   await host.checkpoint();
   expect(read(host, 'written')).toBe('1\n5\n');
+});
+
+test('a version that mends a sink gets what the old one could not deliver, even across a crash', async () => {
+  const host = await deploy(`@sink(type='gated', down='true') ${TOTALS}`, { functions });
+  await host.send('In', json([{ n: 1 }, { n: 2 }]));
+  const checkpoint = refusalOf(host.checkpoint());
+  addFiles(host.cwd, { closed: '' });
+  await host.replace({ ...host.deployment, text: `@sink(type='gated') ${TOTALS}` });
+  expect((await checkpoint).code).toBe('busy');
+  process.kill(host.status().pid, 'SIGKILL');
+  rmSync(path.join(host.cwd, 'closed'));
+  await restarted(host, 1);
+  await host.checkpoint();
+  expect(read(host, 'written')).toBe('1\n2\n');
 });

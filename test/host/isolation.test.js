@@ -48,6 +48,7 @@ test('an app that a timer ends each time fails, and a mended version takes over 
   expect((await refusalOf(host.query('from Totals select *'))).code).toBe('unavailable');
   await eventually(() => expect(host.status().state).toBe('failed'));
   const bundles = await bundlesOf('export function vice(n: number): number { return n; }');
+  expect((await refusalOf(host.replace({ text }, { dryRun: true }))).code).toBe('compile');
   const { changes } = await host.replace({ text, bundles });
   expect([changes[0].outcome, await totals(host)]).toEqual(['rebuilt', { events: 1, total: 5 }]);
 });

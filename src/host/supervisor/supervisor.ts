@@ -10,6 +10,7 @@ import {
 import type { Figures, Notice } from '../protocol.js';
 import type { Culprit, Place } from '../store/entries.js';
 import { oneAtATime, within } from '../waiting.js';
+import { compileApart } from './check.js';
 import { Ended, type Ending, type ProcessOptions, WorkerProcess } from './worker-process.js';
 
 const FIRST_DELAY = 100;
@@ -18,6 +19,7 @@ const LONGEST_DELAY = 30_000;
 const SETTLED = 30_000;
 /** After this many starts in a row that a crash ended, with no event to blame, the app counts as failed. */
 const MOST_TRIES = 3;
+const FALSE_START = 2000;
 const STOP_PATIENCE = 12_000;
 
 export interface SupervisorHooks {
@@ -74,9 +76,10 @@ export class Supervisor {
       // The log is for the version that wrote it, as long as there is hope that this can start.
       while (this.state === 'restarting') await this.attempt();
       if (this.state !== 'failed') return this.running.call('replace', next, options);
-      if (options.dryRun)
-        throw new HostError('unavailable', `The app has failed, so its state is unknown: ${this.problem}`);
-      return [undefined, await this.launch((worker) => worker.call('revive', next, options))];
+      if (!options.dryRun) return [undefined, await this.launch((worker) => worker.call('revive', next, options))];
+      await compileApart(this.options, next);
+      const reason = 'the old version cannot start, so this one would take its checkpoint and its log, if they fit';
+      return [undefined, { changes: [{ id: 'app', outcome: 'rebuilt', reason }], pause: 0 }];
     });
   }
 
@@ -98,7 +101,7 @@ export class Supervisor {
     try {
       const [figures, result] = await start(worker);
       if (this.state === 'stopped') return result;
-      [this.state, this.problem, this.tries, this.culprits] = ['running', undefined, 0, []];
+      [this.state, this.problem, this.culprits] = ['running', undefined, []];
       clearTimeout(this.timer);
       this.hooks.running(worker, figures);
       void this.watch(worker);
@@ -115,7 +118,10 @@ export class Supervisor {
     const ending = await worker.ended;
     this.worker = undefined;
     if (this.state === 'stopped') return;
-    if (performance.now() - start > SETTLED) this.delay = FIRST_DELAY;
+    const life = performance.now() - start;
+    if (life > SETTLED) this.delay = FIRST_DELAY;
+    // One that ends itself as soon as it runs would never live to be replaced.
+    this.tries = life < FALSE_START && ending.isOwnDoing && !ending.place ? this.tries + 1 : 0;
     this.crashed(ending);
   }
 

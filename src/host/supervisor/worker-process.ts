@@ -18,6 +18,8 @@ const OUT_OF_MEMORY = /heap out of memory|Fatal JavaScript (?:out of memory|inva
 
 export interface Ending extends LastWords {
   readonly reason: string;
+  /** False if it was killed from outside. */
+  readonly isOwnDoing: boolean;
 }
 
 /** What a call rejects with when the process ends under it. */
@@ -119,7 +121,7 @@ export class WorkerProcess {
     const words = lastWords === undefined ? undefined : readLastWords(lastWords);
     if (lastWords !== undefined) closeSync(lastWords);
     const reason = words?.reason ?? (this.isOutOfMemory ? 'it ran out of memory' : outside);
-    const ending = { place: words?.place, reason };
+    const ending = { place: words?.place, reason, isOwnDoing: reason !== outside };
     this.refusal = new Ended(this.options.name, ending);
     for (const { reject } of this.calls.values()) reject(this.refusal);
     this.calls.clear();

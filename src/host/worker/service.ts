@@ -54,7 +54,11 @@ export class Service {
   /** Lets time pass, and opens the sources. */
   async run(): Promise<void> {
     const { program, machine } = this.started;
-    await program.connections.startSources(machine.positions);
+    await program.connections.startSources(machine.positions).catch(async (error) => {
+      // The log has been replayed into its own version, and need not be left to the one that mends the source.
+      await this.checkpoint().catch(() => {});
+      throw error;
+    });
     this.journal.afterWork = () => this.checkpointer.takeIfDue();
     this.started.clock.follow(async () => {
       await this.requests.room();
