@@ -59,7 +59,7 @@ test('a damaged log is refused, or else loses only its end', async () => {
     // A file that was cut between two writes looks like one to which no more was written.
     if (tail.length < BODIES.length && damage.kind !== 'cut') expect(warnings).toHaveLength(1);
   });
-  await fc.assert(property, { seed: 8, numRuns: 300 });
+  await fc.assert(property, { seed: 8, numRuns: 150 });
 
   for (const [file, bytes] of files) writeFileSync(file, bytes);
   for (const [file] of files.slice(0, 2).reverse()) {

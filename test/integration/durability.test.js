@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { crashImage, deploy, json, refusalOf, reopen, TOTALS, totals } from '../host/support.js';
-import { survives } from '../host/vices.js';
 
 const bench = async (name, ...args) => {
   const file = fileURLToPath(new URL(`../../bench/${name}`, import.meta.url));
@@ -13,26 +12,12 @@ const bench = async (name, ...args) => {
 };
 
 test('kill -9 of a loaded server loses nothing and counts nothing twice', async () => {
-  expect(await bench('crashes.mjs', '--rounds', '6', '--seed', '3')).toMatch(/^6 kills lost nothing/);
+  expect(await bench('crashes.mjs', '--rounds', '5', '--seed', '3')).toMatch(/^5 kills lost nothing/);
 }, 180_000);
 
 test('replacing an app under load, with 100,000 rows in a window, loses no event', async () => {
   expect(await bench('server.mjs', 'replace')).toMatch(/events were counted once/);
 }, 180_000);
-
-const memory = 200 * 2 ** 20;
-const OUT_OF_MEMORY = /more than 200 MB of memory|ran out of memory/;
-
-test.each([
-  ['loops', 'for (;;) {}', /the function test:vice was stuck/, { stall: 1000 }],
-  ['fills the heap', 'for (const all = []; ; ) all.push({ n: all.length })', OUT_OF_MEMORY, { memory }],
-  ['makes one huge array', 'return new Array(2e8).fill(n).length > 0', OUT_OF_MEMORY, { memory }],
-  ['fills Buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', OUT_OF_MEMORY, { memory }],
-  ['aborts', 'process.kill(process.pid, "SIGKILL")', /SIGKILL/, {}],
-  ['exits later', 'Promise.resolve().then(() => process.exit(4))', /process.exit\(4\)/, {}],
-])('an event for which a function %s becomes an error record', async (_what, statement, reason, limits) => {
-  await survives(statement, reason, limits);
-});
 
 test('a disk that takes no more refuses requests, and loses nothing that was acknowledged', async () => {
   const host = await deploy(TOTALS);

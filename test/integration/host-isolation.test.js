@@ -11,8 +11,42 @@ import {
   restarted,
   TOTALS,
   totals,
-} from './support.js';
-import { survives } from './vices.js';
+} from '../host/support.js';
+
+/** Runs `statement` for one event of a request, and checks that this event alone is lost to the state. */
+async function survives(statement, reason, limits = {}) {
+  const functions = `export function vice(n: number): boolean {
+    if (n === 13) { ${statement}; }
+    return true;
+  }`;
+  const host = await deploy(TOTALS.replace('from In', 'from In[test:vice(n)]'), { functions, limits });
+  const send = () => host.send('In', json([{ n: 1 }, { n: 13 }, { n: 2 }]), { key: 'once' });
+  await refusalOf(send());
+  await eventually(async () => expect((await host.errors()).total).toBe(1));
+  expect((await restarted(host, 2)).lastRestart.reason).toMatch(reason);
+  expect((await host.errors()).records).toMatchObject([
+    { stream: 'In', input: '{"n":13}', message: expect.stringMatching(reason) },
+  ]);
+  expect([await send(), await totals(host)]).toEqual([
+    { accepted: 3, duplicate: true },
+    { events: 2, total: 3 },
+  ]);
+  return host;
+}
+
+const memory = 200 * 2 ** 20;
+const OUT_OF_MEMORY = /more than 200 MB of memory|ran out of memory/;
+
+test.each([
+  ['loops', 'for (;;) {}', /the function test:vice was stuck/, { stall: 1000 }],
+  ['fills the heap', 'for (const all = []; ; ) all.push({ n: all.length })', OUT_OF_MEMORY, { memory }],
+  ['makes one huge array', 'return new Array(2e8).fill(n).length > 0', OUT_OF_MEMORY, { memory }],
+  ['fills Buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', OUT_OF_MEMORY, { memory }],
+  ['aborts', 'process.kill(process.pid, "SIGKILL")', /SIGKILL/, {}],
+  ['exits later', 'Promise.resolve().then(() => process.exit(4))', /process.exit\(4\)/, {}],
+])('an event for which a function %s becomes an error record', async (_what, statement, reason, limits) => {
+  await survives(statement, reason, limits);
+});
 
 test('an event that calls process.exit on each replay becomes an error record, for good', async () => {
   const host = await survives('process.exit(3)', /the function test:vice called process.exit\(3\)/);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { addFiles } from '../catalog/support.js';
-import { deploy, eventually, json, refusalOf, restarted, TOTALS, totals } from './support.js';
+import { deploy, eventually, json, refusalOf, restarted, TOTALS, totals } from '../host/support.js';
 
 /** A source that counts up to the number in a file, and a sink that writes to a file while another does not exist. */
 const functions = `
