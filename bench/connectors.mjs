@@ -14,10 +14,12 @@ import { sink, source } from 'millrace/sdk';
 const SCALE = Number(process.argv[2] ?? 1);
 const STREAM = 'define stream S (symbol string, price double, volume long);';
 const TRADES = Array.from({ length: 1000 }, (_, n) => ({ symbol: `S${n}`, price: 10 + n / 8, volume: n * 7 }));
+// The inMemory sink starts just before its source, and would say so.
+const logger = { debug() {}, info() {}, warn() {}, error: console.error };
 const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
 
 async function started(annotation, functions) {
-  const app = await compile(`${annotation} ${STREAM}`, { functions });
+  const app = await compile(`${annotation} ${STREAM}`, { functions, logger });
   await app.start();
   return app;
 }

@@ -2,6 +2,13 @@ export type { Catalog } from './catalog/catalog.js';
 export { loadProject } from './catalog/project.js';
 export type { App, CompileOptions, Event, Input, Listener, Replacement, ReplaceOptions } from './engine/api.js';
 export { compile } from './engine/compile.js';
+export type {
+  ConnectionControl,
+  ConnectionHost,
+  ConnectionStatus,
+  Positions,
+  SourceDelivery,
+} from './engine/connections/api.js';
 export type { Database, DatabaseOptions, FileOptions, QueryOptions, Row, Schema } from './engine/database/api.js';
 export { database } from './engine/database/index.js';
 export { TableError } from './engine/database/table-error.js';

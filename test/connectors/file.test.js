@@ -97,7 +97,7 @@ test('a whole file is one message, with its name', async () => {
   expect(events).toEqual([1, 2].map((n) => ({ n, name: 'in.json' })));
 });
 
-test('the sink appends after a torn line, rotates, and heads each file', async () => {
+test('the sink appends after a line with no end, rotates, and heads each file', async () => {
   const at = folder();
   writeFileSync(at('out.csv'), 'n\n9');
   const { app, send } = await running(
@@ -109,6 +109,18 @@ test('the sink appends after a torn line, rotates, and heads each file', async (
     .sort()
     .map((name) => readFileSync(at(name), 'utf8'));
   expect(contents).toEqual(['n\n4\n', 'n\n9\n1\n', 'n\n2\n3\n']);
+});
+
+test('the sink sets aside a line that a kill has cut short', async () => {
+  const at = folder();
+  const whole = '12345678\n'.repeat(455);
+  writeFileSync(at('out.csv'), `${whole}1`);
+  const { app, send } = await running(
+    `@sink(type='file', file.uri='${at('out.csv')}', @map(type='csv')) define stream S (n int);`,
+  );
+  send(123);
+  await app.stop();
+  expect(['out.csv', '.out.csv.torn'].map((name) => readFileSync(at(name), 'utf8'))).toEqual([`${whole}123\n`, '1\n']);
 });
 
 test("an event's text names a file, but never another folder", async () => {

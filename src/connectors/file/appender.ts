@@ -5,13 +5,13 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
-  readSync,
   renameSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, type Outgoing, type SinkContext, UnavailableError } from '../../sdk/index.js';
+import { endLastLine } from './last-line.js';
 import type { SinkOptions } from './options.js';
 import { codeOf, freePath, pathOf } from './paths.js';
 
@@ -139,10 +139,7 @@ export class Appender {
     mkdirSync(dirname(path), { recursive: true });
     const descriptor = openSync(path, 'a+');
     const { size, ino, birthtimeMs } = fstatSync(descriptor, { bigint: true });
-    const last = Buffer.from(LINE_FEED);
-    if (size > 0) readSync(descriptor, last, 0, 1, size - 1n);
-    // A line that a crash cut short must not swallow the next.
-    if (!last.equals(LINE_FEED) && this.options['add.line.separator'] !== false) writeFileSync(descriptor, LINE_FEED);
+    if (this.options['add.line.separator'] !== false) endLastLine(path, descriptor, Number(size));
     return { descriptor, inode: ino, since: Number(birthtimeMs) || Date.now(), isDirty: false };
   }
 

@@ -41,12 +41,10 @@ export const csvMapping = mapping({
     const hasHeader = ctx.options['header.present'] ?? header;
     const splitter = new Splitter(delimiterOf(delimiter), true);
     const columns = ctx.paths?.map(columnAt) ?? ctx.fields.map((_, index) => index);
+    const width = Math.max(-1, ...columns) + 1;
     const take = eventTaker<string>({ ...ctx, options: { 'fail.on.missing.attribute': false } }, (text, index) => {
       const column = columns[index] ?? 0;
-      if (column >= splitter.count) {
-        if (isStrict) throw new ValueError("it is missing. For null instead, set fail.on.unknown.attribute='false'");
-        return null;
-      }
+      if (column >= splitter.count) return null;
       const cell = splitter.cell(text, column);
       return splitter.styles[column] === BARE && (cell === '' || cell === NULL_CELL) ? null : cell;
     });
@@ -60,8 +58,11 @@ export const csvMapping = mapping({
         if (next === BAD_QUOTE) throw new ValueError('a quote is not closed, or is closed in the middle of a cell');
         if (splitter.isBlankFrom(0) || (hasHeader && at === 0 && (next < text.length || isHeader(text)))) continue;
         const line = text.slice(at, next);
-        if (!ctx.paths && !splitter.isBlankFrom(columns.length))
-          ctx.reject(new ValueError(`expected ${columns.length} cells, got ${splitter.count}`), line);
+        if ((isStrict && splitter.count < width) || (!ctx.paths && !splitter.isBlankFrom(width)))
+          ctx.reject(
+            new ValueError(`expected ${width} cells, got ${splitter.count}, with the delimiter "${delimiter}"`),
+            line,
+          );
         else take(text, line);
       }
     };
