@@ -13,6 +13,15 @@ export async function compile(text: string, options: CompileOptions = {}): Promi
   return compilePlan(await planOf(source, options), source, options);
 }
 
+/** Rejects as `compile` would. It is several times quicker, as generating a query's code finds no mistakes. */
+export async function checkApp(text: string, options: CompileOptions): Promise<void> {
+  const source = sourceOf(text, options, 'checkApp');
+  const plan = await planOf(source, options);
+  await Version.check(plan, source, options);
+  const connectorsAlone = { ...plan, body: [], aggregations: new Map() };
+  await (await compilePlan(connectorsAlone, source, options)).stop();
+}
+
 /** Makes an app of another's plan, or of a part of it. */
 export async function compilePlan(plan: AppPlan, source: Source, options: CompileOptions): Promise<App> {
   const { restore, ...lasting } = options;

@@ -30,10 +30,12 @@ export class Version {
       ? new Counters(options.activity, earlier?.environment.services.counters)
       : undefined;
     const environment = environmentFor(plan, source, options, counters);
-    const setups = new Setups(environment, options.logger ?? defaultLogger);
-    await setups.run(callsOfApp(plan));
-    if (setups.diagnostics.length > 0) throw new CompileError(source, setups.diagnostics);
-    return new Version(source, options, environment, setups);
+    return new Version(source, options, environment, await setUp(environment, source, options));
+  }
+
+  /** Rejects as `of` would, but generates no code. */
+  static async check(plan: AppPlan, source: Source, options: CompileOptions): Promise<void> {
+    await setUp(environmentFor(plan, source, options), source, options);
   }
 
   private constructor(
@@ -82,6 +84,13 @@ export class Version {
   dispose(): void {
     for (const unit of this.compiled.units) unit.dispose();
   }
+}
+
+async function setUp(environment: Environment, source: Source, options: CompileOptions): Promise<Setups> {
+  const setups = new Setups(environment, options.logger ?? defaultLogger);
+  await setups.run(callsOfApp(environment.plan));
+  if (setups.diagnostics.length > 0) throw new CompileError(source, setups.diagnostics);
+  return setups;
 }
 
 function environmentFor(plan: AppPlan, source: Source, options: CompileOptions, counters?: Counters): Environment {

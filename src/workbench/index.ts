@@ -9,6 +9,8 @@ export { WorkbenchError } from './errors.js';
 
 /** In milliseconds. */
 const EDITING_LIMIT = 20_000;
+/** After a change, the editor's worker starts this much sooner, so that it has the processor to itself. */
+const HEAD_START = 1000;
 /** These have a process of their own, so that the editor stays quick while they run. */
 const RUNNING_LIMITS: Partial<Record<TaskName, number>> = {
   samples: 30_000,
@@ -24,6 +26,7 @@ export class Workbench {
   private readonly editing: Lane;
   private readonly running: Lane;
   private feed: ChangeFeed | undefined;
+  private warming: NodeJS.Timeout | undefined;
   private importedChanges = 0;
 
   /** It starts nothing until it is used. `hidden` has the files and folders that no client may see. */
@@ -84,7 +87,10 @@ export class Workbench {
     this.feed = new ChangeFeed(this.files);
     this.feed.listen(({ paths, functions }) => {
       if (paths.some(isImportedCode)) this.importedChanges++;
-      if (functions) for (const lane of [this.editing, this.running]) if (lane.isInUse) lane.warm();
+      if (!functions) return;
+      if (this.editing.isInUse) this.editing.warm();
+      clearTimeout(this.warming);
+      if (this.running.isInUse) this.warming = setTimeout(() => this.running.warm(), HEAD_START).unref();
     });
     return this.feed;
   }

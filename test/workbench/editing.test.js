@@ -27,6 +27,12 @@ describe('diagnostics', () => {
 
   test.each([
     ['a.ssql', `${SSQL}SELECT prise FROM Trades => CREATE OUTPUT STREAM O;`, ['error prise']],
+    ['a.siddhi', "@sink(type='log', prefx='a') define stream S (a int);", [expect.stringContaining('prefx')]],
+    [
+      'a.siddhi',
+      `${DEFINITION}from Trades[regex:matches('(', symbol)] insert into O;`,
+      [expect.stringContaining("'('")],
+    ],
     ['a.sql', "SELECT trade:fee(price, 1), prise FROM 'trades.csv'", ['error prise']],
     ['a.yaml', 'stages:\n  - drop: ${trade:fe(1, 2) > 1}', ['error trade:fe']],
     ['a.yaml', 'stages:\n  - drop: ${trade:fee(1, 2) > 1}', []],
@@ -250,6 +256,34 @@ stages:
     [
       { kind: 'configure', stage: 'read', common: { onError: 'stop' } },
       ['# daily\n', '# daily\n      onError: stop\n'],
+    ],
+    [
+      {
+        kind: 'configure',
+        stage: 'set',
+        settings: {
+          fields: [
+            ['/z', '1'],
+            ['/b', 'two'],
+          ],
+        },
+      },
+      ['/a: 1', '/z: 1'],
+    ],
+    [
+      {
+        kind: 'configure',
+        stage: 'set',
+        settings: {
+          fields: [
+            ['/a', '1'],
+            ['/b', 'two'],
+          ],
+          attributes: [['k', 'v']],
+        },
+      },
+      ['/a: 1', 'fields:\n            /a: 1'],
+      ["/b: 'two'", "  /b: 'two'\n          attributes:\n            k: v"],
     ],
     [
       { kind: 'rename', stage: 'mask', name: 'hide' },

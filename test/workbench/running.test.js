@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { workspace } from '../server/support.js';
 import { DEFINITION, studioOn, TRADE, TRADES } from './support.js';
 
 const SPIN =
@@ -179,6 +180,21 @@ describe('functions', () => {
     await studio.server.ok('POST /api/apps/fees/streams/Trades', [{ price: 100, volume: 50 }]);
     expect(await studio.server.ok('POST /api/apps/fees/query', 'from Fees')).toEqual([{ fee: 5 }]);
   });
+});
+
+test('while a function file is broken the editor says so, and a mended one or a new plugin counts at once', async () => {
+  const app = { path: 'a.siddhi', text: 'define stream S (n double); from S select geo2:half(n) as n insert into O;' };
+  const broken = { path: 'functions/broken.ts', text: "export const a = 1;\nimport 'no-such-package';" };
+  const other = workspace({ 'functions/geo2.ts': 'export function half(n: number): number { return n / 2; }' });
+  await other.run(['pack', '--out', project.path('geo2.millrace')]).finally(other.close);
+  project.write(broken.path, broken.text);
+  expect(await ok('POST diagnostics', app)).toMatchObject([
+    { message: expect.stringContaining('functions/broken.ts:2') },
+  ]);
+  expect(await ok('POST diagnostics', broken)).toMatchObject([{ span: { start: broken.text.indexOf("'no-") } }]);
+  project.write(broken.path, '');
+  project.write('plugins/geo2.millrace', readFileSync(project.path('geo2.millrace')));
+  expect(await ok('POST diagnostics', app)).toEqual([]);
 });
 
 test('examples run where they are copied to, with what they borrow from others', async () => {

@@ -1,5 +1,5 @@
 import { SETTINGS_FILE } from '../../catalog/settings.js';
-import { compile } from '../../engine/compile.js';
+import { checkApp } from '../../engine/compile.js';
 import { compilePipeline } from '../../pipeline/compile.js';
 import { silentLogger } from '../../testing/site.js';
 import type { Draft, Language, Problem } from '../api.js';
@@ -34,7 +34,7 @@ async function check(draft: Draft, language: Language, bench: Bench): Promise<Pr
   const { path: file, text, variables = {} } = draft;
   const options = { catalog: bench.catalog, file, logger: silentLogger };
   if (isApp(language)) {
-    await (await compile(text, { ...options, variables })).stop();
+    await checkApp(text, { ...options, variables });
     return [];
   }
   if (language === 'sql') {
