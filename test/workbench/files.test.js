@@ -80,7 +80,9 @@ test('only a token that may deploy writes files or runs code', async () => {
       if ((await studio.server.call(route, undefined, { as: 'read' })).status !== 403) allowed.push(route);
     }
   }
-  expect(allowed.sort()).toEqual(['examples', 'file', 'files', 'kinds'].map((name) => `GET /api/studio/${name}`));
+  expect(allowed.sort()).toEqual(
+    ['deployed', 'examples', 'file', 'files', 'kinds'].map((name) => `GET /api/studio/${name}`),
+  );
   expect((await studio.server.call('POST /api/sql?project=true', 'SELECT 1', { as: 'read' })).status).toBe(403);
 });
 
