@@ -54,6 +54,21 @@ describe.each([
     expect(output).toBe(expected);
   });
 
+  test.each([
+    [
+      '@platformatic/kafka@1',
+      "@sink(type='kafka', bootstrap.servers='127.0.0.1:1', topic='t') define stream S (n int);",
+    ],
+    ['mqtt@5', "@sink(type='mqtt', url='tcp://127.0.0.1:1', topic='t') define stream S (n int);"],
+    ['pg@8', "@store(type='rdbms', jdbc.url='jdbc:postgresql://127.0.0.1:1/db') define table T (n int);"],
+  ])('an app that needs %s says how to install it', async (name, text) => {
+    const script = `const app = await (await import('millrace')).compile(${JSON.stringify(text)});
+      await app.start().catch((error) => console.log(error.message));`;
+    expect(await run(project, process.execPath, '--input-type=module', '--eval', script)).toContain(
+      `run "npm install ${name}"`,
+    );
+  });
+
   test('a strict TypeScript program compiles against both entry points, and runs', async () => {
     await run(project, TSC);
     expect(JSON.parse(await run(project, process.execPath, 'main.js'))).toEqual({ symbol: 'ACME', fee: 5 });

@@ -149,7 +149,7 @@ describe('with TLS and SASL', () => {
   });
 
   test('a wrong password or an unknown certificate keeps the app from starting', async () => {
-    const { message } = await secured('PLAIN', 'hunter2').catch((error) => error);
+    const { message } = await secured('SCRAM-SHA-512', 'hunter2').catch((error) => error);
     expect(message).toMatch(/did not open: .*authentication/i);
     expect(message).not.toContain('hunter2');
     await expect(secured('PLAIN', kafka.secure.password, '')).rejects.toThrow(/did not open: .*self.signed/);
@@ -162,22 +162,21 @@ test('nothing is lost when the broker and the server are killed, under run and u
     define table Seen (n int);
     from In insert into Out; from In insert into Seen;`;
   const ends = `bootstrap.servers: "${kafka.address}"`;
-  const shop = shopWith({
-    'app.siddhi': flow('run'),
-    'copy.yaml': `stages:
-  - source: { type: kafka, options: { ${ends}, topic.list: in-copy, group.id: copy } }
-  - sink: { type: kafka, options: { ${ends}, topic: out-copy } }`,
-  });
-  const names = ['run', 'copy', 'serve'];
+  const pipeline = (name) => `stages:
+  - source: { type: kafka, options: { ${ends}, topic.list: in-${name}, group.id: in-${name} } }
+  - sink: { type: kafka, options: { ${ends}, topic: out-${name} } }`;
+  const shop = shopWith({ 'app.siddhi': flow('run'), 'copy.yaml': pipeline('copy') });
+  const names = ['run', 'copy', 'serve', 'hosted'];
   for (const name of names) await kafka.createTopic(`in-${name}`, 3);
   const feed = (values) => Promise.all(names.map((name) => produce(`in-${name}`, values)));
   const outputs = await Promise.all(names.map((name) => reading(`out-${name}`)));
   const arrived = (count) =>
-    eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).toEqual([true, true, true]));
+    eventually(() => expect(outputs.map(({ seen }) => isEach(seen, count))).not.toContain(false));
 
   const runs = ['app.siddhi', 'copy.yaml'].map((file) => shop.start(['run', file]));
   let server = await shop.serve();
   await server.ok('PUT /api/apps/flow', flow('serve'));
+  await server.ok('PUT /api/apps/hosted', pipeline('hosted'));
   await feed(numbers(0, 100));
   await arrived(100);
   await feed(numbers(100, 10_000));
@@ -195,6 +194,5 @@ test('nothing is lost when the broker and the server are killed, under run and u
   expect(counted).toEqual([{ all: 21_000, different: 21_000 }]);
   for (const { child } of runs) child.kill('SIGTERM');
   await Promise.all([server.stop(), ...runs.map(({ exit }) => exit)]);
-  const groups = { run: 'in-run', copy: 'copy', serve: 'in-serve' };
-  for (const name of names) expect(await committed(groups[name], `in-${name}`, [0, 1, 2]), name).toBe(21_000);
+  for (const name of names) expect(await committed(`in-${name}`, `in-${name}`, [0, 1, 2]), name).toBe(21_000);
 }, 180_000);

@@ -74,9 +74,9 @@ export function codeOf(error: unknown): string {
   return Reflect.get(Object(error), 'apiId') ?? '';
 }
 
+/** The client's own `AuthenticationError` is no guide, as a connection that is lost while logging in gives one too. */
 function isLasting(error: unknown): boolean {
   return (
-    error instanceof kafka.AuthenticationError ||
     error instanceof kafka.UnsupportedApiError ||
     error instanceof kafka.UnsupportedCompressionError ||
     /AUTHORIZATION|SASL|^INVALID_(TOPIC|SESSION|GROUP)|^INCONSISTENT_GROUP/.test(codeOf(error)) ||
