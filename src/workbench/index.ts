@@ -5,8 +5,6 @@ import { TEMPLATES } from './new/kinds/index.js';
 import { Lane } from './worker/lane.js';
 import type { ReplyOf, RequestOf, TaskName } from './worker/protocol.js';
 
-export { WorkbenchError } from './errors.js';
-
 /** In milliseconds. */
 const EDITING_LIMIT = 20_000;
 /** After a change, the editor's worker starts this much sooner, so that it has the processor to itself. */
