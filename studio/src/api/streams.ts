@@ -25,8 +25,8 @@ interface Follower {
   onState(failure: Error | null): void;
 }
 
-/** Follows server-sent events, and connects again after any break. Returns a function that stops it. */
-export function follow(route: string, call: Call, { onEvent, onState }: Follower): () => void {
+/** Connects again after any break, until the function that it returns is called. */
+function stayConnected(route: string, call: Call, { onEvent, onState }: Follower): () => void {
   const stop = new AbortController();
   const { signal } = stop;
   async function connect(): Promise<void> {
@@ -42,4 +42,22 @@ export function follow(route: string, call: Call, { onEvent, onState }: Follower
   }
   connect();
   return () => stop.abort();
+}
+
+/**
+ * Follows server-sent events while the page is in sight. A browser allows six connections to a server among all of its
+ * tabs, so a few hidden ones would otherwise leave none. Returns a function that stops it.
+ */
+export function follow(route: string, call: Call, follower: Follower): () => void {
+  let disconnect: (() => void) | undefined;
+  function adjust(): void {
+    disconnect?.();
+    disconnect = document.hidden ? undefined : stayConnected(route, call, follower);
+  }
+  adjust();
+  document.addEventListener('visibilitychange', adjust);
+  return () => {
+    document.removeEventListener('visibilitychange', adjust);
+    disconnect?.();
+  };
 }

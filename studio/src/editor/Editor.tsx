@@ -51,6 +51,7 @@ export function Editor({ label, draft, language, findings, placeholder = '', vie
       scrollTo: EditorView.scrollIntoView(state.selection.main),
     });
     viewRef.current = view;
+    view.focus();
     return () => {
       leftBehind.set(path, view.state.toJSON(KEPT_FIELDS));
       view.destroy();

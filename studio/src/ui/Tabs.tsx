@@ -17,12 +17,17 @@ interface TabsProps {
 
 export function Tabs({ label, tabs, value, onChange }: TabsProps) {
   const shown = tabs.find(({ name }) => name === value) ?? tabs[0];
+  // A tab's value becomes part of an element's id, which cannot hold a space.
   return (
-    <Root className="pane" value={shown?.name} onValueChange={onChange}>
+    <Root
+      className="pane"
+      value={shown && encodeURIComponent(shown.name)}
+      onValueChange={(id) => onChange(decodeURIComponent(id))}
+    >
       <div className="bar">
         <List className="tab-list" aria-label={label}>
           {tabs.map(({ name, badge }) => (
-            <Trigger key={name} className="tab" value={name}>
+            <Trigger key={name} className="tab" value={encodeURIComponent(name)}>
               {name}
               {badge}
             </Trigger>
@@ -30,7 +35,7 @@ export function Tabs({ label, tabs, value, onChange }: TabsProps) {
         </List>
       </div>
       {shown && (
-        <Content key={shown.name} className="pane" value={shown.name} tabIndex={-1}>
+        <Content key={shown.name} className="pane" value={encodeURIComponent(shown.name)} tabIndex={-1}>
           {shown.content}
         </Content>
       )}

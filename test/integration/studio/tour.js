@@ -107,7 +107,7 @@ function feed(studio) {
   };
 }
 
-async function develop(page, visit) {
+async function develop(page, studio, visit) {
   await openFile(page, 'public.yaml');
   await node(page, 'stage convert').click();
   await visit('pipeline');
@@ -123,7 +123,15 @@ async function develop(page, visit) {
   await visit('add-stage');
   await page.keyboard.press('Escape');
 
-  await openFile(page, 'functions/trade.ts');
+  await node(page, 'stage drop').press('c');
+  await visit('connect');
+  await page.keyboard.press('Escape');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await dialog(page).getByRole('option', { name: 'trade:fee' }).waitFor();
+  await visit('palette');
+  await page.keyboard.type('trade.ts');
+  await page.keyboard.press('Enter');
   await button(page, 'Run tests').click();
   await page.getByText('1 failed').waitFor();
   await visit('function-tests');
@@ -148,7 +156,11 @@ async function develop(page, visit) {
   await page.getByRole('option', { name: /trade:fee/ }).waitFor();
   await page.getByText('As it was before the errors').waitFor();
   await visit('completion');
-  await replaceText(page, APP);
+  await replaceText(page, APP.replace('length(30)', 'length(50)'));
+  studio.write('prices.siddhi', APP.replace('second', 'closer'));
+  await button(page, 'Compare').click();
+  await visit('conflict');
+  await submit(page, 'Use the disk’s');
 }
 
 async function functionsAndSql(page, visit) {
@@ -187,15 +199,21 @@ async function operations(page, studio, visit) {
     await page.getByRole('link', { name: 'prices', exact: true }).click();
     await field(page, 'Stream').selectOption('Prices');
     await page.getByRole('img', { name: /^Chart of vwap/ }).waitFor();
+    await node(page, 'query vwap').waitFor();
     await visit('operations-live');
     await page.getByRole('tab', { name: 'Error records' }).click();
     await button(page, 'Resend all').waitFor();
     await visit('error-records');
+    await page.getByRole('tab', { name: 'Counters' }).click();
+    await visit('counters');
     await page.getByRole('tab', { name: 'Versions' }).click();
     await button(page, 'Roll back to version 1').click();
     await dialog(page).getByText('kept').first().waitFor();
     await visit('rollback');
     await page.keyboard.press('Escape');
+    await page.getByRole('link', { name: /^trading-desk/ }).click();
+    await page.getByText('current').waitFor();
+    await visit('bundle');
   } finally {
     await stopFeeding();
   }
@@ -209,7 +227,7 @@ export async function tour(page, studio, visit) {
   await page.keyboard.press('Enter');
   await page.getByRole('button', { name: /^Card fraud/ }).waitFor();
   await visit('start');
-  await develop(page, visit);
+  await develop(page, studio, visit);
   await functionsAndSql(page, visit);
   await operations(page, studio, visit);
 }
