@@ -117,6 +117,8 @@ try {
     }
   }
   console.table(results);
+  if (new Set(results.map(({ workload, rows }) => `${workload} ${rows}`)).size > 2)
+    throw new Error('The results differ');
 } finally {
   await cluster.close();
 }

@@ -60,12 +60,12 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
     stopper.fail(error),
   );
   const jar = jarOf(job, await projectFiles(process.cwd(), flags.functions ?? [], submission.named), installation);
-  stopper.catchSignals();
   const cluster = remote ?? (await LocalCluster.start(installation, { taskManagers: 1, slots: parallelism }));
   try {
     if (!remote) printMessage(`Flink is running at ${cluster.url}`);
     const id = await cluster.run(jar, flags.resume && locationOf(flags.resume));
     if (remote) writeFully(STDOUT, `${id}\n`);
+    stopper.catchSignals();
     if (!remote || flags.wait) process.exitCode = await follow(cluster, id, { flags, printer, stopper });
   } finally {
     if (cluster instanceof LocalCluster) await cluster.close();

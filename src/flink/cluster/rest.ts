@@ -35,6 +35,18 @@ export const POLL_INTERVAL = 250;
 /** In milliseconds. An upload has no limit. */
 const LONGEST_WAIT = 120_000;
 
+/** Refusals that Flink words in its own operators and flags. */
+const PLAINER: readonly (readonly [sign: string, message: string])[] = [
+  [
+    'Cannot map checkpoint/savepoint state',
+    'the savepoint has state for a part that this job lacks. Resume with the same inputs, stages, outputs and --errors',
+  ],
+  [
+    'Max parallelism mismatch',
+    'the savepoint has another number of shards for a stage or an output. Resume with the same --shards and --parallel-output',
+  ],
+];
+
 export function hasEnded({ state }: JobSummary): boolean {
   return ['FINISHED', 'FAILED', 'CANCELED'].includes(state);
 }
@@ -148,7 +160,8 @@ export class Cluster {
       throw new FlinkError(
         `Flink at ${this.url} takes no jobs. It must be a session cluster, with web.submit.enable on`,
       );
-    throw new FlinkError(`Flink refused: ${causeIn(answer.errors.join('\n'))}`);
+    const cause = causeIn(answer.errors.join('\n'));
+    throw new FlinkError(PLAINER.find(([sign]) => cause.includes(sign))?.[1] ?? `Flink refused: ${cause}`);
   }
 }
 

@@ -68,9 +68,12 @@ test('a job stopped with a savepoint at parallelism 1 and resumed at 2 keeps its
 
   writeFileSync(job.path('other.csv'), trades(10));
   const other = await job.run(
-    `submit app.siddhi ${job.at} -i other.csv -t ts -o other --wait --resume ${stdout.trim()}`,
+    `submit app.siddhi ${job.at} -i other.csv -t ts -o other --errors other-errors --wait --resume ${stdout.trim()}`,
   );
   expect(other).toMatchObject({ code: 1, stderr: expect.stringContaining('while other input was being read') });
+
+  const fewer = await job.run(`submit app.siddhi ${job.at} ${FLAGS} -o out --resume ${stdout.trim()}`);
+  expect(fewer.stderr).toContain('a part that this job lacks');
 
   const { tasks } = await job.expectUnbrokenResult(await job.submit(`-p 2 --resume ${stdout.trim()}`));
   expect(tasks.find(({ name }) => name === 'stage 2').parallelism).toBe(2);

@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { FILTER, project } from '../cli/millrace.js';
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+test('explain --flink gives what the manual shows', async () => {
+  const page = readFileSync(new URL('../../docs/flink.md', import.meta.url), 'utf8');
+  const [, app, stages] = /```siddhi\n(.*?)```\n\n```text\n(.*?)```/s.exec(page);
+  expect(await project({ 'app.siddhi': app }).run('explain app.siddhi --flink')).toEqual({
+    code: 0,
+    stdout: stages,
+    stderr: '',
+  });
+});
+
+test.each([
+  ['-i in.csv', 'either --flink URL, or --local'],
+  ['--local -i in.csv -p 20', 'Add --shards 40'],
+  ['--local -i -', 'a cluster cannot read standard input'],
+  ['--local -i other.csv', 'other.csv'],
+  ['--local -i in.csv -o in.csv', 'Flink writes a folder of files, but in.csv is a file'],
+  ['--local -i in.csv -o old', 'old is not empty'],
+  ['--local -i in.csv -o out --errors out', 'is named twice'],
+  ['--local -i in.csv --flink-option execution.checkpointing.mode=AT_LEAST_ONCE', 'on which exact results depend'],
+])('submit %s is refused before anything starts', async (flags, message) => {
+  const { run } = project({ ...FILTER, 'other.csv': 'a,b\n1,2\n', 'old/part': '' });
+  expect(await run(`submit app.siddhi ${flags}`)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('all connectors that have no counterpart are refused together', async () => {
+  const { run } = project({
+    'app.siddhi': `@source(type='inMemory', topic='a') define stream A (n int);
+      @source(type='file', file.uri='log.jsonl') define stream B (n int);
+      @sink(type='log') define stream Out (n int);
+      from A insert into Out;`,
+  });
+  const { code, stderr } = await run('submit app.siddhi --local');
+  expect(code).toBe(2);
+  expect(stderr).toMatch(
+    /siddhi:1:.*inMemory source.*siddhi:2:.*follows its file.*siddhi:3:.*log sink.*--output Out=/s,
+  );
+});
+
+test('it says what is missing of Java and Flink, and how to get it', () => {
+  const { path } = project({ ...FILTER, 'jdk/bin/java': '', 'jdk/bin/javac': '', 'old/lib/flink-dist-1.20.1.jar': '' });
+  const failure = (env) =>
+    spawnSync(process.execPath, [MAIN, 'submit', 'app.siddhi', '--local', '-i', 'in.csv'], {
+      cwd: path('.'),
+      env: { PATH: path('.'), ...env },
+      encoding: 'utf8',
+    }).stderr;
+  expect(failure({})).toMatch(/^error: .* needs Java 11 or later, but there is no "java" on the PATH. Install a JDK/);
+  expect(failure({ JAVA_HOME: 'jdk' })).toMatch(/needs Flink's libraries.*FLINK_HOME.*pip install/);
+  expect(failure({ JAVA_HOME: 'jdk', FLINK_HOME: 'old' })).toContain('holds Flink 1.20.1, but Millrace needs 2.2');
+});
