@@ -32,8 +32,9 @@ test('Kafka is read and written exactly once, through a crash and a rescaling, a
   await kafka.createTopic('in', 3);
   await kafka.createTopic('out', 2);
   const { address, certificate, user, password } = kafka.secure;
-  const login = `security.protocol:SASL_SSL,sasl.mechanism:SCRAM-SHA-512,ssl.truststore.location:${certificate},
-    sasl.jaas.config:ScramLoginModule required username="${user}" password="\${PASSWORD}";`;
+  const login =
+    `security.protocol:SASL_SSL,sasl.mechanism:SCRAM-SHA-512,ssl.truststore.location:${certificate},` +
+    `sasl.jaas.config:ScramLoginModule required username="${user}" password="\${PASSWORD}";`;
   const { run, path } = project({
     'names.csv': 'key,name\nk0,zero\nk1,one\nk2,two\nk3,three\nk4,four\n',
     'app.siddhi': `
