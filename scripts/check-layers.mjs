@@ -7,7 +7,7 @@ import { parseSync, Visitor } from 'oxc-parser';
 
 /** Lowest first. Parts that share a layer may not import each other. `index` is the package's entry, index.ts. */
 const LAYERS = [
-  ['sdk'],
+  ['sdk', 'vendor'],
   ['library', 'connectors'],
   ['catalog'],
   ['plan'],

@@ -1,6 +1,6 @@
 import type { Document } from 'yaml';
-import * as z from 'zod/mini';
 import { FUNCTION_NAME } from '../sdk/definition.js';
+import { z } from '../vendor/zod-mini.js';
 import type { SettingsFile } from './settings.js';
 import { group, parseYaml, text } from './yaml-file.js';
 

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument, type SchemaOptions } from 'yaml';
-import * as z from 'zod/mini';
+import { z } from '../vendor/zod-mini.js';
 import type { Blame } from './settings.js';
 import { type Problem, placeAt, SourceError } from './source-error.js';
 import { didYouMean } from './suggest.js';

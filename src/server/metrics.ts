@@ -1,4 +1,4 @@
-import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Registry } from '../vendor/prom-client.js';
 import type { Meter, Status } from './api.js';
 import type { Route } from './route.js';
 import type { Services } from './services.js';

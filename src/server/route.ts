@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import type { z } from 'zod';
+import type { z } from '../vendor/zod.js';
 import type { Scope } from './api.js';
 
 export interface Call<Query = unknown, Json = unknown> {

@@ -6,7 +6,7 @@ import { filesUnder } from '../../catalog/sources.js';
 import { cached, PACKAGE } from './cache.js';
 
 /** Packages that only build functions, serve or prompt. The first two are native, and so would not travel. */
-const LEFT_BEHIND = /^(esbuild|oxc-parser|hono|@hono\/|@clack\/|pino|prom-client|vscode-|tar$|ws$)/;
+const LEFT_BEHIND = /^(esbuild|oxc-parser|hono|@hono\/|@clack\/|pino|vscode-|tar$|ws$)/;
 const CODE = /\.([cm]?js|json|wasm)$/;
 
 /** Millrace and the packages that it runs on, so that a task manager needs only Node. */

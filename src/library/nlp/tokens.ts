@@ -110,7 +110,7 @@ let analyser: Analyser | undefined;
 export function loadAnalyser(): Analyser {
   if (analyser) return analyser;
   // Its bundled build loads several times as fast as its hundreds of modules.
-  const compromise: Compromise = createRequire(import.meta.url)('compromise/two');
+  const compromise: Compromise = createRequire(import.meta.url)('../../vendor/compromise.js').default;
   const { lexicon } = compromise.model().one;
   const listed = (word: string): string => (Object.hasOwn(lexicon, word) ? String(lexicon[word]) : '');
   let last = { text: '', sentences: [] as Sentence[] };

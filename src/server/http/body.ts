@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import type { z } from 'zod';
 import { messageOf, parseJson } from '../../sdk/index.js';
+import type { z } from '../../vendor/zod.js';
 import { ApiError } from '../errors.js';
 import { spellSize } from '../limits.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 import type { Route } from '../route.js';
 import { errorReply } from '../routes/schemas.js';
 import { JSON_TYPE } from './reply.js';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import { languageOf } from '../../engine/planning.js';
+import { z } from '../../vendor/zod.js';
 import type { Language } from '../api.js';
 import { versionOf } from '../deploy/apps.js';
 import { findVersion } from '../deploy/versions.js';

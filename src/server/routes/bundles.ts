@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 import type { BundleInfo } from '../api.js';
 import type { StoredBundle } from '../deploy/bundles.js';
 import { JSON_TYPE, send } from '../http/reply.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 import { ApiError } from '../errors.js';
 import { textOf } from '../http/body.js';
 import { JSON_LINES, JSON_TYPE, send } from '../http/reply.js';

@@ -1,6 +1,6 @@
-import { z } from 'zod';
 import { ALL_KINDS } from '../../catalog/catalog.js';
 import type { Type } from '../../sdk/index.js';
+import { z } from '../../vendor/zod.js';
 import type * as api from '../api.js';
 import { STATUS_OF } from '../errors.js';
 

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 import type { ServerInfo } from '../api.js';
 import { describeRoutes } from '../http/openapi.js';
 import { send } from '../http/reply.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 import type { Scope } from '../api.js';
 import { failureOf } from '../errors.js';
 import { beginStream, JSON_LINES, JSON_TYPE, send, write } from '../http/reply.js';

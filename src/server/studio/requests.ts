@@ -1,5 +1,5 @@
 // The shapes of what Studio sends. workbench/api.ts says what each part means.
-import { z } from 'zod';
+import { z } from '../../vendor/zod.js';
 
 const text = z.string();
 const variables = z.record(text, text).optional();

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { z } from 'zod';
+import type { z } from '../../vendor/zod.js';
 import type { Change, StudioRoutes } from '../../workbench/api.js';
 import { LARGEST_FILE } from '../../workbench/files.js';
 import type { Scope } from '../api.js';

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod/mini';
 import type { Catalog } from '../../catalog/catalog.js';
 import { displayPath } from '../../catalog/paths.js';
 import { formatPlace, SourceError } from '../../catalog/source-error.js';
 import { readText } from '../../catalog/sources.js';
 import { group, parseYaml, text } from '../../catalog/yaml-file.js';
 import { isPlainObject, messageOf, toLong } from '../../sdk/index.js';
+import { z } from '../../vendor/zod-mini.js';
 import { type Check, type Report, verdict } from '../report.js';
 import { runSteps } from './steps.js';
 
