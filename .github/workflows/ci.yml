@@ -26,7 +26,9 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends r-base-core tmux
       - run: npm ci
       - run: npm run check
+      - run: sudo .ci/install/brokers.sh && sudo chown -R "$USER" .ci/tools && .ci/install/flink.sh
       - run: npm test
-      - run: npm run test:integration
+      - run: CHROMIUM=$(command -v google-chrome) npm run test:integration
+      - run: npm run test:flink -- flights
       - run: npm install --prefix "$RUNNER_TEMP/onnx" --no-save --ignore-scripts onnxruntime-web@1
       - run: ONNX_FOLDER="$RUNNER_TEMP/onnx" npm run test:integration -- onnx

@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHECKOUT, packedTarball, run } from './npm.js';
 
 const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));
@@ -52,6 +54,32 @@ describe.each([
     const expected = await run(join(CHECKOUT, 'examples', 'flights'), process.execPath, main, ...FLIGHTS);
     expect(expected).not.toBe('');
     expect(output).toBe(expected);
+  });
+
+  test('test, sql and studio work on a new project', async () => {
+    const millrace = join(project, 'node_modules', '.bin', 'millrace');
+    const starter = join(project, 'starter');
+    await run(project, millrace, 'init', starter);
+    expect(await run(starter, millrace, 'test')).toContain(' 0 failed');
+    expect(await run(starter, millrace, 'sql', 'SELECT trade:fee(100, 50) AS fee', '--format', 'csv')).toBe(
+      'fee\n5\n',
+    );
+
+    const studio = spawn(millrace, ['studio', '--port', '0', '--no-open'], { cwd: starter });
+    onTestFinished(() => studio.kill() && once(studio, 'close'));
+    const link = new URL(String((await once(studio.stdout, 'data'))[0]));
+    const page = await (await fetch(link)).text();
+    expect((await fetch(new URL(/src="([^"]+)"/.exec(page)[1], link))).status).toBe(200);
+    const headers = { authorization: `Bearer ${new URLSearchParams(link.hash.slice(1)).get('token')}` };
+    expect(await (await fetch(new URL('/api/functions', link), { headers })).text()).toContain('trade:fee');
+  });
+
+  test('it takes under 60 MB of disk', async () => {
+    const kibibytes = Number.parseInt(
+      await run(project, 'du', '-sk', '--exclude=@types', '--exclude=undici-types', 'node_modules'),
+      10,
+    );
+    expect(kibibytes * 1024).toBeLessThan(60e6);
   });
 
   test.each([
