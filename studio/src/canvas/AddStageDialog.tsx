@@ -7,6 +7,7 @@ import { Picker } from '../ui/Picker';
 import { Loaded } from '../ui/states';
 import { ControlField } from './ControlField';
 import { type CanvasDialogProps, editPipeline, laneOptions, stageKindsQuery } from './edits';
+import { FieldsHint } from './FieldsHint';
 
 type Kind = StageKinds['kinds'][number];
 type AddProps = CanvasDialogProps & { readonly after: DiagramNode | undefined };
@@ -47,7 +48,7 @@ export function AddStageDialog(props: AddProps) {
   );
 }
 
-function SettingsStep({ draft, kind, after, onClose }: AddProps & { kind: Kind }) {
+function SettingsStep({ draft, diagram, kind, after, onClose }: AddProps & { kind: Kind }) {
   const [settings, setSettings] = useState<Json>();
   const lanes = after ? laneOptions(after) : [];
   const [lane, setLane] = useState(lanes[0]?.value);
@@ -73,6 +74,9 @@ function SettingsStep({ draft, kind, after, onClose }: AddProps & { kind: Kind }
         onChange={setSettings}
       />
       {after && <Select label={`Takes from ${after.label}`} options={lanes} value={lane ?? ''} onChange={setLane} />}
+      {kind.role === 'stage' && (
+        <FieldsHint from={after ?? diagram.nodes.findLast((node) => node.kind !== 'destination')} />
+      )}
     </FormDialog>
   );
 }

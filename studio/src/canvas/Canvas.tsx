@@ -107,8 +107,11 @@ export function Canvas({ draft, language, view, state, traffic, caption, selecte
         <Button icon={Sigma} disabled={isOutdated || !diagram?.nodes.length} onClick={open('aggregate')}>
           Aggregate
         </Button>
+        <span className="push clip muted small">
+          {isOutdated ? <Badge tone="warning">As it was before the errors</Badge> : caption}
+        </span>
         {isPipeline && (
-          <div className="row push stage-tools">
+          <div className="row stage-tools">
             <IconButton icon={Settings2} label="Configure (Enter)" disabled={!stage} onClick={open('configure')} />
             <IconButton icon={Spline} label="Connect (C)" disabled={!stage} onClick={open('connect')} />
             <IconButton icon={Trash2} label="Remove (Delete)" disabled={!stage} onClick={remove} />
@@ -132,9 +135,6 @@ export function Canvas({ draft, language, view, state, traffic, caption, selecte
           onConnect={canEdit ? connect : undefined}
         />
       )}
-      <div className="canvas-caption muted small">
-        {isOutdated ? <Badge tone="warning">As it was before the errors</Badge> : caption}
-      </div>
       {shared && dialog?.kind === 'add' && <AddStageDialog {...shared} after={stage} />}
       {shared && dialog?.kind === 'aggregate' && <AggregationDialog {...shared} {...{ isPipeline, selected }} />}
       {shared && stage && dialog?.kind === 'configure' && <ConfigureDialog {...shared} node={stage} />}

@@ -5,8 +5,9 @@ import { FormDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
 import { ControlField, Members } from './ControlField';
 import { type CanvasDialogProps, editPipeline, stageKindsQuery } from './edits';
+import { FieldsHint } from './FieldsHint';
 
-export function ConfigureDialog({ draft, node, onClose }: CanvasDialogProps & { node: DiagramNode }) {
+export function ConfigureDialog({ draft, diagram, node, onClose }: CanvasDialogProps & { node: DiagramNode }) {
   const { id, stage } = node;
   const kinds = useQuery(stageKindsQuery).data;
   const [name, setName] = useState(id);
@@ -35,6 +36,9 @@ export function ConfigureDialog({ draft, node, onClose }: CanvasDialogProps & { 
         control={{ ...stage.form, description: undefined }}
         value={settings}
         onChange={setSettings}
+      />
+      <FieldsHint
+        from={diagram.nodes.find((one) => diagram.edges.some(({ from, to }) => from === one.id && to === id))}
       />
       <details className="more">
         <summary>Name, preconditions and errors</summary>

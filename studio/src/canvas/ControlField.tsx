@@ -1,5 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import type { Control, Json, Member } from '../api/types';
 import { isRecord, textOf } from '../data/values';
 import { Button, IconButton } from '../ui/Button';
@@ -128,7 +129,15 @@ function Rows({ label, control, value, required, blank, onChange, children }: Ro
           />
         </div>
       ))}
-      <Button look="quiet" icon={Plus} aria-label={`Add to ${label}`} onClick={() => onChange([...items, blank])}>
+      <Button
+        look="quiet"
+        icon={Plus}
+        aria-label={`Add to ${label}`}
+        onClick={({ currentTarget }) => {
+          flushSync(() => onChange([...items, blank]));
+          currentTarget.previousElementSibling?.querySelector<HTMLElement>('input, select, textarea')?.focus();
+        }}
+      >
         Add
       </Button>
     </fieldset>

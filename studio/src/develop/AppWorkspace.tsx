@@ -52,7 +52,7 @@ export function AppWorkspace({ draft, language, view, editor, panels }: AppWorks
       Once it is deployed, its events show here as they happen, and the diagram shows their rates.
     </Empty>
   );
-  const caption = isLive ? 'Live rates' : preview.data ? 'Records in the preview' : '';
+  const caption = isLive ? 'Live rates' : preview.data ? 'Preview counts' : '';
   return (
     <Split label="Height of the text and the diagram" orientation="vertical" share={57}>
       <Split label="Width of the text" orientation="horizontal" share={54}>

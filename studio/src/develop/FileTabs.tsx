@@ -6,6 +6,10 @@ import { goTo, linkTo } from '../shell/location';
 import { IconButton } from '../ui/Button';
 import { FormDialog } from '../ui/Dialog';
 
+function scrollIntoSight(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
 /** The open files, and beside them what can be done with the current one. */
 export function FileTabs({ current, children }: { current: string; children?: ReactNode }) {
   const files = [...useOpenFiles().values()];
@@ -26,7 +30,7 @@ export function FileTabs({ current, children }: { current: string; children?: Re
           const { path, language } = file;
           const Icon = LANGUAGES[language].icon;
           return (
-            <li key={path} className="row">
+            <li key={path} className="row" ref={path === current ? scrollIntoSight : undefined}>
               <a className="row" href={linkTo('develop', path)} aria-current={path === current} title={path}>
                 <Icon />
                 {baseName(path)}

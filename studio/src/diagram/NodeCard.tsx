@@ -35,7 +35,8 @@ export function NodeCard({ data, sourcePosition, targetPosition, isConnectable }
   const { node, errors, hasProblem } = data;
   const Icon = hasProblem ? CircleAlert : ICONS[node.kind];
   const fields = node.fields.map(({ name, type }) => `${name} ${type}`);
-  const summary = node.kind === 'stream' ? node.fields.map(({ name }) => name).join(', ') : node.summary;
+  const summary =
+    node.kind === 'stream' || node.kind === 'table' ? node.fields.map(({ name }) => name).join(', ') : node.summary;
   return (
     <div className="node" data-kind={node.kind} data-problem={hasProblem} title={[node.summary, ...fields].join('\n')}>
       <Handle type="target" position={targetPosition ?? Position.Top} isConnectable={isConnectable} />

@@ -18,9 +18,9 @@ export interface Layout {
 /** The text holds no positions, so every diagram is laid out afresh. Dagre gets numbers, as some names are special to it. */
 export function layOut({ nodes, edges }: Diagram, direction: Direction): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  // Lines that fan out need more room to turn than those of a plain chain.
-  const isChain = new Set(edges.map(({ from }) => from)).size === edges.length;
-  const ranks = direction === 'down' ? { rankdir: 'TB', ranksep: isChain ? 38 : 60 } : { rankdir: 'LR', ranksep: 96 };
+  // Lines that fan out look better with room to turn, which a small diagram can spare.
+  const isRoomy = nodes.length <= 5 && new Set(edges.map(({ from }) => from)).size < edges.length;
+  const ranks = direction === 'down' ? { rankdir: 'TB', ranksep: isRoomy ? 64 : 38 } : { rankdir: 'LR', ranksep: 96 };
   graph.setGraph({ ...ranks, nodesep: 24 });
   const numbers = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   const links = edges.flatMap(({ id, from, to }, index) => {

@@ -35,7 +35,8 @@ export function useLiveTraffic(diagram: Diagram | undefined, status: Status | un
   const errors = metered
     .filter(({ counter }) => counter.figure !== 'count')
     .map(({ from, counter }) => [from, meterOf(status, counter)?.errors ?? 0] as const);
-  return { figures: new Map(figures), errors: new Map(errors) };
+  const stageErrors = status.stages.map((meter) => [meter.name, meter.errors] as const);
+  return { figures: new Map(figures), errors: new Map([...errors, ...stageErrors]) };
 }
 
 /** How many records went along each edge. With no preview there are no figures. */

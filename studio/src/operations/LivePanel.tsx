@@ -101,7 +101,7 @@ function Events({ name, stream, fields, isPaused, asChart }: EventsProps): React
         <DataTable label={`Events of ${stream}`} {...table} />
       )}
       <p className="footnote muted small">
-        The last {counted(table.rows.length, 'event')}
+        Showing {counted(table.rows.length, 'event')}
         {asChart ? '' : ', newest first'}.{missed > 0 && ` This is a sample: ${formatCompact(missed)} more went by.`}
       </p>
     </>

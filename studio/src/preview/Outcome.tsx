@@ -55,6 +55,7 @@ export function Outcome({ preview, diagram, selected, onSelect }: OutcomeProps) 
             />
             <span className="muted">
               {formatCount(node.received)} in, {formatCount(node.emitted)} out
+              {node.passages.length < node.received && `, the first ${node.passages.length} shown`}
             </span>
           </>
         )}
@@ -67,7 +68,10 @@ export function Outcome({ preview, diagram, selected, onSelect }: OutcomeProps) 
               value={result.id}
               onChange={setResultId}
             />
-            <span className="muted">{counted(result.count, 'record')}</span>
+            <span className="muted">
+              {counted(result.count, 'record')}
+              {result.records.length < result.count && `, the last ${formatCount(result.records.length)} shown`}
+            </span>
           </>
         )}
         <button

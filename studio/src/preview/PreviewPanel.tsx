@@ -6,6 +6,7 @@ import { PROJECT } from '../api/queries';
 import { workbench } from '../api/routes';
 import type { Diagram, Draft, Language, Preview, PreviewStep } from '../api/types';
 import { choose, useFileSettings } from '../develop/settings';
+import { baseName } from '../files/languages';
 import { MODIFIER, useShortcut } from '../shell/shortcuts';
 import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/states';
@@ -44,7 +45,7 @@ export function PreviewPanel({ draft, language, diagram, preview, selected, onSe
     else setAsking('events');
   });
 
-  const files = [...new Set(suggested.map((step) => step.kind === 'file' && step.path))].join(' and ');
+  const files = [...new Set(suggested.map((step) => step.kind === 'file' && baseName(step.path)))].join(' and ');
   const start = (
     <Empty
       icon={FlaskConical}

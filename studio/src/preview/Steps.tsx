@@ -2,6 +2,7 @@ import { Clock, FileInput, Flag, Keyboard, RotateCcw, StepForward, Workflow, X }
 import { useState } from 'react';
 import type { PreviewStep } from '../api/types';
 import { formatDuration, formatTime } from '../data/values';
+import { baseName } from '../files/languages';
 import { Button, IconButton } from '../ui/Button';
 import { Select } from '../ui/Field';
 
@@ -14,7 +15,7 @@ const ICONS = { file: FileInput, events: Keyboard, advance: Clock, flush: Flag }
 function describe(step: PreviewStep): string {
   if (step.kind === 'advance') return `Wait ${formatDuration(step.milliseconds)}`;
   if (step.kind === 'flush') return 'End of input';
-  const what = step.kind === 'file' ? step.path : 'Typed events';
+  const what = step.kind === 'file' ? baseName(step.path) : 'Typed events';
   return step.stream ? `${what} → ${step.stream}` : what;
 }
 

@@ -175,6 +175,22 @@ test('a query that never ends is cancelled, and a new table shows with its colum
   ]);
 });
 
+test('a stage is configured in its form, connected by dragging, and removed', async () => {
+  const stages = ['data: { text: \'{"n": 1}\' }', 'set: { /a: 1 } # kept', 'set: { /b: 2 }', 'remove: /n'];
+  session.studio.write('edited.yaml', `stages:\n${stages.map((stage) => `  - ${stage}\n`).join('')}`);
+  const page = await session.open();
+  await openFile(page, 'edited.yaml');
+  await node(page, 'stage set').dblclick();
+  await field(page, 'fields value 1').fill('one');
+  await submit(page, 'Apply');
+  await node(page, 'stage set').locator('.source').dragTo(node(page, 'stage remove'), { steps: 5 });
+  await page.getByRole('img', { name: 'Edge from set to remove' }).waitFor({ state: 'attached' });
+  await node(page, 'stage set-2').press('Delete');
+  await node(page, 'stage set-2').waitFor({ state: 'detached' });
+  await save(page);
+  expect(session.studio.read('edited.yaml')).toMatch(/- set: \{ \/a: one \} # kept\n {2}- remove: \/n\n/);
+});
+
 test('stepping the clock closes a batch of typed events', async () => {
   const app = 'define stream In (n int);\nfrom In#window.timeBatch(1 sec) select sum(n) as total insert into Out;\n';
   session.studio.write('batch.siddhi', app);

@@ -114,7 +114,7 @@ async function develop(page, studio, visit) {
   await button(page, 'Run preview').click();
   await page.getByRole('region', { name: 'Records before and after' }).waitFor();
   await visit('pipeline-preview');
-  await node(page, 'origin read').dblclick();
+  await node(page, 'stage keep').dblclick();
   await dialog(page).getByText('Name, preconditions and errors').click();
   await visit('configure-stage');
   await page.keyboard.press('Escape');
