@@ -10,6 +10,7 @@ import type {
   Positions,
   SourceDelivery,
 } from './connections/api.js';
+import { isFromSink } from './connections/api.js';
 import { type Config, configureAll, type Declarations } from './connections/configure.js';
 import type { LinkServices } from './connections/link.js';
 import { RunningSink, type SinkServices } from './connections/running-sink.js';
@@ -71,7 +72,8 @@ export class Connections implements ConnectionControl {
       },
       reportsAbandoned: !host,
       input: (stream) => app.input(stream),
-      toFaultStream: (stream, event, time) => app.input(`!${stream}`).send(event, time),
+      toFaultStream: (stream, payload, timestamp) =>
+        this.services.take({ source: `!${stream}`, messages: [{ payload, timestamp }] }),
       take: (delivery) => (host ? host.take(delivery) : this.feed(delivery)),
       stored: () => host?.stored() ?? this.delivered(),
       drain: () => allOf([host?.drain?.(), ...this.ends.sinks.map((sink) => sink.room())]),
@@ -104,6 +106,11 @@ export class Connections implements ConnectionControl {
   }
 
   feed(delivery: SourceDelivery): void {
+    if (isFromSink(delivery)) {
+      const input = this.app.input(delivery.source);
+      for (const { payload, timestamp } of delivery.messages) input.send(payload as object, timestamp);
+      return;
+    }
     const source = this.ends.sources.find(({ config }) => config.id === delivery.source);
     if (!source) throw new Error(`There is no source ${delivery.source}`);
     source.feed(delivery);

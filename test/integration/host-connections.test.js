@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { addFiles } from '../catalog/support.js';
-import { deploy, eventually, json, refusalOf, restarted, TOTALS, totals } from '../host/support.js';
+import { deploy, eventually, json, refusalOf, restarted, rows, TOTALS, totals } from '../host/support.js';
 
 /** A source that counts up to the number in a file, and a sink that writes to a file while another does not exist. */
 const functions = `
@@ -28,6 +28,7 @@ export const gated = sink({
   async write(ctx, { n }) {
     if (ctx.options.down) throw new UnavailableError('no route');
     while (existsSync('closed')) await sleep(5);
+    if (n < 0) throw new Error('negative');
     appendFileSync('written', n + '\\n');
   },
 });`;
@@ -70,6 +71,24 @@ test('a stalled sink holds up senders and checkpoints, but not queries, and gets
   await send(5);
   await host.checkpoint();
   expect(read(host, 'written')).toBe('1\n5\n');
+});
+
+test('an event that a sink sends to a fault stream while a checkpoint waits outlasts a crash', async () => {
+  const host = await deploy(
+    `@OnError(action='STREAM') @sink(type='gated', on.error='STREAM') define stream In (n int);
+     define table Failed (n int);
+     from !In select n insert into Failed;`,
+    { functions },
+  );
+  addFiles(host.cwd, { closed: '' });
+  await host.send('In', json([{ n: -1 }]));
+  const checkpoint = host.checkpoint();
+  await eventually(() => expect(readdirSync(host.folder).filter((name) => name.endsWith('.log'))).toHaveLength(2));
+  rmSync(path.join(host.cwd, 'closed'));
+  await checkpoint;
+  process.kill(host.status().pid, 'SIGKILL');
+  await restarted(host, 1);
+  expect(await rows(host, 'from Failed select n')).toEqual([{ n: -1 }]);
 });
 
 test('a version that mends a sink gets what the old one could not deliver, even across a crash', async () => {

@@ -10,6 +10,11 @@ export interface SourceDelivery {
   readonly position?: unknown;
 }
 
+/** Events that a sink could not deliver come back in the same way, with their fault stream's name as the `source`. */
+export function isFromSink({ source }: Pick<SourceDelivery, 'source'>): boolean {
+  return source.startsWith('!');
+}
+
 /** By the id of the source. */
 export type Positions = Readonly<Record<string, unknown>>;
 

@@ -8,7 +8,7 @@ import type { Started, Worker } from './startup.js';
 const TIME_SHARE = 0.05;
 
 export interface CheckpointHooks {
-  /** Resolves once each error record that has been raised is in the log. */
+  /** Resolves once each error record, and each event that a sink has sent to a fault stream, is in the log. */
   storeErrors(): Promise<void>;
   written(checkpoint: Checkpoint): void;
 }

@@ -8,10 +8,9 @@ const HIGH_WATER = 2 ** 20;
 
 /** What sources have handed over, on its way into the log. All that gathers while the disk syncs makes one entry. */
 export class Inflow implements ConnectionHost {
-  /** Logs and applies what `takeAll` gives when its turn comes. */
-  commit: () => Promise<unknown> = () => Promise.resolve();
   /** Why the program takes no events, if it does not. */
   refusal: () => string | undefined = () => undefined;
+  private commit: (() => Promise<unknown>) | undefined;
   private waiting: Uint8Array[] = [];
   private bytes = 0;
   /** The commit that has taken its share, and the one for what has come since. */
@@ -20,6 +19,12 @@ export class Inflow implements ConnectionHost {
   private failure: UnavailableError | undefined;
 
   constructor(private readonly limit: number) {}
+
+  /** `commit` logs and applies what `takeAll` gives when its turn comes. What came during the replay has waited for it. */
+  open(commit: () => Promise<unknown>): void {
+    this.commit = commit;
+    this.storeSoon();
+  }
 
   take(delivery: SourceDelivery): void {
     if (this.failure) throw this.failure;
@@ -41,10 +46,10 @@ export class Inflow implements ConnectionHost {
   }
 
   storeSoon(): void {
-    if (this.waiting.length === 0 || this.next) return;
+    if (this.waiting.length === 0 || this.next || !this.commit) return;
     const commit = async (): Promise<void> => {
       try {
-        await this.commit();
+        await this.commit?.();
         this.failure = undefined;
       } catch (error) {
         this.failure = new UnavailableError(messageOf(error));

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { isFromSink } from '../../engine/connections/api.js';
 import { parseJson, toJson } from '../../sdk/index.js';
 import { HostError, type Limits, type StoredError } from '../api.js';
 import type { Checkpoint } from '../store/checkpoint.js';
@@ -140,7 +141,9 @@ export class Machine {
     );
     let index = 0;
     for (const { source, messages, position } of decodeDeliveries(body)) {
-      const stream = streams.get(source);
+      const isFault =
+        isFromSink({ source }) && this.parts.program.describe().schemas.some(({ name }) => name === source);
+      const stream = isFault ? source : streams.get(source);
       for (const message of messages) {
         const describe = () => ({ stream, input: toJson(shownPayload(message.payload)) });
         if (stream === undefined) this.setAside(`This version has no source ${source}`, describe());

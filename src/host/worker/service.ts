@@ -41,12 +41,13 @@ export class Service {
     this.requests = new Requests(started, this.journal);
     this.errors = new ErrorDesk(worker, started, this.journal);
     inflow.refusal = () => program.refusal;
-    inflow.commit = () =>
-      this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) }));
+    inflow.open(() =>
+      this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) })),
+    );
     this.taps = new Taps(program, worker.notify);
     this.rates = new Rates(program.counts());
     this.checkpointer = new Checkpointer(worker, started, this.journal, {
-      storeErrors: () => this.errors.store(),
+      storeErrors: () => inflow.stored().then(() => this.errors.store()),
       written: (checkpoint) => this.tidy(checkpoint),
     });
   }
