@@ -14,7 +14,7 @@ const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.le
 const figures = [];
 const report = (measure, value, target = '') => figures.push({ measure, value: Math.round(value), target });
 
-/** From navigation until `selector` is painted, with an empty cache. */
+/** From navigation until `selector` is painted, with an empty cache. `work` is the page's CPU time, which a busy machine changes little. */
 async function timeToShow(browser, studio, place, selector) {
   const { page } = await newPage(browser, studio);
   await page.addInitScript(
@@ -28,10 +28,20 @@ async function timeToShow(browser, studio, place, selector) {
     },
     [studio.token, selector],
   );
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.goto(`${studio.link.origin}/${place}`);
   const time = await page.evaluate(() => window.shown);
+  const { metrics } = await devtools.send('Performance.getMetrics');
   await page.context().close();
-  return time;
+  return { time, work: metrics.find(({ name }) => name === 'ThreadTime').value * 1000 };
+}
+
+async function firstView(title, load) {
+  const loads = [];
+  while (loads.length < LOADS) loads.push(await load());
+  report(`${title}, ms`, median(loads.map(({ time }) => time)), 'under 1000');
+  report(`${title}, ms of the page's CPU`, median(loads.map(({ work }) => work)));
 }
 
 /** The browser's own timing of the request that `action` causes. */
@@ -112,9 +122,8 @@ async function underLoad(page, studio) {
 
 const [browser, studio] = await Promise.all([launchBrowser(), startStudio(PROJECT)]);
 try {
-  report('First view, ms', await repeated(LOADS, () => timeToShow(browser, studio, '', '.examples')), 'under 1000');
-  const app = () => timeToShow(browser, studio, '#develop?at=prices.siddhi', '.node');
-  report('First view of an app and its diagram, ms', await repeated(LOADS, app), 'under 1000');
+  await firstView('Start page', () => timeToShow(browser, studio, '', '.examples'));
+  await firstView('An app and its diagram', () => timeToShow(browser, studio, '#develop?at=prices.siddhi', '.node'));
   const { page } = await newPage(browser, studio);
   await page.goto(studio.link.href);
   await editing(page);

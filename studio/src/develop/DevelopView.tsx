@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { FilePlus, House } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { filesQuery } from '../api/queries';
+import { openFile } from '../files/buffers';
 import { FileTree } from '../files/FileTree';
 import { openDialog } from '../shell/dialogs';
 import { goTo } from '../shell/location';
@@ -11,13 +12,21 @@ import { Loaded, Loading } from '../ui/states';
 import { FileTabs } from './FileTabs';
 import { Welcome } from './Welcome';
 
-const FilePage = lazy(() => import('./FilePage'));
+const loadFilePage = () => import('./FilePage');
+const FilePage = lazy(loadFilePage);
 
 export function DevelopView({ subject: path }: { subject: string }) {
   const project = useQuery(filesQuery);
+  // The file is read while the editor's code loads.
+  const opening = useQuery({
+    queryKey: ['open', path],
+    queryFn: () => openFile(path).then(() => true),
+    enabled: path !== '',
+    gcTime: 0,
+  });
   return (
     <div className="panes">
-      <nav className="sidebar" aria-label="Files">
+      <nav className="sidebar" aria-label="Files" onPointerEnter={loadFilePage}>
         <div className="bar">
           <strong className="clip">{project.data?.name}</strong>
           <IconButton className="push" icon={House} label="Start page and examples" onClick={() => goTo('develop')} />
@@ -38,7 +47,7 @@ export function DevelopView({ subject: path }: { subject: string }) {
       <div className="pane">
         {path ? (
           <Suspense fallback={<Loading />}>
-            <FilePage key={path} path={path} />
+            <FilePage key={path} path={path} error={opening.error} />
           </Suspense>
         ) : (
           <>

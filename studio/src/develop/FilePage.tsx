@@ -1,7 +1,7 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { Check, FileX, Rocket, Save, Variable } from 'lucide-react';
 import { useState } from 'react';
-import { isInConflict, isUnsaved, type OpenFile, openFile, saveFile, useOpenFiles } from '../files/buffers';
+import { isInConflict, isUnsaved, type OpenFile, saveFile, useOpenFiles } from '../files/buffers';
 import { ConflictDialog } from '../files/ConflictDialog';
 import DeployDialog from '../operations/DeployDialog';
 import { MODIFIER, useShortcut } from '../shell/shortcuts';
@@ -12,9 +12,8 @@ import { FileTabs } from './FileTabs';
 import { VariablesDialog } from './VariablesDialog';
 import { isApp, Workspace } from './Workspace';
 
-export default function FilePage({ path }: { path: string }) {
+export default function FilePage({ path, error }: { path: string; error: Error | null }) {
   const file = useOpenFiles((files) => files.get(path));
-  const { error } = useQuery({ queryKey: ['open', path], queryFn: () => openFile(path).then(() => true), gcTime: 0 });
   if (file) return <OpenFilePage file={file} />;
   return (
     <>

@@ -10,7 +10,7 @@ import { Zoom } from './Zoom';
 
 const NODE_TYPES = { card: NodeCard };
 const EDGE_TYPES = { flow: FlowEdge };
-const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14, color: 'var(--edge)' };
+const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14 };
 const SIDES = {
   down: { targetPosition: Position.Top, sourcePosition: Position.Bottom },
   right: { targetPosition: Position.Left, sourcePosition: Position.Right },
@@ -61,7 +61,7 @@ export function Graph({ diagram, direction, traffic, selected, onSelect, onOpen,
       type: 'flow',
       source: from,
       target: to,
-      markerEnd: ARROW,
+      markerEnd: { ...ARROW, color: traffic.figures.get(id)?.isFlowing ? 'var(--accent)' : 'var(--edge)' },
       data: { lane, bends: layout.bends.get(id) ?? [] },
     }),
   );

@@ -1,6 +1,7 @@
 import type { BundleInfo } from '../api/types';
 import { formatAgo, formatBytes } from '../data/values';
 import { kindTitle } from '../functions/catalog';
+import { Description } from '../functions/Description';
 import { Scroll } from '../ui/Scroll';
 import { Versions } from './Versions';
 
@@ -22,7 +23,7 @@ export function BundlePage({
         <section className="stack tight">
           <h2>Functions</h2>
           <div className="card">
-            <table className="table">
+            <table className="table bundled">
               <thead>
                 <tr>
                   <th>Signature</th>
@@ -35,7 +36,9 @@ export function BundlePage({
                   <tr key={`${kind} ${signature}`}>
                     <td className="code">{signature}</td>
                     <td className="muted">{kindTitle(kind)}</td>
-                    <td>{description}</td>
+                    <td>
+                      <Description text={description} />
+                    </td>
                   </tr>
                 ))}
               </tbody>
