@@ -15,11 +15,13 @@ export const program = new Command('millrace')
   .showHelpAfterError('Add --help to see how it is used.')
   .configureOutput({ writeOut: (text) => writeFully(STDOUT, text), writeErr: (text) => writeFully(STDERR, text) });
 
-function appCommand(name: string, summary: string): Command {
+const APP = 'a SiddhiQL file, a StreamSQL file (.ssql), or a pipeline (.yaml, .json or a StreamSets export)';
+
+function appCommand(name: string, summary: string, subject = APP): Command {
   return program
     .command(name)
     .description(summary)
-    .argument('<app>', 'a SiddhiQL file, a StreamSQL file (.ssql), or a pipeline (.yaml, .json or a StreamSets export)')
+    .argument('<app>', subject)
     .option('--functions <path>', 'load this file or folder of functions as well as ./functions', repeated)
     .option('--set <name=value>', 'the value of ${name} in the app', repeated);
 }
@@ -61,7 +63,11 @@ The exit code is 1 if there were error records, and 2 for a wrong call or a comp
     (await (isPipelineFile(file) ? import('./pipeline/run.js') : import('./commands/run.js'))).run(file, flags),
   );
 
-appCommand('submit', 'run an app on an Apache Flink cluster')
+appCommand(
+  'submit',
+  'run an app, a pipeline, SQL or a MapReduce job on an Apache Flink cluster',
+  'as for millrace run; or SQL, a .sql file, or the name of a MapReduce job',
+)
   .optionsGroup('Cluster:')
   .option('--flink <url>', "the address of Flink's REST API, such as http://localhost:8081")
   .option('--local', 'start a small cluster on this machine, for as long as the job runs')
@@ -85,6 +91,10 @@ appCommand('submit', 'run an app on an Apache Flink cluster')
   .option('--encoding <name>', 'as for millrace run')
   .option('-t, --time <[stream=]column>', 'as for millrace run', repeated)
   .option('--lateness <duration>', 'as for millrace run')
+  .optionsGroup('For SQL and MapReduce, whose --table and --input are as for millrace sql and job:')
+  .option('--type <column=type>', 'as for millrace sql', repeated)
+  .option('--warehouse <folder>', 'as for millrace sql')
+  .option('--memory <size>', "what each worker's sorts, groups and joins may hold before they spill to disk")
   .optionsGroup('Output:')
   .option('-o, --output <[stream=]folder>', 'write a stream to a folder, a file for each checkpoint', repeated)
   .option('-f, --format <name>', "as for millrace run (default: by the folder's name, as in out.csv)")
@@ -98,6 +108,8 @@ Examples:
   millrace submit alerts.siddhi --local --input trades.csv --time ts
   millrace submit alerts.siddhi --flink http://flink:8081 -p 8 -i s3://data/trades.csv -t ts -o s3://data/alerts.csv
   millrace submit alerts.siddhi --flink http://flink:8081 -p 12 --resume s3://state/savepoint-1a2b3c
+  millrace submit 'SELECT region, sum(amount) FROM t GROUP BY region' --local --table t=sales.csv
+  millrace submit wordCount --flink http://flink:8081 -p 8 --input /data/books -o /data/counts.csv
 
 It prints the job's id. It needs a JDK, and Flink 2.2 in FLINK_HOME; task managers need Node.`,
   )
@@ -207,7 +219,8 @@ withTables(
 withTables(
   appCommand('explain', 'show how an app, a pipeline or a SQL script will be run')
     .option('--code', 'show the generated JavaScript in place of the plan')
-    .option('--flink', 'show the stages that Flink would run, each with its key or the reason why it has none'),
+    .option('--flink', 'show the stages that Flink would run, each with its key or the reason why it has none')
+    .option('-i, --input <source>', 'with --flink and the name of a MapReduce job: what it reads', repeated),
   FOR_SQL,
 ).action(async (file, flags) => (await import('./commands/explain.js')).explain(file, flags));
 

@@ -16,7 +16,7 @@ interface Saved {
 }
 
 /** Records and their boxed values, and whatever else the stage knows how to save. */
-function codecFor({ codec }: StageState): Codec {
+export function codecFor({ codec }: Pick<StageState, 'codec'>): Codec {
   return {
     save(value) {
       if (value instanceof ScaledDecimal) return ['scaled', value.value, value.scale];

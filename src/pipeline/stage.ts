@@ -34,6 +34,8 @@ export interface StageState {
 
 export interface Processor {
   readonly state?: StageState;
+  /** It has `state` only in case, and what it gives for a record does not depend on any other. */
+  readonly isPerRecord?: boolean;
   /** Must emit the record, drop it, hold it or throw. Whatever it throws makes an error record. */
   process(record: PipelineRecord): void;
   /** Runs when the input ends, before the same call on later stages. */

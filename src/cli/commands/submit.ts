@@ -11,11 +11,11 @@ import { jarOf } from '../../flink/pack/jar.js';
 import { projectFiles } from '../../flink/pack/project.js';
 import { MOST_SHARDS } from '../../flink/rows/outbox.js';
 import { CommandError, EXIT } from '../exit.js';
-import { isPipelineFile, isSqlFile } from '../files/source-text.js';
 import { duration, keyValues } from '../flags.js';
 import { appJob } from '../flink/app-job.js';
-import { locationOf, outputLocation } from '../flink/locations.js';
+import { locationOf, outputLocation, refuseSharedFolders } from '../flink/locations.js';
 import { Printer } from '../flink/printer.js';
+import { kindOf, refuseFlags } from '../flink/subject.js';
 import type { Setting, Submission, SubmitFlags } from '../flink/submission.js';
 import { Stopper } from '../run/stopper.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
@@ -41,7 +41,7 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
   const job: Job = {
     name: flags.name ?? submission.name,
     parallelism,
-    settings: settingsOf(flags),
+    settings: { ...submission.settings, ...settingsOf(flags) },
     nodes: submission.nodes,
     work: submission.work,
     ...(errors !== undefined && {
@@ -52,6 +52,7 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
       },
     }),
   };
+  refuseSharedFolders(job);
 
   const installation = findInstallation();
   if (remote) await checkCluster(remote, job);
@@ -72,9 +73,12 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
   }
 }
 
-function layOut(file: string, setting: Setting): Promise<Submission> {
-  if (isSqlFile(file) || isPipelineFile(file)) throw new CommandError('submit takes a streaming app');
-  return appJob(file, setting);
+async function layOut(given: string, setting: Setting): Promise<Submission> {
+  const kind = kindOf(given);
+  if (kind === 'pipeline') return (await import('../flink/pipeline-job.js')).pipelineJob(given, setting);
+  if (kind !== 'app') return (await import('../flink/query-job.js')).queryJob(given, setting);
+  refuseFlags(setting.flags, ['type', 'warehouse', 'memory'], 'an app');
+  return appJob(given, setting);
 }
 
 function count(flag: string, text: string): number {

@@ -12,7 +12,7 @@ import { Timing } from '../run/timing.js';
 import { type Counterparts, counterpartsOf } from './counterparts.js';
 import { checkInputs } from './file-inputs.js';
 import { type FileOutput, fileOutputs } from './file-outputs.js';
-import { locationOf } from './locations.js';
+import { locationOf, quotedIn } from './locations.js';
 import type { Setting, Submission, SubmitFlags } from './submission.js';
 import type { AppWork, InputPath, WriterWork } from './work.js';
 
@@ -41,7 +41,6 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
   await checkInputs(app, routes, flags);
   const outputs = await fileOutputs(app, routes.outputs, setting);
   const writers = [...outputs.map(writerOf), ...own.sinks];
-  refuseSharedFolders(writers, flags);
 
   const tables = routes.tables.map(located);
   const inputs = [...routes.inputs.map(located), ...own.files];
@@ -100,7 +99,7 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
     topics: own.topics.map(({ connector }) => connector),
     writers: writers.map((writer) => writer.work),
   };
-  const texts = [...source.text.matchAll(/(?=(['"])([^'"\n]+)\1)/g)].map(([, , text = '']) => text);
+  const texts = quotedIn(source.text);
   return {
     name,
     nodes,
@@ -123,13 +122,6 @@ function writerOf({ name, folder, format, isGzip }: FileOutput): Writer {
     sink: { type: 'Files', folder, suffix },
     work: { format: format.name, isGzip },
   };
-}
-
-function refuseSharedFolders(writers: readonly Writer[], { errors }: SubmitFlags): void {
-  const folders = writers.flatMap(({ sink }) => (sink.type === 'Files' ? sink.folder : []));
-  if (errors !== undefined) folders.push(locationOf(errors));
-  const shared = folders.find((folder, index) => folders.indexOf(folder) < index);
-  if (shared) throw new CommandError(`${shared} is named twice. On Flink, each output needs a folder of its own`);
 }
 
 function timekeepingOf(timing: Timing, inputs: readonly InputPath[], { files, topics }: Counterparts): Timekeeping {

@@ -18,7 +18,7 @@ export interface FileOutput {
 }
 
 export async function fileOutputs(
-  app: App,
+  app: Pick<App, 'schema'> & { readonly plan: Pick<App['plan'], 'catalog'> },
   routes: readonly Route[],
   { flags, scratch }: Setting,
 ): Promise<FileOutput[]> {

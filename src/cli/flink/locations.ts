@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { Job } from '../../flink/job.js';
+import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError } from '../exit.js';
 
 /** True for a path that only the cluster need know, such as `s3://…` or `file:/…`. */
@@ -23,4 +25,26 @@ export function outputLocation(flag: string, written: string, resumes: boolean):
       throw new CommandError(`${flag}: ${written} is not empty. Remove it, or name another folder`);
   }
   return locationOf(written);
+}
+
+export function refuseSharedFolders({ nodes, errors }: Job): void {
+  const sinks = [...nodes.map(({ sink }) => sink), errors];
+  const folders = sinks.flatMap((sink) => (sink?.type === 'Files' ? sink.folder : []));
+  const shared = folders.find((folder, index) => folders.indexOf(folder) < index);
+  if (shared) throw new CommandError(`${shared} is named twice. On Flink, each output needs a folder of its own`);
+}
+
+/** Tables and records are read by the workers themselves, and not through Flink's file systems. */
+export function requireSharedFile(written: string, flag: string): void {
+  if (written === STANDARD) throw new CommandError(`a cluster cannot read standard input. Name a file with ${flag}`);
+  if (isUrl(written))
+    throw new CommandError(`only an app can read ${written}. Name a path that all task managers have mounted`);
+  const found = existsSync(written) ? statSync(written) : undefined;
+  if (found && !found.isFile() && !found.isDirectory())
+    throw new CommandError(`${written} is a pipe or a device, which a cluster cannot read`);
+}
+
+/** The texts between quotes, any of which may name a file. */
+export function quotedIn(source: string): string[] {
+  return [...source.matchAll(/(?=(['"])([^'"\n]+)\1)/g)].map(([, , text = '']) => text);
 }

@@ -4,8 +4,10 @@ import { filesUnder } from '../../catalog/sources.js';
 import { eventMaker } from '../../flink/app/routing.js';
 import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
 import { Readers } from '../../pipeline/files/rows.js';
+import type { Field } from '../../sdk/index.js';
 import { Outputs, type RowWriter, type WriteFlags } from '../files/outputs.js';
 import { ErrorLog } from '../run/error-log.js';
+import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import type { Printed } from './submission.js';
 
 /** Flink hides the files that it has not committed. */
@@ -23,7 +25,8 @@ export class Printer {
     fail: (error: unknown) => void,
   ): Promise<Printer> {
     const outputs = new Outputs(catalog, flags, fail);
-    const writers = results.length > 0 ? await outputs.open(STANDARD, results) : new Map();
+    const tables = results.flatMap(({ name, fields }) => (fields ? { name, fields } : []));
+    const writers = tables.length > 0 ? await outputs.open(STANDARD, tables) : new Map();
     return new Printer(new Readers(catalog, {}), outputs, results, writers, errorFolder);
   }
 
@@ -37,14 +40,9 @@ export class Printer {
 
   async printCommitted(): Promise<void> {
     for (const { name, fields, folder } of this.results) {
-      const eventOf = eventMaker(fields);
       for (const part of filesUnder(folder, HIDDEN)) {
-        for await (const batch of await this.readers.open(new InputFile(part, new AbortController().signal), fields)) {
-          for (const row of batch) {
-            if ('values' in row) this.writers.get(name)?.(eventOf(row.values));
-            else this.errors.reject(part, name, row);
-          }
-        }
+        if (fields) await this.printRows(part, name, fields);
+        else writeFully(STDOUT, readFileSync(part));
         rmSync(part);
       }
     }
@@ -56,6 +54,16 @@ export class Printer {
 
   end(): void {
     this.outputs.commit();
+  }
+
+  private async printRows(part: string, name: string, fields: readonly Field[]): Promise<void> {
+    const eventOf = eventMaker(fields);
+    for await (const batch of await this.readers.open(new InputFile(part, new AbortController().signal), fields)) {
+      for (const row of batch) {
+        if ('values' in row) this.writers.get(name)?.(eventOf(row.values));
+        else this.errors.reject(part, name, row);
+      }
+    }
   }
 
   private printError(json: string): void {

@@ -6,8 +6,15 @@ import type { WriteFlags } from '../files/outputs.js';
 import type { AppFlags } from '../load-app.js';
 import type { RouteFlags } from '../run/routes.js';
 import type { TimeFlags } from '../run/timing.js';
+import type { DatabaseFlags } from '../sql/open.js';
 
-export interface SubmitFlags extends AppFlags, RouteFlags, ReadFlags, TimeFlags, WriteFlags {
+export interface SubmitFlags
+  extends AppFlags,
+    Pick<DatabaseFlags, 'type' | 'warehouse' | 'memory'>,
+    RouteFlags,
+    ReadFlags,
+    TimeFlags,
+    WriteFlags {
   readonly flink?: string;
   readonly local?: boolean;
   readonly parallelism?: string;
@@ -33,12 +40,15 @@ export interface Setting {
 /** A result that goes to standard output, by way of a folder of JSON lines. */
 export interface Printed {
   readonly name: string;
-  readonly fields: readonly Field[];
+  /** Absent for a pipeline's records, whose lines are printed as they are. */
+  readonly fields?: readonly Field[];
   readonly folder: string;
 }
 
-/** An app, laid out as a job. */
+/** An app, a query or a pipeline, laid out as a job. */
 export interface Submission extends Pick<Job, 'name' | 'nodes' | 'work'> {
+  /** Options of Flink's that it needs, unless the user sets them. */
+  readonly settings?: Job['settings'];
   readonly catalog: Catalog;
   /** The texts in it that may be names of the project's files. */
   readonly named: readonly string[];

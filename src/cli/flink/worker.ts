@@ -11,6 +11,11 @@ const KINDS: Readonly<Record<string, () => Promise<Kind>>> = {
   'write Kafka': () => import('./kinds/write-kafka.js'),
   stage: () => import('./kinds/stage.js'),
   'write files': () => import('./kinds/write-files.js'),
+  scan: () => import('./kinds/scan.js'),
+  'query stage': () => import('./kinds/query-stage.js'),
+  'read records': () => import('./kinds/read-records.js'),
+  'process records': () => import('./kinds/process-records.js'),
+  'write records': () => import('./kinds/write-records.js'),
 };
 
 // Standard output leads to the operator, so what a user's function prints goes to the task manager's log.

@@ -22,7 +22,7 @@ import { withOutputs } from './replacements.js';
 type Flags = AppFlags & ExecutionFlags & IntakeFlags & { readonly output?: readonly string[] };
 
 /** An error record of a pipeline has a stage and a code, where an app's has a stream and a query. */
-const FIELDS = ERROR_FIELDS.map(
+export const FIELDS = ERROR_FIELDS.map(
   (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
 );
 

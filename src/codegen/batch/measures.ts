@@ -74,7 +74,8 @@ function callOf({ call, filter, orderBy }: Omit<Measure, 'column'>, at: number):
   );
 }
 
-function adapted(
+/** The callbacks that a measure's states are kept by. */
+export function adapted(
   { call, distinct, orderBy }: Omit<Measure, 'column'>,
   { callbacks, context }: Prepared<Accumulator, AggregateContext>,
 ): Accumulator {

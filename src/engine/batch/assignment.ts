@@ -39,12 +39,25 @@ function entriesOfStages(job: Entry<MapReduce>): Entry[] {
   return Object.values(stagesOf(job)).filter(Boolean);
 }
 
+/** A call as plain data, which `callFinder` undoes. */
+export function byName<C extends Call>(call: C): C {
+  return { ...call, entry: { name: call.entry.name, print: fingerprint(call.entry) } };
+}
+
+export function callFinder(catalog: Catalog | undefined): <C extends Call>(call: C) => C {
+  const catalogs = [sqlCatalog(catalog ?? builtIns), sqlCatalog(builtIns), builtIns];
+  return (call) => {
+    const { name, print } = call.entry as unknown as { name: string; print: string };
+    const entry = catalogs
+      .flatMap((each) => [...each.findAll(name), ...each.find(['mapReduce'], name).flatMap(entriesOfStages)])
+      .find((each) => fingerprint(each) === print);
+    if (!entry) throw new DefinitionError(`it has no function ${name}`);
+    return { ...call, entry };
+  };
+}
+
 /** A plan as plain data: functions by name, the relations in `copies` as their rows, and the one table as nothing. */
 export function packPlan(root: Relation, copies: ReadonlyMap<Relation, readonly Batch[]>): unknown {
-  const byName = <C extends Call>(call: C): C => ({
-    ...call,
-    entry: { name: call.entry.name, print: fingerprint(call.entry) },
-  });
   const visit = (node: Relation): Relation => {
     const blocks = copies.get(node)?.map((batch) => encodeBatch(batch, typesOf(node)));
     if (!blocks && node.kind !== 'scan') return mapCalls(mapInputs(node, visit), byName);
@@ -55,15 +68,7 @@ export function packPlan(root: Relation, copies: ReadonlyMap<Relation, readonly 
 
 /** The plan again, with its table reading whatever `current` gives. */
 export function unpackPlan(plan: unknown, catalog: Catalog | undefined, current: () => Split): Relation {
-  const catalogs = [sqlCatalog(catalog ?? builtIns), sqlCatalog(builtIns), builtIns];
-  const found = <C extends Call>(call: C): C => {
-    const { name, print } = call.entry as unknown as { name: string; print: string };
-    const entry = catalogs
-      .flatMap((each) => [...each.findAll(name), ...each.find(['mapReduce'], name).flatMap(entriesOfStages)])
-      .find((each) => fingerprint(each) === print);
-    if (!entry) throw new DefinitionError(`it has no function ${name}`);
-    return { ...call, entry };
-  };
+  const found = callFinder(catalog);
   return rewrite(unpack(plan) as Relation, (node) => {
     if (node.kind !== 'scan') return mapCalls(node, found);
     const { blocks } = node.source as unknown as { blocks: Uint8Array[] | undefined };

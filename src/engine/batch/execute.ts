@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
+import type { Source } from '../../plan/diagnostic.js';
 import { optimise } from '../../plan/relational/optimise.js';
 import type { Relation } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
@@ -18,7 +19,7 @@ import { Program } from './program.js';
 const programs = new WeakMap<Relation, { readonly calls: PreparedQuery; readonly program: Program }>();
 
 /** A quarter of what V8 may take, which leaves room for the tables and results that the caller holds. */
-const defaultMemory = (): number => Math.min(2 ** 30, getHeapStatistics().heap_size_limit / 4);
+export const defaultMemory = (): number => Math.min(2 ** 30, getHeapStatistics().heap_size_limit / 4);
 
 /**
  * Optimises and runs a relation. The batches hold `columnsOf(relation)`, and none is empty. Work goes on only while
@@ -37,8 +38,13 @@ export async function* execute(relation: Relation, options: ExecuteOptions): Asy
     if (calls.canServeAgain()) programs.set(relation, { calls, program });
     else programs.delete(relation);
   } catch (error) {
-    throw error instanceof CallError || error instanceof ValueError ? new QueryError(error, source) : error;
+    throw queryFailure(error, source);
   } finally {
     workspace.close();
   }
+}
+
+/** What a function or a value is to blame for becomes a `QueryError`. */
+export function queryFailure(error: unknown, source: Source): unknown {
+  return error instanceof CallError || error instanceof ValueError ? new QueryError(error, source) : error;
 }

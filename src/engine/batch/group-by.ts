@@ -55,6 +55,14 @@ export class Grouping {
     return this.table && !this.isFull && this.table.groups.length <= most ? this.table.save() : undefined;
   }
 
+  /** For input that the caller keeps short, so no key is refused. The states last until `close`. */
+  async addAllAndSave(pipeline: Pipeline): Promise<PartialGroups> {
+    const { loop, kind } = this.compiled(pipeline);
+    this.table = new GroupTable(kind);
+    for await (const _ of this.execution.drive(pipeline, loop, this.table));
+    return this.table.save();
+  }
+
   async *results(): AsyncGenerator<Batch> {
     const files = this.overflow?.finish() ?? [];
     yield* this.table?.results() ?? [];

@@ -20,10 +20,10 @@ export function planJob(entry: Entry<MapReduce>, input: Relation, parameters: Jo
     const call = resolveCall([stage], written, { fields: [], values: () => [] }, NOWHERE);
     return { ...call, site: { ...call.site, name: `${entry.name}'s ${stage.definition.description}` } };
   };
-  const expand = (rows: Relation, stage: Entry<TableFunction>): Relation => {
+  const expand = (rows: Relation, stage: Entry<TableFunction>, groupKeys = 0): Relation => {
     const call = callOf(stage, [literal({ ...parameters }, 'object'), ...columnsOf(rows).map(read)]);
     const columns = computeFor(call, stage.definition.columns).map(newColumn);
-    return selected({ kind: 'expand', input: rows, call, outer: false, columns }, columns);
+    return selected({ kind: 'expand', input: rows, call, outer: false, columns, groupKeys }, columns);
   };
 
   let pairs = expand(input, mapper);
@@ -48,5 +48,7 @@ export function planJob(entry: Entry<MapReduce>, input: Relation, parameters: Jo
     descending,
     nullsFirst: !descending,
   }));
-  return expand({ kind: 'sort', input: pairs, keys }, reducer);
+  const firstOther = order.findIndex(({ name }) => !job.partitionBy.includes(name) && !job.groupBy.includes(name));
+  const groupKeys = firstOther < 0 ? order.length : firstOther;
+  return expand({ kind: 'sort', input: pairs, keys }, reducer, typeof job.reducer === 'function' ? groupKeys : 0);
 }

@@ -1,5 +1,6 @@
 import { compileEvaluators } from '../../codegen/batch/evaluators.js';
-import { columnsRead, type Expr, isVolatile } from '../../plan/expression.js';
+import type { QueryContext } from '../../codegen/batch/unit.js';
+import { columnsRead, isVolatile } from '../../plan/expression.js';
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import type { Batch, Bound, ScanRequest, Split } from '../../plan/relational/table-source.js';
 import { conjunctsOf } from '../../plan/search.js';
@@ -24,17 +25,17 @@ export async function splitsOf(
 ): Promise<readonly Split[]> {
   const known = execution.splits.get(node);
   if (known) return known;
-  const conditions = reader?.kind === 'filter' && !isVolatile(reader.condition) ? conjunctsOf(reader.condition) : [];
-  const splits = await node.source.splits(requestFor(node, conditions, execution));
+  const splits = await node.source.splits(requestFor(node, reader, execution.query));
   execution.splits.set(node, splits);
   return splits;
 }
 
-function requestFor(
+export function requestFor(
   { columns, picks = [] }: RelationOf<'scan'>,
-  conditions: readonly Expr[],
-  { query }: Execution,
+  reader: Relation | undefined,
+  query: QueryContext,
 ): ScanRequest {
+  const conditions = reader?.kind === 'filter' && !isVolatile(reader.condition) ? conjunctsOf(reader.condition) : [];
   const fieldOf = (id: number): number => picks[columns.findIndex((column) => column.id === id)] as number;
   const tests = once(() => compileEvaluators(conditions, query));
   const bounds = conditions.flatMap((condition): Bound[] => {

@@ -34,7 +34,7 @@ export class Functions {
 
   constructor(
     private readonly base: Catalog,
-    private readonly registry: Registry,
+    readonly registry: Registry,
     private readonly bundles: Bundles,
     private readonly readTable: TableReader,
   ) {

@@ -1,8 +1,9 @@
 import type { Entry } from '../../catalog/catalog.js';
 import { guessOrList } from '../../catalog/suggest.js';
 import { parseScript, planQuery, type Query, type SqlTable, type Statement } from '../../languages/sql/index.js';
+import type { Relation } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
-import { DefinitionError, describeValue, type JobRun, type MapReduce } from '../../sdk/index.js';
+import { type Awaitable, DefinitionError, describeValue, type JobRun, type MapReduce } from '../../sdk/index.js';
 import { parseColumns } from '../../sdk/params.js';
 import { planJob } from '../batch/job-plan.js';
 import type { QueryOptions, Row } from './api.js';
@@ -62,8 +63,11 @@ export class Job {
     }
   }
 
-  /** A run with an `output` has written it on return. */
-  async start({ input, output, parameters }: JobRun): Promise<Running> {
+  /** `use` gets the plan of a run, and gives its rows. */
+  plan(
+    { input, parameters }: JobRun,
+    use: (relation: Relation, task: Task) => Awaitable<Result['batches']>,
+  ): Promise<Running> {
     const { entry, database } = this;
     const inputs = [input].flat();
     if (inputs.length === 0 || inputs.some((each) => typeof each !== 'string'))
@@ -75,10 +79,16 @@ export class Job {
       const { relation } = planQuery(source, query, await task.planOptions(query));
       return {
         columns: parseColumns(entry.definition.output),
-        batches: task.execute(planJob(entry, relation, parameters)),
+        batches: await use(planJob(entry, relation, parameters), task),
       };
     };
-    const records = await database.launch(source, this.options, work, this.scopeWith(texts));
+    return database.launch(source, this.options, work, this.scopeWith(texts));
+  }
+
+  /** A run with an `output` has written it on return. */
+  async start(run: JobRun): Promise<Running> {
+    const { output } = run;
+    const records = await this.plan(run, (relation, task) => task.execute(relation));
     if (output === undefined) return records;
     try {
       return await this.write(records, output);

@@ -56,8 +56,8 @@ export class FileDestination {
   /** Opens now what needs no record to open, so that a wrong path is refused before anything is read. */
   async start(): Promise<void> {
     const { fixedPath, template, isFolder, columns } = this.target;
-    const format = this.formatAt(fixedPath ?? template);
-    await this.services.outputs.options.open(this.configured(format, false), () => {});
+    const format = formatAt(fixedPath ?? template, this.target, this.services);
+    await this.services.outputs.options.open(configured(format, this.target, this.services), () => {});
     if (fixedPath === undefined || isFolder) return;
     this.services.claim(fixedPath);
     if (columns || format.nested) this.open(fixedPath, null);
@@ -90,15 +90,15 @@ export class FileDestination {
 
   private open(place: string, first: Value, isEmpty = false): Outlet {
     const { target, services } = this;
-    const format = this.formatAt(place);
+    const format = formatAt(place, target, services);
     const layout = layoutFor(format, target.columns, first);
-    const extension = target.extension?.replace(/^\.?/, '.') ?? format.extensions[0] ?? '';
+    const extension = extensionOf(target, format);
     const path = target.isFolder ? join(place, `${target.prefix}_${randomUUID()}${extension}`) : place;
     const outlet: Outlet = { write: undefined, waiting: [] };
     this.outlets.set(place, outlet);
     this.opening = this.opening.then(async () => {
       if (place !== target.fixedPath) services.claim(path);
-      outlet.write = await this.writerTo(path, this.configured(format, isEmpty), layout);
+      outlet.write = await this.writerTo(path, configured(format, target, services, isEmpty), layout);
       for (const write of outlet.waiting.splice(0)) write();
     });
     this.opening.catch(services.fail);
@@ -118,29 +118,31 @@ export class FileDestination {
     const [write] = (await this.services.outputs.open(path, [{ name: this.stage.name, fields }], format)).values();
     return (value) => write?.(rowOf(value));
   }
+}
 
-  private formatAt(place: string): Outputer {
-    const path = this.target.isFolder ? `.${this.target.extension}` : place;
-    const { catalog, format } = this.services;
-    return (
-      format ??
-      this.target.format ??
-      formatOfFile(catalog, 'outputer', path) ??
-      formatNamed(catalog, 'outputer', 'jsonl')
-    );
-  }
+type Formats = Pick<WritingServices, 'catalog' | 'format'>;
 
-  /** The format with the stage's options, under those of the command line. A file with no columns gets no header. */
-  private configured(format: Outputer, isEmpty: boolean): Outputer {
-    const isOwn = this.services.format === undefined || format === this.target.format;
-    const options = format.options.map((option) => ({ ...option, optional: true }));
-    const own = readOptions(isOwn ? format.options : options, isOwn ? this.target.options : []);
-    return {
-      ...format,
-      options,
-      open: (ctx) => format.open({ ...ctx, options: { ...own, ...ctx.options, ...(isEmpty && { header: false }) } }),
-    };
-  }
+export function formatAt(place: string, target: Writing, { catalog, format }: Formats): Outputer {
+  const path = target.isFolder ? `.${target.extension}` : place;
+  return (
+    format ?? target.format ?? formatOfFile(catalog, 'outputer', path) ?? formatNamed(catalog, 'outputer', 'jsonl')
+  );
+}
+
+/** The format with the stage's options, under those of the command line. A file with no columns gets no header. */
+export function configured(format: Outputer, target: Writing, services: Formats, isEmpty = false): Outputer {
+  const isOwn = services.format === undefined || format === target.format;
+  const options = format.options.map((option) => ({ ...option, optional: true }));
+  const own = readOptions(isOwn ? format.options : options, isOwn ? target.options : []);
+  return {
+    ...format,
+    options,
+    open: (ctx) => format.open({ ...ctx, options: { ...own, ...ctx.options, ...(isEmpty && { header: false }) } }),
+  };
+}
+
+export function extensionOf(target: Writing, format: Outputer): string {
+  return target.extension?.replace(/^\.?/, '.') ?? format.extensions[0] ?? '';
 }
 
 /** Two spellings of one path must not open it twice. */

@@ -6,6 +6,7 @@ import { CommandError } from '../files/exit.js';
 import { labelled } from '../files/flags.js';
 import { type Input, InputFile, STANDARD } from '../files/input-file.js';
 import type { ReadFlags } from '../files/rows.js';
+import type { Flow } from '../flow.js';
 import { filesAt } from './listing.js';
 import { openRecords, type Parsing, parsingFor, textInput } from './records.js';
 
@@ -41,11 +42,11 @@ export class Intake {
   }
 
   /** Nothing if the records come from a source. */
-  static async of(pipeline: CompiledPipeline, flags: IntakeFlags): Promise<Intake | undefined> {
+  static async of(pipeline: CompiledPipeline, flags: IntakeFlags, list = filesAt): Promise<Intake | undefined> {
     const { origin, flow, catalog } = pipeline;
     const own = origin.kind === 'source' ? { columns: origin.columns } : origin;
     const fileParts = async (path: string, parsingOf: (file: string) => Parsing): Promise<Part[]> =>
-      (await filesAt(path, origin.kind === 'read' ? origin : {}, pipeline.logger)).map((file) => ({
+      (await list(path, origin.kind === 'read' ? origin : {}, pipeline.logger)).map((file) => ({
         path: file,
         parsing: parsingOf(file),
         open: (signal) => new InputFile(file, signal),
@@ -68,7 +69,12 @@ export class Intake {
   }
 
   /** Sends at most `most` records. `breathe` is awaited before each read. */
-  async run(signal: AbortSignal, breathe: () => Promise<void>, most = Number.POSITIVE_INFINITY): Promise<void> {
+  async run(
+    signal: AbortSignal,
+    breathe: () => Promise<void>,
+    most = Number.POSITIVE_INFINITY,
+    into: Pick<Flow, 'send' | 'reject'> = this.pipeline.flow,
+  ): Promise<void> {
     const { flow, reading } = this.pipeline;
     // Headers cost as much as a stage, and few pipelines read them.
     const needsHeader = [...reading.calls].some((name) => /^record:(id|attribute)/.test(name));
@@ -80,7 +86,7 @@ export class Intake {
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
-          if ('message' in item) flow.reject(new Error(item.message), item.input, name, item.line);
+          if ('message' in item) into.reject(new Error(item.message), item.input, name, item.line);
           else {
             const record = new PipelineRecord(
               rootOf(item.values),
@@ -88,7 +94,7 @@ export class Intake {
               flow.origin.name,
             );
             if (attributes) record.attributes = new Map(attributes);
-            flow.send(record, name, item.line, jsonOf?.(item.values));
+            into.send(record, name, item.line, jsonOf?.(item.values));
           }
           if (++this.rowsRead >= most) return;
         }

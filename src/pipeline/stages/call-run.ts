@@ -16,7 +16,12 @@ import {
 import type { Processor, Resume, StageContext, StageState } from '../stage.js';
 import { putDeep } from './fields.js';
 
-export type Callee = { readonly context: Context; readonly codePrint: string } & (
+export type Callee = {
+  readonly context: Context;
+  readonly codePrint: string;
+  /** A user's `setup` may keep state of its own. */
+  readonly hasSetup: boolean;
+} & (
   | { readonly kind: 'table'; readonly callbacks: TableCallbacks }
   | { readonly kind: 'streamProcessor'; readonly callbacks: ProcessorCallbacks }
 );
@@ -62,6 +67,11 @@ export class CallRun implements Processor {
       now: () => ctx.clock.now(),
       schedule: (time) => this.schedule(time),
     };
+  }
+
+  get isPerRecord(): boolean {
+    const { callee } = this;
+    return callee.kind === 'table' && !callee.hasSetup && !callee.callbacks.init && !callee.callbacks.close;
   }
 
   get state(): StageState {

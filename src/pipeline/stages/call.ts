@@ -30,7 +30,8 @@ function standIn(entry: Entry<TableFunction | StreamProcessor>, link: Link): Ent
       const returned = await definition.setup?.(context);
       const callbacks = returned && 'process' in returned ? returned : definition.callbacks;
       requireCallbacks({ ...callbacks, setup: undefined }, ['process']);
-      link.callee = { kind: definition.kind, context, callbacks, codePrint: codePrintOf(entry) } as Callee;
+      const hasSetup = entry.origin.kind !== 'built-in' && definition.setup !== undefined;
+      link.callee = { kind: definition.kind, context, callbacks, hasSetup, codePrint: codePrintOf(entry) } as Callee;
       return (...args: unknown[]) => {
         link.receive?.(args);
         return true;

@@ -8,8 +8,7 @@ import { inputsOf, relationsIn } from './traverse.js';
 /** How a query will run, one operator to a line, with its inputs indented below. A join hashes its second input. */
 export function explainRelation(relation: Relation): string {
   const root = optimise(relation);
-  const columns: string[] = [];
-  for (const { id, name } of relationsIn(root).flatMap(columnsOf)) columns[id] = name;
+  const columns = namesIn(root);
   const shown = new Set<Relation>();
   const linesOf = (node: Relation): string[] => {
     if (onlyHandsOn(node)) return inputsOf(node).flatMap(linesOf);
@@ -20,14 +19,21 @@ export function explainRelation(relation: Relation): string {
   return linesOf(root).join('\n');
 }
 
-function onlyHandsOn(node: Relation): boolean {
+/** The names of all columns, by their ids. */
+export function namesIn(root: Relation): string[] {
+  const columns: string[] = [];
+  for (const { id, name } of relationsIn(root).flatMap(columnsOf)) columns[id] = name;
+  return columns;
+}
+
+export function onlyHandsOn(node: Relation): boolean {
   return (
     node.kind === 'project' &&
     node.outputs.every(({ column, value }) => value.kind === 'column' && value.index === column.id)
   );
 }
 
-function describe(node: Relation, columns: readonly string[]): string {
+export function describe(node: Relation, columns: readonly string[]): string {
   const names = { columns };
   const text = (expr: Expr): string => spell(expr, names);
   const list = (label: string, items: readonly string[], separator = ', '): string =>

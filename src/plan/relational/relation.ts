@@ -167,6 +167,8 @@ export type Relation =
       readonly input: Relation;
       readonly call: Call<TableFunction>;
       readonly outer: boolean;
+      /** Of a job's reducer that remembers nothing between groups: how many keys of the sort below lead a group's key. */
+      readonly groupKeys?: number;
       readonly columns: readonly Column[];
     }
   /** One use of a CTE, under new ids. All uses hold the same `definition` object, and see the same rows. */

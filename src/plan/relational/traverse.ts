@@ -1,3 +1,4 @@
+import type { TableFunction } from '../../sdk/index.js';
 import { type Call, columnsRead, type Expr, isVolatile, mapArguments, mapOperands } from '../expression.js';
 import { columnsOf, type Frame, type FrameEdge, type Relation, type WindowFunction } from './relation.js';
 
@@ -166,9 +167,10 @@ export function dependsOn(relation: Relation, ids: ReadonlySet<number>): boolean
 
 /** Whether it would show if this node alone saw other rows than it does, or saw them on several threads. */
 export function noticesRows(relation: Relation): boolean {
-  if (exprsOf(relation).some(isVolatile)) return true;
-  if (relation.kind !== 'expand') return false;
-  const { definition, origin } = relation.call.entry;
+  return exprsOf(relation).some(isVolatile) || (relation.kind === 'expand' && isStateful(relation.call));
+}
+
+export function isStateful({ entry: { definition, origin } }: Call<TableFunction>): boolean {
   const { init, close } = definition.callbacks;
   return Boolean(init ?? close ?? (origin.kind !== 'built-in' && definition.setup));
 }

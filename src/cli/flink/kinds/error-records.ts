@@ -4,8 +4,12 @@ import { ERROR_FIELDS, ErrorLog } from '../../run/error-log.js';
 import type { AppWork } from '../work.js';
 
 /** Sends each record to the job's side output, as the line that `millrace run --errors` would write. */
-export function sendingTo<Log extends ErrorLog>(context: Pick<Context<unknown>, 'report'>, log: Log): Log {
-  const toJson = rowToJson(ERROR_FIELDS);
+export function sendingTo<Log extends ErrorLog>(
+  context: Pick<Context<unknown>, 'report'>,
+  log: Log,
+  fields = ERROR_FIELDS,
+): Log {
+  const toJson = rowToJson(fields);
   log.copyTo("the job's error records", (record) => context.report(`${toJson(record)}\n`));
   return log;
 }

@@ -1,14 +1,11 @@
-import { gzipSync } from 'node:zlib';
 import { openWriter, type Part } from '../../../flink/app/writer-task.js';
+import { PartBytes } from '../../../flink/worker/part-bytes.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
 import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
 import { messageOf, type Writer } from '../../../sdk/index.js';
 import type { AppWork, WriterWork } from '../work.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';
-
-/** Text goes to the sink in blocks of about this many characters. */
-const BLOCK = 64 * 1024;
 
 /** Each part is a whole file of its format, with its own header and ending. */
 export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
@@ -19,17 +16,8 @@ export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
   const fields = graph.fieldsOf(stream);
   const errors = errorLogOf(context);
 
-  let pending = '';
-  const put = (bytes: Uint8Array): void => context.write('isGzip' in own && own.isGzip ? gzipSync(bytes) : bytes);
-  const flush = (): void => {
-    if (pending !== '') put(Buffer.from(pending));
-    pending = '';
-  };
-  const write = (data: string | Uint8Array): void => {
-    if (typeof data === 'string') pending += data;
-    if (typeof data !== 'string' || pending.length >= BLOCK) flush();
-    if (typeof data !== 'string') put(data);
-  };
+  const bytes = new PartBytes(context, 'isGzip' in own && own.isGzip);
+  const { write, flush } = bytes;
   const begin = async (): Promise<Writer> => {
     if ('connector' in own) return (await import('./file-messages.js')).messageWriter(graph.plan, own.connector, write);
     const format = formatNamed(graph.plan.catalog, 'outputer', own.format);
@@ -50,8 +38,7 @@ export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
       flush,
       end() {
         writer.end?.();
-        put(Buffer.from(pending));
-        pending = '';
+        bytes.end();
       },
     };
   });

@@ -1,0 +1,32 @@
+import { rowMaker } from '../../../engine/database/rows.js';
+import { QueryGraph } from '../../../flink/batch/graph.js';
+import { openQueryStage } from '../../../flink/batch/stage-task.js';
+import { carriedCatalog } from '../../../flink/pack/project.js';
+import { PartBytes } from '../../../flink/worker/part-bytes.js';
+import type { Task, TaskContext } from '../../../flink/worker/task.js';
+import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
+import { logger } from '../../terminal/messages.js';
+import type { BatchWork } from '../query-job.js';
+
+export async function openTask(context: TaskContext<BatchWork>): Promise<Task> {
+  const { work } = context.job;
+  const { fields, isGzip, outputOption } = work.result;
+  const catalog = carriedCatalog(process.cwd());
+  return openQueryStage(context, await QueryGraph.of(work, catalog, logger), async () => {
+    const format = formatNamed(catalog, 'outputer', work.result.format);
+    const bytes = new PartBytes(context, isGzip);
+    const writer = await new FormatOptions('--output-option', outputOption).open(format, (options) =>
+      format.open({ name: 'result', fields, options, write: bytes.write }),
+    );
+    const makeRow = rowMaker(fields);
+    return {
+      write({ length, columns }) {
+        for (let row = 0; row < length; row++) writer.write(makeRow(columns, row));
+      },
+      end() {
+        writer.end?.();
+        bytes.end();
+      },
+    };
+  });
+}

@@ -1,0 +1,33 @@
+import type { Output } from '../../flink/pipeline/layout.js';
+import type { CompiledPipeline } from '../../pipeline/compile.js';
+import { formatNamed } from '../../pipeline/files/formats.js';
+import { configured, formatAt } from '../../pipeline/io/file-destination.js';
+import type { IntakeFlags } from '../../pipeline/io/intake.js';
+import type { Source } from '../../plan/diagnostic.js';
+import { withOutputs } from '../pipeline/replacements.js';
+import type { SubmitFlags } from './submission.js';
+
+/** What the workers of a pipeline are told. */
+export interface PipelineWork {
+  readonly source: Source;
+  readonly flags: IntakeFlags & Pick<SubmitFlags, 'output' | 'format' | 'outputOption' | 'set'>;
+  /** Where relative paths of inputs start. */
+  readonly folder: string;
+  /** The files that each path stood for when the job was submitted. */
+  readonly listings: readonly (readonly [written: string, files: string[]])[];
+  /** How many records go to a shard at once. */
+  readonly block: number;
+}
+
+export function outputsOf(pipeline: CompiledPipeline, flags: PipelineWork['flags']): Output[] {
+  const { catalog } = pipeline;
+  const formats = {
+    catalog,
+    format: flags.format === undefined ? undefined : formatNamed(catalog, 'outputer', flags.format),
+  };
+  return withOutputs(pipeline, flags.output).flatMap(({ stage, target }) => {
+    if (target.kind !== 'write') return [];
+    const format = formatAt((target.fixedPath ?? target.template).replace(/\/+$/, ''), target, formats);
+    return { stage, target, format: configured(format, target, formats) };
+  });
+}

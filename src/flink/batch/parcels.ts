@@ -1,0 +1,94 @@
+import type { Batch } from '../../plan/relational/table-source.js';
+import { gather, slice, type Values } from '../../runtime/batch/batches.js';
+import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
+import { keyMaker } from '../../runtime/batch/key-index.js';
+import { messageOf, type Type } from '../../sdk/index.js';
+import { hashPart, shardOfHash } from '../rows/hash.js';
+import type { Context } from '../worker/task.js';
+import { doubles } from '../worker/wire.js';
+import { type Route, type Stage, shardsOf } from './stage.js';
+
+/** A parcel starts with two doubles: which of the receiver's inputs it is for, and the count of its first row. */
+const HEAD = 16;
+
+export interface Edge {
+  readonly node: number;
+  readonly input: number;
+  readonly shards: number;
+  readonly route: Route;
+}
+
+function typesOf({ columns, ranks }: Stage): Type[] {
+  return [...[...columns, ...ranks.map(({ column }) => column)].map(({ type }) => type), 'double'];
+}
+
+export function edgesFrom(sender: Stage, stages: readonly Stage[], shards: number): Edge[] {
+  return stages.flatMap((stage, node) =>
+    stage.inputs.flatMap(({ from, route }, input) =>
+      from === sender ? { node, input, route, shards: shardsOf(stage, shards) } : [],
+    ),
+  );
+}
+
+/** Counts a stage's rows, and sends them to the shards of the stages that read it. */
+export class Sender {
+  private readonly types: readonly Type[];
+
+  constructor(
+    private readonly context: Pick<Context<unknown>, 'send'>,
+    private readonly stage: Stage,
+    private readonly edges: readonly Edge[],
+    /** The shard for the next batch that any may take. */
+    private turn: number,
+  ) {
+    this.types = typesOf(stage);
+  }
+
+  send(rows: Batch, first: number): void {
+    const { length, columns } = slice(rows, 0, rows.length);
+    const counts: number[] = [];
+    for (let row = 0; row < length; row++) counts.push(first + row);
+    const batch = { length, columns: [...columns, counts] };
+    this.turn++;
+    for (const { node, input, shards, route } of this.edges) {
+      const head = doubles(input, first);
+      if (route.kind === 'key') {
+        for (const [shard, own] of this.rowsByShard(batch, route.keys, shards).entries())
+          if (own.length > 0) this.context.send(node, shard, head, this.encode(gather(batch, own)));
+        continue;
+      }
+      const bytes = this.encode(batch);
+      for (const shard of route.kind === 'all' ? Array(shards).keys() : [this.turn % shards])
+        this.context.send(node, shard, head, bytes);
+    }
+  }
+
+  private encode(batch: Batch): Uint8Array {
+    try {
+      return encodeBatch(batch, this.types);
+    } catch (cause) {
+      const what = this.stage.isPartial ? "An aggregate's state" : 'A row';
+      throw new Error(`${what} cannot go to another task, because ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  private rowsByShard({ length, columns }: Batch, keys: readonly number[], shards: number): number[][] {
+    const hashes = new Int32Array(length);
+    for (const key of keys) {
+      const [values, make] = [columns[key] as Values, keyMaker(this.types[key] as Type)];
+      for (let row = 0; row < length; row++)
+        hashes[row] = hashPart(hashes[row] as number, make ? make(values[row]) : values[row]);
+    }
+    const rows = Array.from({ length: shards }, (): number[] => []);
+    for (let row = 0; row < length; row++) rows[shardOfHash(hashes[row] as number, shards)]?.push(row);
+    return rows;
+  }
+}
+
+/** The rows for one input among a shard's parcels, in the order of their counts. */
+export function* batchesIn(parcels: readonly Buffer[], input: number, from: Stage): Generator<Batch> {
+  const types = typesOf(from);
+  const own = parcels.filter((parcel) => parcel.readDoubleBE() === input);
+  for (const parcel of own.sort((a, b) => a.readDoubleBE(8) - b.readDoubleBE(8)))
+    yield decodeBatch(parcel.subarray(HEAD), types);
+}
