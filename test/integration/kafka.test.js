@@ -1,3 +1,4 @@
+import zlib from 'node:zlib';
 import { Consumer, compatibilityPartitioner, Producer, stringSerializers } from '@platformatic/kafka';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { eventually, isEach, numbers, running, shopWith } from './servers/apps.js';
@@ -48,6 +49,20 @@ test.each(['gzip', 'snappy', 'lz4', 'zstd'])("it reads what Kafka's own code has
   await eventually(() => expect([seen, errors]).toEqual([numbers(0, 5000), []]));
 });
 
+test.each(['gzip', 'snappy', 'lz4', 'zstd'])("Kafka's own code reads what it has compressed with %s", async (type) => {
+  // The broker unpacks what it stores, and takes the events' 100 kB only if they come packed.
+  const topic = `packed-${type}`;
+  await kafka.createTopic(topic, 1, { 'compression.type': 'gzip', 'max.message.bytes': '20000' });
+  const opening = running(`${to(topic, `, optional.configuration='compression.type:${type}'`)}
+    define stream Out (n int, text string);`);
+  if (type === 'zstd' && !zlib.zstdCompressSync) return expect(opening).rejects.toThrow('needs Node 22.15');
+  const { app, errors } = await opening;
+  app.input('Out').sendBatch([0, 1].map((n) => ({ n, text: 'ab'.repeat(25_000) })));
+  await app.connections.delivered();
+  const { events } = await running(`${from(topic)} define stream In (n int, text string);`);
+  await eventually(() => expect([events.map(({ text }) => text.length), errors]).toEqual([[50_000, 50_000], []]));
+});
+
 test('keys, topics and partitions come from events, and a record that is refused is an error record', async () => {
   await kafka.createTopic('keyed', 3, { 'max.message.bytes': '2000' });
   const { app, errors } =
@@ -93,6 +108,20 @@ test('a group shares its partitions, and goes on from what it has committed', as
   await eventually(() => expect(seen).toEqual([11]));
   await app.stop();
   expect(await committed('shared', 'shared', [0, 1])).toBe(11);
+});
+
+test('a partition that comes back from another member is not read twice, although nothing was committed', async () => {
+  await kafka.createTopic('lent', 2);
+  const lending = () => reading('lent', ", enable.offsets.commit='false'");
+  const { seen } = await lending();
+  await produce('lent', [0, 1]);
+  await eventually(() => expect(seen).toHaveLength(2));
+  const other = await lending();
+  await eventually(() => expect(other.seen).toHaveLength(1));
+  await other.app.stop();
+  await produce('lent', [2, 3]);
+  await eventually(() => expect(seen).toEqual(expect.arrayContaining([2, 3])));
+  expect(seen.sort()).toEqual([0, 1, 2, 3]);
 });
 
 test('a reader of committed records passes over aborted ones and tombstones', async () => {

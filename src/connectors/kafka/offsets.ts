@@ -15,10 +15,16 @@ export interface Position {
   /** Lets a restarted app take its own place in the group, where a newcomer would wait for that to time out. */
   readonly member: string | null;
   readonly cursors: readonly Cursor[];
+  /** How far it had read the partitions that have since gone to other members, and may come back. */
+  readonly released?: readonly Cursor[];
 }
 
-export function isSamePlace(a: Place, b: Place): boolean {
+function isSamePlace(a: Place, b: Place): boolean {
   return a.topic === b.topic && a.partition === b.partition;
+}
+
+export function cursorAt(cursors: readonly Cursor[], place: Omit<Cursor, 'offset'>): Cursor | undefined {
+  return cursors.find((cursor) => isSamePlace(cursor, place) && cursor.topicId === place.topicId);
 }
 
 /** Where to start a partition of which nothing is known, or whose offset no longer exists. */
@@ -35,11 +41,12 @@ export async function resetOffset(
   return Number(offsets.get(topic)?.[partition]);
 }
 
-/** The group's offsets, and for the others those that `auto.offset.reset` says. */
+/** For each, the further of the group's offset and this reader's own earlier one; with neither, by `auto.offset.reset`. */
 export async function groupOffsets(
   consumer: Consumer,
   settings: SourceSettings,
-  places: readonly Place[],
+  places: readonly Omit<Cursor, 'offset'>[],
+  released: readonly Cursor[],
 ): Promise<number[]> {
   if (places.length === 0) return [];
   const topics = settings.topics.map((topic) => ({
@@ -49,7 +56,8 @@ export async function groupOffsets(
   const committed = await ask(consumer.listCommittedOffsets({ topics }));
   return Promise.all(
     places.map((place) => {
-      const offset = Number(committed.get(place.topic)?.[place.partition] ?? -1);
+      const group = Number(committed.get(place.topic)?.[place.partition] ?? -1);
+      const offset = Math.max(group, cursorAt(released, place)?.offset ?? -1);
       return offset >= 0 ? offset : resetOffset(consumer, settings, place);
     }),
   );

@@ -4,9 +4,9 @@ import type { Broker, Consumer } from '@platformatic/kafka';
 import type { Message, SourceContext } from '../../sdk/index.js';
 import { ask, clientOptions, kafka } from './client.js';
 import { Fetcher, type FetchResponse, LONGEST_POLL } from './fetcher.js';
-import { type Cursor, groupOffsets, isSamePlace, type Position, resetOffset } from './offsets.js';
+import { type Cursor, cursorAt, groupOffsets, type Position, resetOffset } from './offsets.js';
 import type { SourceSettings } from './options.js';
-import { type Place, RecordReader } from './records.js';
+import { RecordReader } from './records.js';
 
 /** How often to look for new partitions, in milliseconds. */
 const DISCOVERY_INTERVAL = 30_000;
@@ -19,6 +19,7 @@ type Context = SourceContext<unknown, unknown, Position>;
 export class KafkaReader {
   private readonly consumer: Consumer;
   private cursors: Cursor[] = [];
+  private released: readonly Cursor[] = [];
   /** What the group had assigned when `cursors` were made. */
   private followed: unknown;
   private readonly fetches = new Map<Broker, Promise<{ broker: Broker; cursors: Cursor[]; response: FetchResponse }>>();
@@ -67,7 +68,7 @@ export class KafkaReader {
   /** A partition that has gone to another member is that member's to commit. */
   async commit({ cursors }: Position): Promise<void> {
     const offsets = cursors
-      .filter((cursor) => this.cursors.some((own) => isSamePlace(own, cursor) && own.topicId === cursor.topicId))
+      .filter((cursor) => cursorAt(this.cursors, cursor))
       .map(({ topic, partition, offset }) => ({ topic, partition, offset: BigInt(offset), leaderEpoch: -1 }));
     if (this.settings.commits && offsets.length > 0) await ask(this.consumer.commit({ offsets }));
   }
@@ -84,6 +85,7 @@ export class KafkaReader {
 
   private async read(ctx: Context, records: RecordReader): Promise<void> {
     await this.join(ctx.position?.member ?? null);
+    this.released = ctx.position?.released ?? [];
     await this.follow(ctx, ctx.position?.cursors ?? []);
     for (let checked = performance.now(); !ctx.signal.aborted; ) {
       if (this.failure) await ask(Promise.reject(this.failure));
@@ -123,14 +125,13 @@ export class KafkaReader {
       const topicId = fetcher.metadata.topics.get(topic)?.id;
       return topicId === undefined ? [] : partitions.map((partition) => ({ topic, topicId, partition }));
     });
-    const find = (place: Place & { topicId: string }) =>
-      known.find((cursor) => isSamePlace(cursor, place) && cursor.topicId === place.topicId);
-    const fresh = places.filter((place) => !find(place));
-    const offsets = await groupOffsets(consumer, settings, fresh);
+    const fresh = places.filter((place) => !cursorAt(known, place));
+    const offsets = await groupOffsets(consumer, settings, fresh, this.released);
     this.cursors = places.map((place) => ({
       ...place,
-      offset: find(place)?.offset ?? offsets[fresh.indexOf(place)] ?? 0,
+      offset: cursorAt(known, place)?.offset ?? offsets[fresh.indexOf(place)] ?? 0,
     }));
+    this.released = [...known, ...this.released].filter((cursor) => !cursorAt(this.cursors, cursor));
     ctx.deliver([], this.position());
   }
 
@@ -179,6 +180,6 @@ export class KafkaReader {
   }
 
   private position(): Position {
-    return { version: 1, member: this.consumer.memberId || null, cursors: this.cursors };
+    return { version: 1, member: this.consumer.memberId || null, cursors: this.cursors, released: this.released };
   }
 }
