@@ -138,7 +138,7 @@ function servicesOf(surroundings: Surroundings, { appLimits, project, projectSql
   const apps = new Apps(surroundings, appLimits);
   const bundles = new Bundles(surroundings.folder);
   const sql = new SqlPool(surroundings);
-  const workbench = new Workbench(project, [surroundings.folder.root]);
+  const workbench = new Workbench(project, [surroundings.folder.root], projectSql ? undefined : surroundings.folder);
   return {
     ...surroundings,
     apps,

@@ -3,7 +3,7 @@ import { ChangeFeed, functionsStamp, isImportedCode } from './changes.js';
 import { ProjectFiles } from './files.js';
 import { TEMPLATES } from './new/kinds/index.js';
 import { Lane } from './worker/lane.js';
-import type { ReplyOf, RequestOf, TaskName } from './worker/protocol.js';
+import type { ReplyOf, RequestOf, SqlHome, TaskName } from './worker/protocol.js';
 
 /** In milliseconds. */
 const EDITING_LIMIT = 20_000;
@@ -28,10 +28,10 @@ export class Workbench {
   private importedChanges = 0;
 
   /** It starts nothing until it is used. `hidden` has the files and folders that no client may see. */
-  constructor(folder: string, hidden: readonly string[] = []) {
+  constructor(folder: string, hidden: readonly string[] = [], sqlHome?: SqlHome) {
     this.files = new ProjectFiles(folder, hidden);
-    this.editing = new Lane(this.files, () => this.stamp());
-    this.running = new Lane(this.files, () => this.stamp());
+    this.editing = new Lane(this.files, sqlHome, () => this.stamp());
+    this.running = new Lane(this.files, sqlHome, () => this.stamp());
   }
 
   /** Differs once the project's functions do. */

@@ -8,28 +8,44 @@ import type { Source } from '../plan/diagnostic.js';
 import { silentLogger } from '../testing/site.js';
 import type { Field } from './api.js';
 import { attempt } from './files.js';
+import type { Bench } from './worker/bench.js';
+import type { SqlHome } from './worker/protocol.js';
 
-/** One stays open, since it remembers the columns of the files that it has seen. It is only ever rehearsed on. */
-const databases = new WeakMap<Catalog, OpenDatabase>();
+/** The functions that SQL can call, and where it runs if that is not in the project. */
+type Setting = Pick<Bench, 'catalog'> & Partial<Pick<Bench, 'sqlHome'>>;
 
-function databaseFor(catalog: Catalog): OpenDatabase {
-  const known =
-    databases.get(catalog) ?? new OpenDatabase({ catalog, logger: silentLogger, warehouse: DEFAULT_WAREHOUSE });
-  databases.set(catalog, known);
-  return known;
+/** They stay open, since they remember the columns of the files that they have seen. They are only ever rehearsed on. */
+const databases = new WeakMap<Catalog | SqlHome, OpenDatabase>();
+
+/** A worker does one task at a time, so it can move to the folder where the paths start. */
+async function withDatabase<T>(
+  { catalog, sqlHome }: Setting,
+  work: (database: OpenDatabase) => Promise<T>,
+): Promise<T> {
+  const place = sqlHome
+    ? { warehouse: sqlHome.warehouse, confineTo: sqlHome.tables }
+    : { warehouse: DEFAULT_WAREHOUSE };
+  const database = databases.get(sqlHome ?? catalog) ?? new OpenDatabase({ catalog, logger: silentLogger, ...place });
+  databases.set(sqlHome ?? catalog, database);
+  const project = process.cwd();
+  process.chdir(sqlHome?.tables ?? project);
+  return work(database).finally(() => process.chdir(project));
 }
 
-export async function checkScript(source: Source, catalog: Catalog): Promise<void> {
-  await rehearse(databaseFor(catalog), source);
+export async function checkScript(source: Source, setting: Setting): Promise<void> {
+  await withDatabase(setting, (database) => rehearse(database, source));
 }
 
 /** The columns of the tables that there would be after some statements, and of the files at some paths. */
-export async function tablesAfter(
+export function tablesAfter(statements: readonly string[], paths: readonly string[], setting: Setting) {
+  return withDatabase(setting, (database) => describeTables(database, statements, paths));
+}
+
+async function describeTables(
+  database: OpenDatabase,
   statements: readonly string[],
   paths: readonly string[],
-  catalog: Catalog,
 ): Promise<Map<string, readonly Field[]>> {
-  const database = databaseFor(catalog);
   const scope = database.session.rehearse();
   try {
     for (const text of statements) {

@@ -71,6 +71,22 @@ test('SQL reads the folder for tables, and not the tokens', async () => {
   expect(asStudio.body.error.message).toContain('outside');
 });
 
+test("Studio's editor sees the files that SQL would read, and no others", async () => {
+  shop.write('private.csv', 'salary\n1\n');
+  const told = async (path) => {
+    const draft = { path: 'q.sql', text: `SELECT sala FROM '${path}'`, offset: 8 };
+    const { offset: _, ...whole } = draft;
+    return JSON.stringify([
+      await server.ok('POST /api/studio/diagnostics', whole),
+      await server.ok('POST /api/studio/completions', draft),
+    ]);
+  };
+  for (const path of ['private.csv', shop.path('private.csv'), '../../private.csv'])
+    expect(await told(path), path).not.toContain('salary');
+  shop.write('.millrace/tables/shared.csv', 'salary\n1\n');
+  expect((await told('shared.csv')).match(/salary/g).length).toBeGreaterThan(1);
+});
+
 test('another site cannot drive the server', async () => {
   const withHeaders = (headers) => statusOf('GET /api/apps', '', { headers });
   expect(await withHeaders({ host: 'rebound.test' })).toBe(403);

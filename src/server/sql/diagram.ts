@@ -6,7 +6,7 @@ import { Bench } from '../../workbench/worker/bench.js';
 
 /** Draws an app with the deployed functions, which the server's own project need not have. */
 export function deployedDiagram(draft: Draft, catalog: Catalog): Promise<Diagram> {
-  const bench = new Bench(new ProjectFiles(process.cwd()), { catalog, entries: [], notices: [] });
+  const bench = new Bench(new ProjectFiles(process.cwd()), undefined, { catalog, entries: [], notices: [] });
   // Looking at a deployed pipeline must not call its functions, so its fields stay unknown.
   return diagramOf(draft, bench, async () => new Map());
 }

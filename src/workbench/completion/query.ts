@@ -50,7 +50,7 @@ export async function completeQuery(cursor: Cursor, language: QueryLanguage, ben
   if (/^\s*['"]/.test(gap) || before.at(-1)?.kind === 'invalid')
     return { span, items: await insideQuotes(cursor, bench) };
 
-  const schemas = await schemasOf(cursor, language, { all, current }, bench.catalog);
+  const schemas = await schemasOf(cursor, language, { all, current }, bench);
   const items = await new Place(language, current, before, schemas, bench).items(text);
   return { span, items: items.filter(({ label }, index) => items.findIndex((each) => each.label === label) === index) };
 }

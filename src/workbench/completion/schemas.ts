@@ -5,6 +5,7 @@ import type { AppPlan } from '../../plan/app.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Draft, Field } from '../api.js';
 import { type QueryLanguage, type Statement, withPlaceholders } from '../statements.js';
+import type { Bench } from '../worker/bench.js';
 
 export interface Schema {
   readonly name: string;
@@ -18,17 +19,17 @@ export async function schemasOf(
   draft: Draft,
   language: QueryLanguage,
   { all, current }: { readonly all: readonly Statement[]; readonly current: Statement },
-  catalog: Catalog,
+  bench: Bench,
 ): Promise<Schema[]> {
   if (language === 'sql') {
     const earlier = all.filter(({ span }) => span.end <= current.span.start);
     const texts = earlier.map(({ span }) => draft.text.slice(span.start, span.end));
     const paths = current.tokens.filter((_, at) => /^(from|join)$/i.test(current.tokens[at - 1]?.text ?? ''));
     const quoted = paths.filter(({ kind }) => kind === 'string').map(({ text }) => text);
-    const tables = await (await import('../sql.js')).tablesAfter(texts, quoted, catalog);
+    const tables = await (await import('../sql.js')).tablesAfter(texts, quoted, bench);
     return [...tables].map(([name, fields]) => ({ name, kind: 'table', fields }));
   }
-  const plan = await planWhatFits(draft, all, current, catalog);
+  const plan = await planWhatFits(draft, all, current, bench.catalog);
   const listed = (kind: Schema['kind'], ...maps: ReadonlyMap<string, Omit<Schema, 'kind'>>[]): Schema[] =>
     maps
       .flatMap((map) => [...map.values()])

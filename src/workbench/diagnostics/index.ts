@@ -38,7 +38,7 @@ async function check(draft: Draft, language: Language, bench: Bench): Promise<Pr
     return [];
   }
   if (language === 'sql') {
-    await (await import('../sql.js')).checkScript({ name: file, text }, bench.catalog);
+    await (await import('../sql.js')).checkScript({ name: file, text }, bench);
     return [];
   }
   const { source, reading, flow } = await compilePipeline(text, { ...options, params: variables });

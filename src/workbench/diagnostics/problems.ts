@@ -1,3 +1,4 @@
+import { TableError } from '../../engine/database/table-error.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic } from '../../plan/diagnostic.js';
 import { Refusal } from '../../plan/problems.js';
@@ -14,6 +15,7 @@ export function problemOf({ code, message, hint, span }: Diagnostic, severity: P
 export function problemsIn(error: unknown, { text }: Draft): Problem[] {
   if (error instanceof Refusal) return error.diagnostics.map((each) => problemOf(each));
   if (error instanceof DefinitionError) return [problemOf({ code: 'functions', message: error.message, span: START })];
+  if (error instanceof TableError) return [problemOf({ code: 'table', message: error.message, span: START })];
   if (!(error instanceof CompileError)) throw error;
   // The places in an imported export are in its YAML, which the editor does not show.
   return error.diagnostics.map((each) => problemOf(error.source.text === text ? each : { ...each, span: START }));

@@ -33,7 +33,7 @@ export async function findSamples(draft: Draft, { files, catalog }: Bench): Prom
   if (!app) return [];
   await app.stop();
   const { plan, timeUses } = app;
-  const columns = [...(await (await import('../sql.js')).tablesAfter([], paths, catalog))].filter(([name]) =>
+  const columns = [...(await (await import('../sql.js')).tablesAfter([], paths, { catalog }))].filter(([name]) =>
     paths.includes(name),
   );
   return [...plan.tables.keys(), ...topologyOf(plan).entries].flatMap((stream) =>

@@ -3,6 +3,7 @@ import type { Project } from '../../catalog/project.js';
 import { finishesInTime } from '../../testing/time-limit.js';
 import { WorkbenchError } from '../errors.js';
 import type { ProjectFiles } from '../files.js';
+import type { SqlHome } from './protocol.js';
 
 /** What every task works with, in the worker's process. The current folder is the project's. */
 export class Bench {
@@ -12,6 +13,7 @@ export class Bench {
   /** @param failure Why the project's functions did not load. `project` then has only the built-in ones. */
   constructor(
     readonly files: ProjectFiles,
+    readonly sqlHome: SqlHome | undefined,
     readonly project: Project,
     readonly failure?: Error,
   ) {}

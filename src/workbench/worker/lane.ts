@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { WorkbenchError } from '../errors.js';
 import type { ProjectFiles } from '../files.js';
-import type { Answer, Opening, Order } from './protocol.js';
+import type { Answer, Opening, Order, SqlHome } from './protocol.js';
 
 /** In milliseconds: for our own modules to load, and then for the project's. A busy machine must not look like a loop. */
 const STARTING_LIMIT = 120_000;
@@ -67,6 +67,7 @@ export class Lane {
   /** @param stamp Differs once the project's functions do. */
   constructor(
     private readonly files: ProjectFiles,
+    private readonly sqlHome: SqlHome | undefined,
     private readonly stamp: () => string,
   ) {}
 
@@ -127,7 +128,7 @@ export class Lane {
     const worker = new WorkerProcess(this.files.folder, stamp);
     this.worker = worker;
     await worker.ask(undefined, STARTING_LIMIT);
-    await worker.ask({ hidden: this.files.hidden, failure }, LOADING_LIMIT);
+    await worker.ask({ hidden: this.files.hidden, sqlHome: this.sqlHome, failure }, LOADING_LIMIT);
     return worker;
   }
 }

@@ -18,14 +18,14 @@ const MOST_MEMORY = 2 ** 31;
 
 let bench: Bench | undefined;
 
-async function open({ hidden, failure }: Opening): Promise<Bench> {
+async function open({ hidden, sqlHome, failure }: Opening): Promise<Bench> {
   const files = new ProjectFiles(process.cwd(), hidden);
   try {
     if (failure !== undefined) throw new DefinitionError(failure);
-    return new Bench(files, await loadProject(files.folder));
+    return new Bench(files, sqlHome, await loadProject(files.folder));
   } catch (error) {
     const cause = error instanceof Error ? error : new Error(reasonOf(error));
-    return new Bench(files, { catalog: builtIns, entries: [], notices: [] }, cause);
+    return new Bench(files, sqlHome, { catalog: builtIns, entries: [], notices: [] }, cause);
   }
 }
 

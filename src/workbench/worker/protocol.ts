@@ -5,9 +5,16 @@ export type TaskName = keyof typeof TASKS;
 export type RequestOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type ReplyOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 
+/** Where a server runs SQL, when that is not in the project. No path leads out of `tables`. */
+export interface SqlHome {
+  readonly warehouse: string;
+  readonly tables: string;
+}
+
 /** The first message to a worker. With `failure` it does not try to load the project's functions. */
 export interface Opening {
   readonly hidden: readonly string[];
+  readonly sqlHome: SqlHome | undefined;
   readonly failure: string | undefined;
 }
 
