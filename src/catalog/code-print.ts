@@ -1,5 +1,7 @@
 import type { Entry } from './catalog.js';
-import { digest, ScriptPrints } from './script-print.js';
+import { RESOURCES_FOLDER } from './paths.js';
+import type { ListedResources } from './resources.js';
+import { type CodePrint, digest, ScriptPrints } from './script-print.js';
 
 const scripts = new WeakMap<object, () => ScriptPrints>();
 
@@ -13,13 +15,26 @@ export function noteScript(code: string, namespaces: Iterable<object>): void {
   for (const namespace of namespaces) scripts.set(namespace, read);
 }
 
-/** Gives the digest of an export's code, helpers included, or nothing for a module that no script made. */
-export function printerOf(namespace: object, name: string): Entry['codePrint'] {
+/** Gives the digest of an export's code, helpers and resources included, or nothing for a module that no script made. */
+export function printerOf(namespace: object, name: string, resources: ListedResources): Entry['codePrint'] {
   const script = scripts.get(namespace);
   // The bundler makes each export a getter of its variable.
   const variable = /^\(\) => ([\w$]+)$/.exec(String(Object.getOwnPropertyDescriptor(namespace, name)?.get))?.[1];
   let print: string | undefined;
-  return script && (() => (print ??= script().of(variable)));
+  return script && (() => (print ??= withResources(script().of(variable), resources)));
+}
+
+/** Code that asks for resources may read those whose names it spells out or begins, and with no such name, any. */
+function withResources(code: CodePrint, resources: ListedResources): string {
+  if (!code.texts.includes('resources')) return code.digest;
+  const starts = code.texts
+    .map((text) => text.replace(/^\.\//, ''))
+    .filter((text) => text.startsWith(`${RESOURCES_FOLDER}/`));
+  const names = resources
+    .names()
+    .filter((name) => starts.length === 0 || starts.some((start) => name.startsWith(start)));
+  if (names.length === 0) return code.digest;
+  return digest([code.digest, ...names.sort().map((name) => `${name} ${digest(resources.bytes(name))}`)].join('\n'));
 }
 
 /** Changes when a function's code does. Of one that was passed as an object, only its callbacks' text can be seen. */

@@ -2,6 +2,7 @@ import { type Callback, type Definition, isDefinition, scalar } from '../sdk/ind
 import { type Entry, identity, type ModuleExports } from './catalog.js';
 import { printerOf } from './code-print.js';
 import type { PlainSignature } from './plain-exports.js';
+import type { ListedResources } from './resources.js';
 import type { Namespace } from './script.js';
 import { plainName } from './sources.js';
 
@@ -19,7 +20,7 @@ export class LoadedModules {
   constructor(
     private readonly namespaces: ReadonlyMap<string, Namespace>,
     private readonly typed: readonly TypedExport[],
-    private readonly home: Pick<Entry, 'resources'> & { readonly bundle?: string },
+    private readonly home: { readonly resources: ListedResources; readonly bundle?: string },
   ) {}
 
   namespace(module: string): Namespace {
@@ -60,7 +61,13 @@ export class LoadedModules {
   private entry(file: string, name: string, definition: Definition): Entry {
     const { resources, bundle } = this.home;
     const origin = { kind: 'module', file, export: name, ...(bundle && { bundle }) } as const;
-    return { name: definition.name, definition, origin, resources, codePrint: printerOf(this.namespace(file), name) };
+    return {
+      name: definition.name,
+      definition,
+      origin,
+      resources,
+      codePrint: printerOf(this.namespace(file), name, resources),
+    };
   }
 }
 

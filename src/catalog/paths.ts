@@ -1,5 +1,7 @@
 import path from 'node:path';
 
+export const RESOURCES_FOLDER = 'resources';
+
 /** A path from one folder, with forward slashes on every system. */
 export function relativePath(folder: string, file: string): string {
   return path.relative(folder, file).split(path.sep).join('/');

@@ -19,12 +19,18 @@ interface Word {
   readonly scope: number | undefined;
 }
 
+export interface CodePrint {
+  readonly digest: string;
+  /** The strings and the names of properties in that code. */
+  readonly texts: readonly string[];
+}
+
 /** What a definition says of itself that no state depends on. */
 const INCIDENTAL = new Set(['description', 'examples', 'migrate']);
 
 /** Every app imports this file, but few need a digest, so what that takes is loaded late. */
-export function digest(text: string): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('base64url').slice(0, 22);
+export function digest(contents: string | Uint8Array): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('base64url').slice(0, 22);
 }
 
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null && 'type' in value;
@@ -57,8 +63,9 @@ export class ScriptPrints {
         this.declarations.set(name, [...(this.declarations.get(name) ?? []), statement]);
   }
 
-  of(name: string | undefined): string {
-    if (name === undefined || !this.declarations.has(name)) return digest(this.code);
+  of(name: string | undefined): CodePrint {
+    if (name === undefined || !this.declarations.has(name))
+      return { digest: digest(this.code), texts: textsIn(this.statements) };
     const reached = this.reach([name]);
     const effects = this.statements.map((each) => ({ each, reaches: [...this.reach(each.touches)] }));
     for (let size = 0; size < reached.size; ) {
@@ -69,7 +76,8 @@ export class ScriptPrints {
       }
     }
     const numbers = new Map<string, number>();
-    return digest(Array.from(reached, (statement) => this.spell(statement, numbers)).join('\n'));
+    const spelt = Array.from(reached, (statement) => this.spell(statement, numbers));
+    return { digest: digest(spelt.join('\n')), texts: textsIn([...reached]) };
   }
 
   private reach(names: readonly string[], reached = new Set<Statement>()): Set<Statement> {
@@ -129,6 +137,13 @@ export class ScriptPrints {
     }
     return text + between(at, node.end);
   }
+}
+
+function textsIn(statements: readonly Statement[]): string[] {
+  const nodes = statements.flatMap(({ words }) => words.flatMap(({ node, role }) => (role === 'text' ? node : [])));
+  return nodes.map(({ type, name, value }) =>
+    String(type === 'TemplateElement' ? (value as { raw: string }).raw : (name ?? value)),
+  );
 }
 
 function wordsOf(statement: Node, isDefinition: boolean): Word[] {

@@ -63,3 +63,29 @@ test('state is kept when the same sources come as a bundle', async () => {
   const { bytes } = await packProject(folderWith(FILES));
   expect(await outcomeWith(await loadProject(folderWith({ 'plugins/a.millrace': bytes })))).toBe('kept');
 });
+
+test.each([
+  ['refused', "ctx.resources.text('resources/a.txt')", 'a'],
+  ['kept', "ctx.resources.text('resources/a.txt')", 'b'],
+  ['refused', "ctx.resources.text(['resources', 'b.txt'].join('/'))", 'b'],
+  ['kept', "'resources/a.txt'", 'a'],
+])('state is %s where code has %s and %s.txt changes', async (outcome, read, changed) => {
+  const files = {
+    'resources/a.txt': '1',
+    'resources/b.txt': '2',
+    'functions/score.js': `import { aggregate } from 'millrace/sdk';
+      export const score = aggregate({
+        name: 'score', params: { value: 'int' }, returns: 'int',
+        init: (ctx) => ({ weight: ${read}.length, total: 0 }),
+        add(state, value) { state.total += state.weight * value; },
+        result: (state) => state.total,
+      });`,
+  };
+  const app = await compile(TEXT, { catalog: (await load(files)).catalog });
+  await app.start();
+  app.input('S').send({ v: 1 });
+  // As a bundle, which must count as the same code as its sources.
+  const { bytes } = await packProject(folderWith({ ...files, [`resources/${changed}.txt`]: '33' }));
+  const { catalog } = await load({ 'plugins/score.millrace': bytes });
+  expect(await app.replace(TEXT, { catalog, dryRun: true })).toMatchObject([{ outcome }]);
+});

@@ -90,8 +90,17 @@ test('a pipeline is deployed, fed and followed like an app', async () => {
   await eventually(() => expect(tail.text).toContain('event: end'));
 });
 
+test("on-demand queries have the newest functions and allowed modules, whatever the app's text names", async () => {
+  await server.ok('POST /api/apps/totals/streams/In', [{ n: 6 }]);
+  shop.write('functions/scale.ts', scaleBy(7));
+  shop.write('millrace.yaml', "allow:\n  - { module: 'node:path', exports: { extname: string->string } }");
+  await succeed('deploy');
+  const query = "from Seen select scale(n) as n, calljs('node:path', 'extname', 'a.csv') as type";
+  expect(await server.ok('POST /api/apps/totals/query', query, { as: 'read' })).toEqual([{ n: 42, type: '.csv' }]);
+});
+
 test('list, inspect and remove', async () => {
-  expect(await succeed('list')).toMatch(/totals +siddhiql +4 +running.*shop +4 .* scale/s);
+  expect(await succeed('list')).toMatch(/totals +siddhiql +4 +running.*shop +5 .* scale/s);
   expect(await succeed('inspect', 'totals')).toMatch(/QUERY.*total.*back to 1/s);
   await succeed('remove', 'totals');
   await server.ok('DELETE /api/bundles/shop');

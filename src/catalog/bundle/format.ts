@@ -20,7 +20,6 @@ const LONGEST_HEADER = 128;
 export const CODE_FILE = 'script.js';
 export const MAP_FILE = 'script.js.map';
 export const RECIPE_FILE = 'recipe.json';
-export const RESOURCES_FOLDER = 'resources';
 
 export interface Contents {
   readonly functions: readonly Pick<FunctionInfo, 'name' | 'kind' | 'signature' | 'description'>[];

@@ -1,14 +1,12 @@
-import path from 'node:path';
 import { DefinitionError, messageOf } from '../../sdk/index.js';
 import { builtIns } from '../built-ins.js';
 import { compileProject } from '../compiled-project.js';
 import { describeEntry } from '../describe.js';
-import { relativePath } from '../paths.js';
 import { type ProjectOptions, readProjectParts, unportedNotice } from '../project.js';
 import { folderResources } from '../resources.js';
 import { type Blame, NO_SETTINGS } from '../settings.js';
-import { filesUnder, namedSources } from '../sources.js';
-import { CODE_FILE, type Contents, encodeBundle, MAP_FILE, RECIPE_FILE, RESOURCES_FOLDER } from './format.js';
+import { namedSources } from '../sources.js';
+import { CODE_FILE, type Contents, encodeBundle, MAP_FILE, RECIPE_FILE } from './format.js';
 import { portableScript } from './portable.js';
 
 export interface Packed extends Contents {
@@ -20,6 +18,8 @@ export interface Packed extends Contents {
 export interface PackOptions extends ProjectOptions {
   /** Packs `functions` without the project's own functions and settings. */
   readonly alone?: boolean;
+  /** For the project's own server, where its queries are to reach what they do in the project. */
+  readonly withAllowed?: boolean;
 }
 
 const ALIAS_HINT = "A packed alias can stand for the project's own functions and built-in ones, but not for others.";
@@ -30,8 +30,8 @@ export async function packProject(folder: string, options: PackOptions = {}): Pr
   const parts = options.alone
     ? { ...project, sources: namedSources(project.folder, options.functions ?? []), settings: NO_SETTINGS }
     : project;
-  // The allow-list stays behind: installing a bundle must not widen what another project's queries can reach.
-  const settings = { ...parts.settings, allow: [] };
+  // Installing a bundle must not widen what another project's queries can reach.
+  const settings = options.withAllowed ? parts.settings : { ...parts.settings, allow: [] };
   const blame: Blame = (keys, message, hint) => parts.blame(keys, message, keys.at(-1) === 'for' ? ALIAS_HINT : hint);
   const { script, recipe, library, notices } = await compileProject(
     { ...parts, settings, blame },
@@ -43,7 +43,7 @@ export async function packProject(folder: string, options: PackOptions = {}): Pr
     .catalog.entries()
     .map(describeEntry)
     .map(({ name, kind, signature, description }) => ({ name, kind, signature, description }));
-  if (functions.length === 0) {
+  if (functions.length === 0 && settings.allow.length === 0) {
     throw new DefinitionError(
       [...notices, 'There is nothing to pack: no file in functions/ exports a function.'].join('\n'),
     );
@@ -68,10 +68,9 @@ export async function packProject(folder: string, options: PackOptions = {}): Pr
 }
 
 function readResources(folder: string): Map<string, Uint8Array> {
-  const names = filesUnder(path.join(folder, RESOURCES_FOLDER), /^\./).map((file) => relativePath(folder, file));
   const resources = folderResources(folder);
   try {
-    return new Map(names.map((name) => [name, resources.bytes(name)]));
+    return new Map(resources.names().map((name) => [name, resources.bytes(name)]));
   } catch (error) {
     throw new DefinitionError(`${messageOf(error)}, so it cannot be packed`, { cause: error });
   }

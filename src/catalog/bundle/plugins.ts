@@ -4,20 +4,12 @@ import { builtIns } from '../built-ins.js';
 import type { Library, LibraryContents } from '../catalog.js';
 import { LoadedModules } from '../exports.js';
 import { link, type Recipe } from '../link.js';
-import { relativePath } from '../paths.js';
+import { RESOURCES_FOLDER, relativePath } from '../paths.js';
 import { packedResources } from '../resources.js';
 import { runScript } from '../script.js';
 import type { Blame } from '../settings.js';
 import { filesUnder } from '../sources.js';
-import {
-  CODE_FILE,
-  MAP_FILE,
-  type Manifest,
-  RECIPE_FILE,
-  RESOURCES_FOLDER,
-  readFiles,
-  readManifest,
-} from './format.js';
+import { CODE_FILE, MAP_FILE, type Manifest, RECIPE_FILE, readFiles, readManifest } from './format.js';
 
 export interface Plugin extends Library {
   /** Relative to the project. */

@@ -70,13 +70,16 @@ async function bundleAt(file: string, functions: readonly string[]): Promise<Upl
 /** All that an app of this project may call. */
 async function projectBundles(functions: readonly string[]): Promise<Upload[]> {
   const { folder, sources, settings } = await readProjectParts(process.cwd(), { functions });
-  const hasOwn = sources.length > 0 || Object.keys(settings.aliases).length > 0;
+  const hasOwn =
+    sources.length > 0 ||
+    Object.keys({ ...settings.aliases, ...settings.names }).length > 0 ||
+    settings.allow.length > 0;
   const plugins = readPlugins(folder).map(({ file }) => readBundle(file));
   return hasOwn ? [...plugins, await pack(process.cwd(), { functions })] : plugins;
 }
 
 async function pack(folder: string, options: PackOptions): Promise<Upload> {
-  const { bytes, notices } = await packProject(folder, options);
+  const { bytes, notices } = await packProject(folder, { ...options, withAllowed: true });
   for (const notice of notices) printMessage(notice);
   return { name: nameOfProject(folder), bytes };
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readFiles, readManifest } from '../../catalog/bundle/format.js';
 import type { AppChange, BundleChange, BundleInfo, ChangeOptions, Language } from '../api.js';
@@ -9,7 +8,7 @@ import type { AppHistory, Apps, StoredApp } from './apps.js';
 import { type Bundles, newest, type Rollout, type Shelf, type StoredBundle } from './bundles.js';
 import { checkName } from './names.js';
 import { labelsFor, Rollouts } from './rollout.js';
-import { type Draft, extended, findVersion, namesOf, shelfWith } from './versions.js';
+import { type Draft, extended, findVersion, isMentioned, namesOf, shelfWith } from './versions.js';
 
 export interface Upload {
   readonly name: string;
@@ -106,6 +105,21 @@ export class Deployer {
     });
   }
 
+  /** An app keeps the bundles that it had while it has no use for newer ones. A query of it may be the first use. */
+  async prepareFor(name: string, query: string): Promise<void> {
+    const isBehind = (): boolean => {
+      const own = this.apps.labels(name)?.bundles;
+      const lacking = this.bundles.current().filter(({ sha256 }) => own && !own.includes(sha256));
+      return isMentioned(lacking, query);
+    };
+    if (!isBehind()) return;
+    await this.inTurn(async () => {
+      if (!isBehind()) return;
+      const history = this.apps.history(name);
+      await this.rollouts.run({ shelf: this.bundles.index.shelf, apps: [{ name, from: history, to: history }] }, false);
+    });
+  }
+
   private async changeApp(
     name: string,
     draft: Draft<StoredApp>,
@@ -195,19 +209,14 @@ export class Deployer {
     if (added.length > 0) await this.sql.tryLoading(this.bundles.files(shelf));
     const names = changed.flatMap(namesOf);
     // Calls leave out sinks, formats and modules, and are not known while an app is down. The text names them all.
-    const words = [...names, ...changed.flatMap(({ modules }) => modules.map((module) => path.posix.basename(module)))];
     return this.apps.names().flatMap((name) => {
       const history: AppHistory = this.apps.history(name);
       const isUser =
         this.apps
           .host(name)
           .status()
-          .calls.some((call) => names.includes(call)) || words.some((word) => mentions(history[0].text, word));
+          .calls.some((call) => names.includes(call)) || isMentioned(changed, history[0].text);
       return isUser ? { name, from: history, to: history } : [];
     });
   }
-}
-
-function mentions(text: string, name: string): boolean {
-  return new RegExp(`(?<!\\w)${name.replace(/\W+/g, '\\W+')}(?!\\w)`, 'i').test(text);
 }

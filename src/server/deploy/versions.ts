@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { listed } from '../../catalog/suggest.js';
 import type { BundleInfo } from '../api.js';
 import { ApiError } from '../errors.js';
@@ -28,6 +29,14 @@ export function extended<T extends { readonly version: number }>(history: readon
 
 export function namesOf({ functions }: Pick<BundleInfo, 'functions'>): string[] {
   return [...new Set(functions.map(({ name }) => name))];
+}
+
+/** Whether a text has the name of one of these bundles' functions or modules, and so may use it. */
+export function isMentioned(bundles: readonly StoredBundle[], text: string): boolean {
+  const modules = bundles.flatMap((bundle) => bundle.modules.map((module) => path.posix.basename(module)));
+  return [...bundles.flatMap(namesOf), ...modules].some((name) =>
+    new RegExp(`(?<!\\w)${name.replace(/\W+/g, '\\W+')}(?!\\w)`, 'i').test(text),
+  );
 }
 
 /** The shelf itself, if the drafts bring nothing new. Throws if two bundles would define one name. */

@@ -16,7 +16,7 @@ const LONGEST_KEY = 200;
 const ids = z.strictObject({ ids: z.array(z.int()).optional().describe('The default is all') });
 
 export function eventRoutes(services: Services): Route[] {
-  const { apps, limits, secrets } = services;
+  const { apps, deployer, limits, secrets } = services;
   return [
     route({
       method: 'POST',
@@ -58,6 +58,7 @@ export function eventRoutes(services: Services): Route[] {
       async handle({ param, body, scopes, context }) {
         const [host, text] = [apps.host(param('name')), textOf(body)];
         if (!scopes.includes('deploy')) requireReading(text, scopes);
+        await deployer.prepareFor(param('name'), text);
         send(context.env.outgoing, JSON_TYPE, await host.query(text));
       },
     }),

@@ -55,7 +55,7 @@ async function perform(job: Job, catalog: Catalog): Promise<string> {
       return '';
     case 'pack': {
       const { packProject } = await import('../../catalog/bundle/pack.js');
-      const { bytes, notices } = await packProject(job.project, job);
+      const { bytes, notices } = await packProject(job.project, { ...job, withAllowed: true });
       for (const notice of notices) logger.warn(notice);
       return Buffer.from(bytes).toString('base64');
     }

@@ -39,7 +39,8 @@ export const TASKS = {
   /** The project's own functions as a bundle, if it has any, and the files of its plugins. */
   async pack(_: undefined, bench: Bench) {
     const { folder } = bench.files;
-    const own = bench.requireProject().entries.length > 0 ? (await packProject(folder)).bytes : undefined;
+    const own =
+      bench.requireProject().entries.length > 0 ? (await packProject(folder, { withAllowed: true })).bytes : undefined;
     return { own, plugins: readPlugins(folder).map(({ file }) => file) };
   },
 };
