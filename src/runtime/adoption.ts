@@ -4,6 +4,7 @@ import { changedBasis, type Fit, fitOf } from './fit.js';
 import { once } from './once.js';
 import { recounter } from './recount.js';
 import { columnsToRebuild, hasColumns, refit, requireColumns, type States } from './refit.js';
+import { stateName } from './state-names.js';
 import type { StateShape } from './state-shape.js';
 import type { StateOwner, Unit } from './units.js';
 
@@ -28,7 +29,12 @@ export type Discard = readonly string[] | boolean;
  */
 export function adopt(legacies: ReadonlyMap<string, Legacy>, units: readonly Unit[], discard: Discard): StateChange[] {
   const owners = units.flatMap((unit) => unit.owners);
-  const isNamed = (id: string): boolean => Array.isArray(discard) && discard.includes(id);
+  const signatures = new Map<string, { readonly signature: string }>([
+    ...legacies,
+    ...owners.map((owner) => [owner.id, owner] as const),
+  ]);
+  const nameOf = (id: string) => stateName(id, signatures.get(id)?.signature ?? '');
+  const isNamed = (id: string): boolean => Array.isArray(discard) && discard.includes(nameOf(id).id);
   const orphans = new Map([...legacies].filter(([id]) => !owners.some((owner) => owner.id === id)));
   const changes: StateChange[] = [];
   let hasNewcomers = false;
@@ -50,7 +56,7 @@ export function adopt(legacies: ReadonlyMap<string, Legacy>, units: readonly Uni
       const [outcome, reason] =
         isNamed(id) && !legacy.isEmpty ? DISCARDED : carryOver(legacy, owner, unit, discard === true, emptied?.id);
       const isLost = outcome === 'refused' || outcome === 'dropped';
-      const renamed = id !== owner.id && !isLost ? `it takes the place of ${id}; ` : '';
+      const renamed = id !== owner.id && !isLost ? `it takes the place of ${nameOf(id).id}; ` : '';
       changes.push({ id: isLost ? id : owner.id, outcome, reason: renamed + reason });
       if (outcome === 'dropped' && id !== owner.id) changes.push({ id: owner.id, ...NEW });
     }
@@ -68,12 +74,13 @@ export function adopt(legacies: ReadonlyMap<string, Legacy>, units: readonly Uni
       });
   }
   // These are the engine's own parts, of which a user need hear only if something is lost.
-  return changes.filter(
+  const told = changes.filter(
     ({ id, outcome }) =>
       outcome === 'refused' ||
       !/^(partition|trigger) /.test(id) ||
       (outcome === 'dropped' && id.startsWith('partition ') && !legacies.get(id)?.isEmpty),
   );
+  return told.map((change) => ({ ...change, ...nameOf(change.id) }));
 }
 
 type Verdict = readonly [Outcome, reason: string];

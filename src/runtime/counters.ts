@@ -1,6 +1,7 @@
 import type { Activity } from './activity.js';
 import { CallError } from './failure.js';
 import { Partition } from './partition.js';
+import { stateName } from './state-names.js';
 import type { Unit } from './units.js';
 
 /** How much one query, table, window or aggregation holds. */
@@ -104,8 +105,8 @@ export function measureState(units: readonly Unit[]): Metrics['state'] {
     const keys = unit instanceof Partition ? instances.length : 0;
     return unit.owners
       .filter(({ id, fields }) => fields.size > 0 && !/^(partition|trigger|shared) /.test(id))
-      .map(({ id, fields }) => {
-        const size = { id, rows: 0, groups: 0, keys };
+      .map(({ id, signature, fields }) => {
+        const size = { id: stateName(id, signature).id, rows: 0, groups: 0, keys };
         for (const field of fields.values()) {
           for (const instance of instances) {
             const measured = instance[field]?.measure?.();

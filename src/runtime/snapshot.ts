@@ -2,7 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../sdk/index.js';
 import type { Instances, Legacy } from './adoption.js';
-import type { StateChange } from './changes.js';
+import { type StateChange, titleOf } from './changes.js';
 import { copyState, packIfNeeded, unpack } from './packing.js';
 import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
@@ -113,7 +113,7 @@ export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estat
 
 /** Throws if any state was refused. `subject` starts the message. */
 export function requireAccepted(changes: readonly StateChange[], subject: string): void {
-  const problems = changes.flatMap(({ id, outcome, reason }) => (outcome === 'refused' ? `  ${id}: ${reason}` : []));
+  const problems = changes.flatMap((each) => (each.outcome === 'refused' ? `  ${titleOf(each)}: ${each.reason}` : []));
   if (problems.length === 0) return;
   const advice = 'Undo the change, or start these afresh with the option discardState.';
   const error = new SnapshotError(

@@ -64,7 +64,7 @@ export class Secrets {
   }
 }
 
-const PROSE = new Set(['message', 'hint', 'reason', 'problem', 'error', 'input']);
+const PROSE = new Set(['message', 'hint', 'reason', 'problem', 'error', 'input', 'text']);
 
 /** A copy of a reply in which each message has been changed. */
 export function mapMessages<T>(reply: T, change: (text: string) => string): T {

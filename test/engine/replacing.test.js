@@ -40,6 +40,18 @@ describe('a replaced app', () => {
     expect(heard).toEqual([{ k: 'b', twice: 10 }]);
   });
 
+  it('gives a query with no name a short id, by which its state is discarded', async () => {
+    const text = (size) => `${S} from S#window.length(${size}) select sum(v) as total insert into Out;`;
+    const run = feed(await start(text(3)), 1, 2);
+    const { changes, message } = await run.app.replace(text(4)).catch((error) => error);
+    const { id, text: shown } = changes.find(({ outcome }) => outcome === 'refused');
+    expect([id, shown]).toEqual([expect.stringMatching(/^query [\da-f]{6}$/), expect.stringMatching(/^from S/)]);
+    expect(message).toContain(`${id} (from S`);
+    expect(run.app.metrics().state).toMatchObject([{ id, rows: 2 }]);
+    expect(outcomes(await run.app.replace(text(4), { discardState: [id] }))[id]).toBe('dropped');
+    expect(feed(run, 4).rows.at(-1)).toEqual([4]);
+  });
+
   it('keeps its timers, tables and aggregations', async () => {
     const text = `${S} define table T (k string, v int); from S insert into T;
       define aggregation G from S select sum(v) as total aggregate every sec;

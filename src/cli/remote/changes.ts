@@ -1,4 +1,5 @@
 import { listed } from '../../catalog/suggest.js';
+import { titleOf } from '../../runtime/changes.js';
 import type { AppChange, BundleChange, StateChange } from '../../server/api.js';
 import { ApiError } from '../../server/errors.js';
 import { CommandError, EXIT } from '../exit.js';
@@ -90,6 +91,7 @@ function paused(pause: number, dryRun: boolean): string {
 
 function stateLines(changes: readonly StateChange[]): string[] {
   return changes.map(
-    ({ id, outcome, reason }) => `  ${outcome.padEnd(8)}  ${id}${reason && outcome !== 'kept' ? `: ${reason}` : ''}`,
+    ({ outcome, reason, ...name }) =>
+      `  ${outcome.padEnd(8)}  ${titleOf(name)}${reason && outcome !== 'kept' ? `: ${reason}` : ''}`,
   );
 }

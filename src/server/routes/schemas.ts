@@ -42,6 +42,7 @@ export const rollbackQuery = changeQuery.extend({
 const changes = z.array(
   z.object({
     id: text,
+    text: text.optional().describe('Of a query or a partition that has no name'),
     outcome: z.enum(['kept', 'rebuilt', 'migrated', 'new', 'dropped', 'refused']),
     reason: text.optional(),
   }),
