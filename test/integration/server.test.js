@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { listen } from '../../dist/server/http/listen.js';
+import { DEFAULT_LIMITS } from '../../dist/server/limits.js';
 import { eventually, isRunning, scaleBy, TOTALS, workspace } from '../server/support.js';
 
 function shopWith(files) {
@@ -149,4 +152,52 @@ test('a stalled reader is cut off, and SIGTERM ends tails and keeps state', asyn
   cpSync(shop.path('.millrace'), shop.path('restored'), { recursive: true });
   server = await shop.serve(['--data', 'restored']);
   expect(await server.ok('POST /api/apps/a/query', 'from Seen select n')).toEqual([{ n: 5 }]);
+});
+
+test('connections beyond the limit are closed at once, and one whose headers trickle in is cut off', async () => {
+  const limits = { ...DEFAULT_LIMITS, connections: 2, headersTime: 1000 };
+  const listener = await listen({ host: '127.0.0.1', port: 0 }, limits, (_, response) => response.end('served'));
+  onTestFinished(() => listener.close());
+  async function client(start) {
+    const socket = connect(new URL(listener.url).port, '127.0.0.1').on('error', () => {});
+    let reply = '';
+    socket.on('data', (chunk) => (reply += chunk));
+    const heard = new Promise((resolve) => socket.on('close', () => resolve(reply)));
+    await once(socket, 'connect');
+    socket.write(start);
+    return { socket, heard };
+  }
+  const whole = 'GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n';
+  const [silent, slow, third] = [await client(''), await client('GET / HTTP/1.1\r\nX: '), await client(whole)];
+  const trickle = setInterval(() => slow.socket.write('x'), 100);
+  onTestFinished(() => clearInterval(trickle));
+  expect(await third.heard).toBe('');
+  for (const { heard } of [silent, slow]) expect(await heard).toMatch(/^HTTP\/1.1 408/);
+  await eventually(async () => expect(await (await client(whole)).heard).toMatch(/served$/));
+});
+
+test("a full disk under the server's own files refuses a deploy, and changes nothing", async () => {
+  const shop = shopWith({ 'functions/scale.ts': scaleBy(2) });
+  let server = await shop.serve();
+  await server.ok('PUT /api/apps/a', TOTALS);
+  // prlimit is part of util-linux. The app's process, which has started already, keeps its own limit.
+  const limitFiles = (bytes) => execFileSync('prlimit', ['--pid', String(server.pid), `--fsize=${bytes}:`]);
+  shop.write('functions/scale.ts', scaleBy(3));
+  await shop.run(['pack']);
+  const upload = () => server.call('PUT /api/bundles/shop', readFileSync(shop.path('shop.millrace')));
+  limitFiles(100);
+  expect(await upload()).toMatchObject({ status: 507, body: { error: { code: 'storage' } } });
+  limitFiles('unlimited');
+  // Now the bundle's file is written, and the index is not.
+  const obstacle = shop.path('.millrace/bundles/index.json.part');
+  await eventually(() => expect(readdirSync(shop.path('.millrace/bundles'))).toHaveLength(2));
+  symlinkSync('/dev/full', obstacle);
+  expect(await upload()).toMatchObject({ status: 507, text: expect.stringMatching(/no space/i) });
+  expect(await scaledBy(server, 'a', 1)).toBe(2);
+
+  await server.stop('SIGKILL');
+  server = await shop.serve();
+  expect(await scaledBy(server, 'a', 2)).toBe(2);
+  expect((await upload()).body.version).toBe(2);
+  expect(await scaledBy(server, 'a', 3)).toBe(3);
 });

@@ -97,6 +97,7 @@ function serverAt(url, token, running) {
   }
   return {
     url,
+    pid: running.child.pid,
     token,
     open,
     call,
