@@ -55,7 +55,10 @@ export interface CompileOptions {
 export type ReplaceOptions = Pick<
   CompileOptions,
   'language' | 'functions' | 'catalog' | 'discardState' | 'file' | 'variables' | 'replace'
->;
+> & {
+  /** The new version is only tried: it cannot take over, and no store is opened or created for it. */
+  readonly dryRun?: boolean;
+};
 
 /** A new version of an app, compiled and set up while the old one runs. Take over with it, or cancel it. */
 export interface Replacement {
@@ -88,7 +91,7 @@ export interface App {
   readonly code: string;
   readonly timeUses: readonly TimeUse[];
   /** For a program that logs its input and replays it after a crash: keeps a `@store` from being written twice. */
-  readonly journal: Pick<StoreJournal, 'mark' | 'replayFrom' | 'endReplay' | 'skipEvent' | 'release' | 'aside'>;
+  readonly journal: Pick<StoreJournal, 'mark' | 'replayFrom' | 'endReplay' | 'at' | 'release' | 'aside' | 'onOutage'>;
   /** The calls that hold state in common by name, such as a model that one trains and another applies. */
   readonly sharingCalls: ReadonlySet<CallSite>;
   /** What became of each part of the snapshot that it was compiled with, if any. */
@@ -115,7 +118,7 @@ export interface App {
   /** Compiles a new version, of new text, new functions or both. Rejects with a `CompileError`. */
   prepare(text: string, options?: ReplaceOptions): Promise<Replacement>;
   /** Prepares a new version and takes over with it, or with `dryRun` only says what that would do. */
-  replace(text: string, options?: ReplaceOptions & { readonly dryRun?: boolean }): Promise<StateChange[]>;
+  replace(text: string, options?: ReplaceOptions): Promise<StateChange[]>;
   /** Sizes of state, and with the option `metrics` the counts too. */
   metrics(): Metrics;
   /** Closes sources and sinks and releases all state. It emits nothing. */

@@ -110,7 +110,7 @@ export class RunningApp implements App {
     return takeSnapshot(this.version.compiled.units, this.services.timeline);
   }
 
-  async prepare(text: string, options: ReplaceOptions = {}): Promise<Replacement> {
+  async prepare(text: string, { dryRun = false, ...options }: ReplaceOptions = {}): Promise<Replacement> {
     this.services.turns.requireNotStopped();
     const { clock, logger, keepRows, metrics, activity } = this.version.options;
     const given = Object.entries({ ...options, clock, logger, keepRows, metrics, activity });
@@ -125,7 +125,7 @@ export class RunningApp implements App {
     const schema = (name: string): Field[] => (plan.streams.get(name)?.fields ?? []).map(nameAndType);
     const reconnect = blamingText(next, () => this.connections.prepare({ plan, schema }));
     if (this.starting) {
-      await this.stores.open(plan).catch((error) => {
+      await (dryRun ? this.stores.probe(plan) : this.stores.open(plan)).catch((error) => {
         next.dispose();
         throw error;
       });
@@ -136,15 +136,14 @@ export class RunningApp implements App {
         this.requireSettled('An app cannot be replaced');
         return this.version.estate();
       },
-      commit: () => this.switchTo(next, reconnect),
+      commit: dryRun ? undefined : () => this.switchTo(next, reconnect),
     });
   }
 
-  async replace(text: string, options: ReplaceOptions & { dryRun?: boolean } = {}): Promise<StateChange[]> {
-    const { dryRun, ...rest } = options;
-    const next = await this.prepare(text, rest);
+  async replace(text: string, options: ReplaceOptions = {}): Promise<StateChange[]> {
+    const next = await this.prepare(text, options);
     try {
-      const changes = dryRun ? next.dryRun() : next.takeOver();
+      const changes = options.dryRun ? next.dryRun() : next.takeOver();
       await next.connected();
       return changes;
     } finally {
@@ -169,7 +168,6 @@ export class RunningApp implements App {
   private async begin(): Promise<void> {
     this.services.turns.requireNotStopped();
     await this.stores.open(this.plan);
-    this.stores.journal.readReceipts();
     await this.connections.openSinks();
     this.run();
     await this.connections.openSources();

@@ -8,8 +8,8 @@ import type { Version } from './version.js';
 export interface Succession {
   /** The running version's state. Throws if an event is under way. */
   estate(): Estate;
-  /** Makes the new version the running one, and cannot fail. Resolves once its connections are open. */
-  commit(): Promise<void>;
+  /** Makes the new version the running one, and cannot fail. Resolves once its connections are open. A dry run has none. */
+  readonly commit: (() => Promise<void>) | undefined;
 }
 
 export class PreparedVersion implements Replacement {
@@ -36,6 +36,8 @@ export class PreparedVersion implements Replacement {
 
   takeOver(): StateChange[] {
     this.requireReady();
+    const { commit } = this.succession;
+    if (!commit) throw new Error('This version was prepared for a dry run: prepare another');
     const estate = this.succession.estate();
     let changes: StateChange[];
     try {
@@ -46,7 +48,7 @@ export class PreparedVersion implements Replacement {
       throw error;
     }
     this.phase = 'running';
-    this.connecting = this.succession.commit();
+    this.connecting = commit();
     return changes;
   }
 

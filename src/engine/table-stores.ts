@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../codegen/build.js';
 import type { AppPlan, StorePlan, TablePlan } from '../plan/app.js';
 import { StoreJournal } from '../runtime/external/journal.js';
-import { type Logger, messageOf, type StoreTable } from '../sdk/index.js';
+import { type Logger, messageOf, type StoreContext, type StoreTable } from '../sdk/index.js';
 import { ConnectorError } from './connections.js';
 
 type Stored = TablePlan & { readonly store: StorePlan };
@@ -26,17 +26,15 @@ export class TableStores {
   }
 
   async open(plan: AppPlan): Promise<void> {
-    for (const stored of storedIn(plan)) {
-      if (this.find(stored)) continue;
-      const { name, store, ...layout } = stored;
-      const ctx = { ...layout, table: name, options: store.options, log: this.log };
-      try {
-        this.opened.set(await store.entry.definition.callbacks.open(ctx), stored);
-      } catch (cause) {
-        const message = `The ${store.entry.name} store of ${name} did not open: ${messageOf(cause)}`;
-        throw new ConnectorError(message, store.span, { cause });
-      }
-    }
+    await this.forEachNew(plan, async (stored, ctx) => {
+      this.opened.set(await stored.store.entry.definition.callbacks.open(ctx), stored);
+    });
+    this.journal.readReceipts();
+  }
+
+  /** Rejects as `open` would, as far as the stores can tell without changing anything. */
+  probe(plan: AppPlan): Promise<void> {
+    return this.forEachNew(plan, ({ store }, ctx) => store.entry.definition.callbacks.probe?.(ctx));
   }
 
   /** Gives a version its tables, which have been opened, and closes all others. */
@@ -53,6 +51,20 @@ export class TableStores {
     this.journal.close();
     for (const table of this.opened.keys()) this.closeTable(table);
     await Promise.all(this.closing);
+  }
+
+  private async forEachNew(plan: AppPlan, work: (stored: Stored, ctx: StoreContext) => unknown): Promise<void> {
+    const canReplay = this.journal.onOutage !== undefined;
+    for (const stored of storedIn(plan)) {
+      if (this.find(stored)) continue;
+      const { name, store, ...layout } = stored;
+      try {
+        await work(stored, { ...layout, table: name, options: store.options, log: this.log, canReplay });
+      } catch (cause) {
+        const message = `The ${store.entry.name} store of ${name} did not open: ${messageOf(cause)}`;
+        throw new ConnectorError(message, store.span, { cause });
+      }
+    }
   }
 
   private find(stored: Stored): StoreTable | undefined {

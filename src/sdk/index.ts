@@ -38,6 +38,7 @@ export * from './text.js';
 export {
   type ConnectionCallbacks,
   type ConnectionContext,
+  isPassing,
   type Payload,
   type TransportOptions,
   UnavailableError,

@@ -12,6 +12,11 @@ export interface StoreContext<Options = OptionsOf<OptionSpecs>> {
   readonly indexed: readonly number[];
   readonly options: Options;
   readonly log: Logger;
+  /**
+   * True under a server. There an `UnavailableError` fails no event: the app stops, and goes on from its log once the
+   * store opens again. So a store need not wait long for a peer that is away.
+   */
+  readonly canReplay: boolean;
 }
 
 export type FilterOperator = '==' | '<' | '<=' | '>' | '>=';
@@ -76,9 +81,11 @@ export interface StoreTable {
 
 export interface StoreCallbacks<Options = OptionsOf<OptionSpecs>> {
   /** Throws if the table cannot be kept so, which is a compile error. It does not connect. */
-  check?(ctx: Omit<StoreContext<Options>, 'log'>): unknown;
+  check?(ctx: Omit<StoreContext<Options>, 'log' | 'canReplay'>): unknown;
   /** Connects, when the app starts. If it throws, the app does not start. */
   open(ctx: StoreContext<Options>): Awaitable<StoreTable>;
+  /** Runs in place of `open` in a dry run. It throws what that would, but creates and changes nothing. */
+  probe?(ctx: StoreContext<Options>): Awaitable<unknown>;
 }
 
 export interface Store extends Defined<'store'> {

@@ -17,6 +17,11 @@ export class UnavailableError extends Error {
   override readonly name = 'UnavailableError';
 }
 
+/** Knows an `UnavailableError` by its name, as the connector may have its own copy of the SDK. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof Error && error.name === 'UnavailableError';
+}
+
 /** What is known of one `@source` or `@sink`. */
 export interface ConnectionContext<Options = OptionsOf<OptionSpecs>> {
   /** The name in `@App:name`. */

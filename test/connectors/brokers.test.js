@@ -90,18 +90,21 @@ function listStore() {
       receipts: (_, after) => kept.receipts.filter(({ number }) => number > after),
     }),
   });
-  async function start(mark) {
-    const app = await compile(
-      `define stream S (n int); @store(type='list') define table T (n int);
-      from S[not (T.n == n in T)] insert into T;`,
-      { functions: [definition] },
-    );
+  const text = (query) => `define stream S (n int); @store(type='list') define table T (n int); ${query}`;
+  async function start(mark, query = 'from S[not (T.n == n in T)] insert into T;', whole = text(query)) {
+    const app = await compile(whole, { functions: [definition] });
     if (mark) app.journal.replayFrom(mark);
     const first = app.journal.mark();
     await app.start();
-    return { app, mark: first, send: (...values) => values.map((n) => app.input('S').send({ n })) };
+    const send = (...values) => {
+      for (const n of values) {
+        app.journal.at(n, 0);
+        app.input('S').send({ n });
+      }
+    };
+    return { app, mark: first, send };
   }
-  return { kept, start };
+  return { kept, start, text };
 }
 
 test('a store gets filters with values in them, and its rows are tested again', async () => {
@@ -117,11 +120,32 @@ test('a replay that leaves an event out loses none of the writes after it', asyn
   const { kept, start } = listStore();
   const { mark, send } = await start();
   send(1, 2);
-  for (let replays = 0; replays < 2; replays++) {
-    const again = await start(mark);
-    again.send(1);
-    again.app.journal.skipEvent();
-    again.send(3);
-  }
+  for (let replays = 0; replays < 2; replays++) (await start(mark)).send(1, 3);
   expect(kept.rows).toEqual([[1], [2], [3]]);
+});
+
+test.each([
+  ['makes other requests', 'from S insert into T;', [1, 2, 3, 4]],
+  ['passes over some events', 'from S[n != 1 and not (T.n == n in T)] insert into T;', [1, 2, 3, 4]],
+  ['writes more', 'from S insert into T; from S select -n as n insert into T;', [1, 2, -1, -2, 3, -3, 4, -4]],
+])('a changed version that %s neither repeats nor skips a write as it replays', async (_what, query, expected) => {
+  const { kept, start } = listStore();
+  const { mark, send } = await start();
+  send(1, 2);
+  (await start(mark, query)).send(1, 2, 3);
+  (await start(mark, query)).send(1, 2, 3, 4);
+  expect(kept.rows.flat()).toEqual(expected);
+});
+
+test('a replay repeats no write to a store that a later version added', async () => {
+  const { kept, start, text } = listStore();
+  const before = 'define stream S (n int);';
+  let mark;
+  for (let runs = 0; runs < 2; runs++) {
+    const first = await start(mark, '', before);
+    mark ??= first.mark;
+    await first.app.replace(text('from S insert into T;'));
+    first.send(1, 2);
+  }
+  expect(kept.rows.flat()).toEqual([1, 2]);
 });

@@ -82,6 +82,20 @@ test('if one connection does not open, those that did are closed', async () => {
   expect(closed).toEqual(['state']);
 });
 
+test('a sink that fails for good at the start says so once, and a new version runs on without it', async () => {
+  const warnings = [];
+  const logger = { debug() {}, info() {}, warn: (message) => warnings.push(message), error() {} };
+  const functions = [sink({ name: 'bad', open: () => Promise.reject(new Error('no route')), write() {} })];
+  const text = "@sink(type='bad') define stream S (n int);";
+  await expect(started(text, functions, { logger })).rejects.toThrow(/^The bad sink of S did not open: no route$/);
+  const { app, errors } = await started('define stream S (n int);', functions, { logger });
+  await expect(app.replace(text)).rejects.toThrow('did not open');
+  expect(warnings).toEqual([]);
+  app.input('S').send({ n: 1 });
+  await app.stop();
+  expect(errors).toMatchObject([{ message: 'The bad sink of S: no route' }]);
+});
+
 test.each(['passThrough'])('the log sink names the app and the stream, with the map %s', async (map) => {
   const lines = [];
   const logger = { warn: (line) => lines.push(line) };

@@ -1,7 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { addFiles } from '../catalog/support.js';
+import { addFiles, folderWith } from '../catalog/support.js';
 import { bundlesOf, crashImage, deploy, eventually, json, refusalOf, reopen, rows, TOTALS, totals } from './support.js';
 
 const segments = (folder) => readdirSync(folder).filter((name) => name.endsWith('.log'));
@@ -95,11 +95,30 @@ test('each part of the log is replayed into the version and the functions that f
   await host.send('In', json([{ n: 1 }]));
   expect(host.deployment.labels).toEqual({ number: 1 });
 
+  // No checkpoint can be written while a folder has this name, so the log keeps both versions.
+  const obstacle = 'checkpoint.part';
+  mkdirSync(path.join(host.folder, obstacle));
   await host.replace(next);
   await host.send('In', json([{ n: 1 }]));
   rmSync(next.bundles[0]);
+  rmSync(path.join(host.folder, obstacle), { recursive: true });
   const again = await reopen(crashImage(host.folder));
   for (const each of [host, again])
     expect([await totals(each), each.deployment.labels]).toEqual([{ events: 3, total: 12 }, { number: 2 }]);
   await eventually(() => expect(readdirSync(path.join(again.folder, 'functions'))).toHaveLength(1));
+});
+
+test('once a deploy has been answered, a recovery has no need of the old version', async () => {
+  const functions = `import { readFileSync } from 'node:fs';
+    import { scalar } from 'millrace/sdk';
+    export const old = scalar({
+      name: 'old', params: { n: 'long' }, returns: 'long', setup: () => void readFileSync('model'), call: (n) => n,
+    });`;
+  const cwd = folderWith({ model: '' });
+  const host = await deploy(`${TOTALS} from In select old(n) as n insert into Out;`, { functions, cwd });
+  await host.send('In', json([{ n: 1 }]));
+  await host.replace({ text: TOTALS });
+  await host.send('In', json([{ n: 2 }]));
+  rmSync(path.join(cwd, 'model'));
+  expect(await totals(await reopen(crashImage(host.folder), { cwd }))).toEqual({ events: 2, total: 3 });
 });

@@ -141,6 +141,47 @@ test('a new version takes over with its tables, or is refused if a store does no
   expect(await postgres.sql('SELECT n FROM scaled ORDER BY n')).toEqual([{ n: 2 }, { n: 3 }]);
 });
 
+test('a dry run tries its stores, and creates no table', async () => {
+  const text = 'define stream In (n int);';
+  const { app } = await running(text);
+  const dryRun = (name) =>
+    app.replace(`${text} @store(${postgres.store}, table.name='${name}') @index('n') define table T (n int);`, {
+      dryRun: true,
+    });
+  await dryRun('tried');
+  expect(await postgres.sql("SELECT to_regclass('tried') AS found")).toEqual([{ found: null }]);
+  await expect(dryRun('nowhere.tried')).rejects.toThrow('schema "nowhere" does not exist');
+  await expect(dryRun('pg_catalog.pg_class')).rejects.toThrow('has no column "n"');
+});
+
+test('under serve an outage is reported as one, and no event is blamed for it', async () => {
+  // The app waits for longer than its limit on one event.
+  const server = await shopWith().serve(['--app-timeout', '1s']);
+  await server.ok(
+    'PUT /api/apps/a',
+    `define stream In (n int); @store(${postgres.store}, retry.timeout='2') define table Waited (n int);
+    from In insert into Waited;`,
+  );
+  const send = (n) => server.call('POST /api/apps/a/streams/In', [{ n }], { headers: { 'idempotency-key': n } });
+  const status = async () => (await server.ok('GET /api/apps/a/status')).status;
+  await send(1);
+  await postgres.halt();
+  try {
+    expect(await send(2)).toMatchObject({
+      status: 503,
+      text: expect.stringMatching(/waits for a store. PostgreSQL at/),
+    });
+    await eventually(async () =>
+      expect(await status()).toMatchObject({ state: 'failed', problem: expect.stringContaining('PostgreSQL at') }),
+    );
+  } finally {
+    await postgres.resume();
+  }
+  await eventually(async () => expect((await send(2)).body).toEqual({ accepted: 1, duplicate: true }));
+  expect(await postgres.sql('SELECT n FROM waited ORDER BY n')).toEqual([{ n: 1 }, { n: 2 }]);
+  expect([(await status()).errorRecords, server.log()]).toEqual([0, expect.not.stringContaining('stuck')]);
+});
+
 test('each write is made once when PostgreSQL and the server are killed, under run and under serve', async () => {
   const flow = (name) => `define stream In (n int);
     @store(${postgres.store}, table.name='${name}_log') define table Log (n int);

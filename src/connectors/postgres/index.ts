@@ -7,4 +7,5 @@ export const rdbmsStore = store({
   options: OPTIONS,
   check: readSettings,
   open: async (ctx) => (await import('./table.js')).openTable(ctx, readSettings(ctx)),
+  probe: async (ctx) => (await import('./table.js')).probeTable(ctx, readSettings(ctx)),
 });

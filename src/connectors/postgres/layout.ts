@@ -35,19 +35,37 @@ const DESCRIBE = `SELECT n.nspname, c.relname, c.relkind, a.attname, format_type
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace JOIN pg_attribute a ON a.attrelid = c.oid
   WHERE c.oid = coalesce(to_regclass($1), to_regclass($2)) AND a.attnum > 0 AND NOT a.attisdropped`;
 
-/** Finds the table under its exact name or else in lower case, and creates it if there is none. */
+/** It touches no row, and so undoes the statements before it. */
+const UNDO: Statement = { text: 'SELECT WHERE false', needsRow: true };
+
+/** Creates the table if there is none. */
 export function findOrCreate(session: Session, ctx: Context, settings: Settings): Layout {
-  const [exact = '', folded = ''] = [settings.path, settings.path.map(fold)].map((path) =>
-    path.map(quoteName).join('.'),
-  );
-  const describe = () => session.rows({ text: DESCRIBE, values: [exact, folded] }) as string[][];
-  let described = describe();
+  let described = describe(session, settings);
   if (described.length === 0) {
-    const reply = session.run([CREATION_LOCK, ...creation(folded, ctx, settings)]);
-    described = describe();
+    const reply = session.run(creation(ctx, settings));
+    described = describe(session, settings);
     if (described.length === 0 && 'problem' in reply) throw new Error(reply.problem);
   }
+  return layoutOf(described, ctx);
+}
 
+/** Throws what `findOrCreate` would, and leaves the database as it was. */
+export function findOrTryCreating(session: Session, ctx: Context, settings: Settings): void {
+  const described = describe(session, settings);
+  if (described.length > 0) layoutOf(described, ctx);
+  else session.rows(...creation(ctx, settings), UNDO);
+}
+
+function quotePath(path: readonly string[]): string {
+  return path.map(quoteName).join('.');
+}
+
+/** Finds the table under its exact name or else in lower case. Gives a row for each column. */
+function describe(session: Session, { path }: Settings): string[][] {
+  return session.rows({ text: DESCRIBE, values: [quotePath(path), quotePath(path.map(fold))] }) as string[][];
+}
+
+function layoutOf(described: readonly string[][], ctx: Context): Layout {
   const [schema = '', table = '', kind = ''] = described[0] ?? [];
   const name = `${quoteName(schema)}.${quoteName(table)}`;
   const types = new Map(described.map(([, , , column, type]) => [column, type]));
@@ -63,7 +81,8 @@ export function findOrCreate(session: Session, ctx: Context, settings: Settings)
   return { name, schema: quoteName(schema), columns, order: order.map((each) => `t.${each}`).join(', '), hasRowIds };
 }
 
-function creation(name: string, { fields, primaryKey, indexed }: Context, { lengths }: Settings): Statement[] {
+function creation({ fields, primaryKey, indexed }: Context, { path, lengths }: Settings): Statement[] {
+  const name = quotePath(path.map(fold));
   const names = fields.map((field) => quoteName(fold(field.name)));
   const parts = fields.map(({ name, type }, index) => {
     if (type !== 'string') return `${names[index]} ${codecFor(type).sql}`;
@@ -73,6 +92,7 @@ function creation(name: string, { fields, primaryKey, indexed }: Context, { leng
   parts.push(`${ROW_NUMBER} bigint GENERATED ALWAYS AS IDENTITY`);
   if (primaryKey.length > 0) parts.push(`PRIMARY KEY (${primaryKey.map((index) => names[index]).join(', ')})`);
   return [
+    CREATION_LOCK,
     { text: `CREATE TABLE ${name} (${parts.join(', ')})` },
     ...indexed.map((index) => ({ text: `CREATE INDEX ON ${name} (${names[index]})` })),
   ];

@@ -1,12 +1,15 @@
-import { type Bridge, type Logger, openBridge } from '../../sdk/index.js';
-import type { Settings } from './settings.js';
-import type { Reply, Statement } from './worker.js';
+import { type Bridge, openBridge, UnavailableError } from '../../sdk/index.js';
+import type { Context, Settings } from './settings.js';
+import type { Reply, Request, Statement } from './worker.js';
 
 /** By SQLSTATE: a lost connection, a deadlock, a lack of resources, a shutdown, or a server that has become a standby. */
 const PASSING = /^(08|40|53|57P|25006)/;
 /** A backstop: the worker's own time limits come first, unless one transaction has very many statements. */
 const CALL_TIMEOUT = 600_000;
 const LONGEST_PAUSE = 2000;
+const RETRY_SECONDS = 60;
+/** A server's app loses nothing by giving up, and can then answer its senders and take a deploy. */
+const RETRY_SECONDS_BEFORE_REPLAY = 5;
 
 /** A connection to PostgreSQL for synchronous code. While the server is away, a call waits and tries again. */
 export class Session {
@@ -14,30 +17,31 @@ export class Session {
   private patient = false;
 
   private constructor(
-    private readonly bridge: Bridge<readonly Statement[], Reply>,
+    private readonly bridge: Bridge<Request, Reply>,
     private readonly settings: Settings,
-    private readonly log: Logger,
+    private readonly ctx: Context,
   ) {}
 
-  static async open(settings: Settings, log: Logger): Promise<Session> {
+  static async open(settings: Settings, ctx: Context): Promise<Session> {
     const module = new URL('./worker.js', import.meta.url);
-    return new Session(await openBridge({ module, data: settings.server, timeout: CALL_TIMEOUT }), settings, log);
+    return new Session(await openBridge({ module, data: settings.server, timeout: CALL_TIMEOUT }), settings, ctx);
   }
 
   /** The statements must be safe to run twice. Throws only if the server stays away. */
   run(statements: readonly Statement[]): Reply {
-    const { server, patience } = this.settings;
-    const deadline = performance.now() + patience;
-    for (let pause = 50; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
-      const reply = this.bridge.call(statements);
+    const { log, canReplay } = this.ctx;
+    const { server, retrySeconds = canReplay ? RETRY_SECONDS_BEFORE_REPLAY : RETRY_SECONDS } = this.settings;
+    const deadline = performance.now() + retrySeconds * 1000;
+    for (let pause = 0; ; ) {
+      const reply = this.bridge.call({ statements, pause });
       if (!('problem' in reply) || (reply.code !== undefined && !PASSING.test(reply.code))) {
         this.patient = true;
         return reply;
       }
       const problem = `PostgreSQL at ${server.host}:${server.port} failed: ${reply.problem}`;
-      if (!this.patient || performance.now() + pause > deadline) throw new Error(problem);
-      this.log.warn(`${problem}. Trying again in ${pause} ms`);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+      pause = Math.min(2 * pause || 50, LONGEST_PAUSE);
+      if (!this.patient || performance.now() + pause > deadline) throw new UnavailableError(problem);
+      log.warn(`${problem}. Trying again in ${pause} ms`);
     }
   }
 
@@ -50,12 +54,12 @@ export class Session {
 
   /** For housekeeping, which is not worth a wait. */
   tryOnce(statement: Statement): void {
-    const reply = this.bridge.call([statement]);
+    const reply = this.bridge.call({ statements: [statement] });
     if ('problem' in reply) throw new Error(reply.problem);
   }
 
   close(): void {
-    this.bridge.call([]);
+    this.bridge.call({ statements: [] });
     this.bridge.close();
   }
 }

@@ -49,11 +49,11 @@ export interface Settings {
   readonly path: readonly string[];
   /** The greatest lengths of string columns, by name. */
   readonly lengths: ReadonlyMap<string, number>;
-  /** For how many milliseconds a lost server is tried again. */
-  readonly patience: number;
+  /** For how long a lost server is tried again, if the app says. */
+  readonly retrySeconds: number | undefined;
 }
 
-export function readSettings({ table, fields, options }: Omit<Context, 'log'>): Settings {
+export function readSettings({ table, fields, options }: Omit<Context, 'log' | 'canReplay'>): Settings {
   const untyped = fields.find(({ type }) => /\b(object|any)\b(?!:)/.test(type));
   if (untyped) throw new Error(`column ${untyped.name} needs a type that PostgreSQL can hold, not ${untyped.type}`);
   const path = (options['table.name'] ?? table).split('.');
@@ -71,7 +71,7 @@ export function readSettings({ table, fields, options }: Omit<Context, 'log'>): 
     server: readServer(options),
     path,
     lengths: new Map(lengths),
-    patience: (options['retry.timeout'] ?? 60) * 1000,
+    retrySeconds: options['retry.timeout'],
   };
 }
 

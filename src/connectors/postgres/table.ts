@@ -1,5 +1,6 @@
 import {
   type Filter,
+  isPassing,
   messageOf,
   type RowChange,
   type StoredRow,
@@ -8,7 +9,7 @@ import {
   type WriteReceipt,
 } from '../../sdk/index.js';
 import type { Column } from './columns.js';
-import { CREATION_LOCK, findOrCreate, type Layout } from './layout.js';
+import { CREATION_LOCK, findOrCreate, findOrTryCreating, type Layout } from './layout.js';
 import { Session } from './session.js';
 import type { Context, Settings } from './settings.js';
 import { Parameters, where } from './where.js';
@@ -18,12 +19,21 @@ import type { Statement } from './worker.js';
 const CONTENTS = 'hashtextextended(ROW(t.*)::text, 0)';
 
 export async function openTable(ctx: Context, settings: Settings): Promise<StoreTable> {
-  const session = await Session.open(settings, ctx.log);
+  const session = await Session.open(settings, ctx);
   try {
-    return new PostgresTable(session, findOrCreate(session, ctx, settings));
+    return new PostgresTable(session, findOrCreate(session, ctx, settings), ctx.canReplay);
   } catch (error) {
     session.close();
     throw error;
+  }
+}
+
+export async function probeTable(ctx: Context, settings: Settings): Promise<void> {
+  const session = await Session.open(settings, ctx);
+  try {
+    findOrTryCreating(session, ctx, settings);
+  } finally {
+    session.close();
   }
 }
 
@@ -35,6 +45,7 @@ class PostgresTable implements StoreTable {
   constructor(
     private readonly session: Session,
     private readonly layout: Layout,
+    private readonly canReplay: boolean,
   ) {
     const values = layout.columns.map(({ select }) => select);
     this.select = `SELECT ${[...values, ...(layout.hasRowIds ? ['t.ctid', CONTENTS] : [])].join(', ')} FROM ${layout.name} t`;
@@ -62,6 +73,8 @@ class PostgresTable implements StoreTable {
     try {
       return this.commit(statements, receipt);
     } catch (cause) {
+      // A replay learns from the receipt whether it was.
+      if (this.canReplay && isPassing(cause)) throw cause;
       throw new Error(`${messageOf(cause)}. The write may or may not have been made`, { cause });
     }
   }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, QueryArrayResult } from 'pg';
 import { type BridgeStart, messageOf, requirePackage } from '../../sdk/index.js';
 import type { Server } from './settings.js';
@@ -10,6 +11,13 @@ export interface Statement {
   readonly values?: readonly Parameter[];
   /** If it then touches no row, it and those before it are undone. */
   readonly needsRow?: boolean;
+}
+
+export interface Request {
+  /** None closes the connection. */
+  readonly statements: readonly Statement[];
+  /** Milliseconds to wait first. A thread that waits for its bridge is not taken for stuck, but one that sleeps is. */
+  readonly pause?: number;
 }
 
 /** The rows of the last statement, as text; or that one touched none; or why it failed, with an SQLSTATE if there is one. */
@@ -38,7 +46,7 @@ function tlsOptions({ sslMode, tls, host }: Server) {
 }
 
 /** Runs each list of statements as one transaction, on a connection that it makes when it has none. */
-export const start: BridgeStart<Server, readonly Statement[], Reply> = async (server) => {
+export const start: BridgeStart<Server, Request, Reply> = async (server) => {
   const pg = requirePackage<typeof import('pg')>('pg', 8);
   const ssl = server.sslMode !== 'disable' && tlsOptions(server);
   const names = new Map<string, string>();
@@ -97,7 +105,8 @@ export const start: BridgeStart<Server, readonly Statement[], Reply> = async (se
     return reply;
   }
 
-  return async (statements) => {
+  return async ({ statements, pause }) => {
+    if (pause) await sleep(pause);
     if (statements.length === 0) {
       await client?.end();
       return { rows: [] };

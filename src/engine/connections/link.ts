@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ErrorRecord } from '../../runtime/error-record.js';
-import { type ConnectionContext, type Logger, messageOf } from '../../sdk/index.js';
+import { type ConnectionContext, isPassing, type Logger, messageOf } from '../../sdk/index.js';
 import type { ConnectionStatus } from './api.js';
 import { type Config, ConnectorError } from './configure.js';
 import { PATIENCE, unlessAborted, within } from './waiting.js';
@@ -18,11 +18,6 @@ export interface LinkServices {
 export interface Session {
   readonly context: ConnectionContext & { readonly state: unknown };
   readonly controller: AbortController;
-}
-
-/** By name, as the connector may have its own copy of the SDK. */
-export function isPassing(error: unknown): boolean {
-  return error instanceof Error && error.name === 'UnavailableError';
 }
 
 /** The connection of one source or sink: opening it, closing it, and waiting ever longer between attempts. */

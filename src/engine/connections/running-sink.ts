@@ -1,5 +1,6 @@
 import {
   ArgumentError,
+  isPassing,
   isPromise,
   messageOf,
   type NamedRow,
@@ -9,7 +10,7 @@ import {
 } from '../../sdk/index.js';
 import type { Config } from './configure.js';
 import { type Encoder, encoderFor } from './encoding.js';
-import { isPassing, Link, type LinkServices, type Session } from './link.js';
+import { Link, type LinkServices, type Session } from './link.js';
 import { Conditions, PATIENCE, unlessAborted, within } from './waiting.js';
 
 const BATCH_BYTES = 4 * 2 ** 20;
@@ -82,7 +83,9 @@ export class RunningSink {
       if (failure) void this.recover(failure.error);
       else this.pump();
     } catch (error) {
-      void this.recover(error);
+      // A new version runs on without it. Its next event tries again, and is an error record if that fails too.
+      this.dropAll(this.link.status(0).error);
+      this.isBusy = false;
       throw error;
     }
   }

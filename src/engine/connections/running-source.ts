@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Message, messageOf, type Source, type SourceContext } from '../../sdk/index.js';
+import { isPassing, type Message, messageOf, type Source, type SourceContext } from '../../sdk/index.js';
 import type { Input } from '../api.js';
 import type { ConnectionHost, SourceDelivery } from './api.js';
 import type { Config } from './configure.js';
 import { type Decoded, type Decoder, decoderFor } from './decoding.js';
-import { isPassing, Link, type LinkServices, type Session } from './link.js';
+import { Link, type LinkServices, type Session } from './link.js';
 import { PATIENCE, unlessAborted, within } from './waiting.js';
 
 /** How long a source that never really waits may keep timers and signals from being handled, in milliseconds. */

@@ -93,8 +93,8 @@ export class AppProgram implements Program {
     return this.app.on(stream, (event) => listener(toJson(event)));
   }
 
-  async prepare(next: Loaded): Promise<Handover> {
-    const replacement = await this.app.prepare(next.deployment.text, optionsOf(next));
+  async prepare(next: Loaded, dryRun = false): Promise<Handover> {
+    const replacement = await this.app.prepare(next.deployment.text, { ...optionsOf(next), dryRun });
     return {
       dryRun: () => replacement.dryRun(),
       takeOver: () => {

@@ -171,12 +171,13 @@ export class Machine {
   /** False for an event that must not run, which becomes an error record. */
   private enter(number: number, index: number, describe: () => Partial<StoredError>): boolean {
     const objection = this.culprits.size > 0 ? objectionTo(index, this.culprits.get(number) ?? []) : undefined;
-    if (objection === undefined) this.parts.pulse.at(number, index);
-    else {
-      this.parts.program.stores?.skipEvent();
+    if (objection !== undefined) {
       this.setAside(objection, describe());
+      return false;
     }
-    return objection === undefined;
+    this.parts.pulse.at(number, index);
+    this.parts.program.stores?.at(number, index);
+    return true;
   }
 
   private setAside(message: string, details: Partial<StoredError>): void {

@@ -66,7 +66,7 @@ export interface Program {
   query(text: string): string;
   /** Gives each event of a stream as JSON. Returns a function that ends this. */
   tap(stream: string, listener: (json: string) => void): () => void;
-  prepare(next: Loaded): Promise<Handover>;
+  prepare(next: Loaded, dryRun?: boolean): Promise<Handover>;
   /** Resolves when the sinks can take more. */
   drain(): Promise<void>;
 

@@ -92,7 +92,17 @@ export class Pulse {
   /** Ends the process at once, from any thread. `deed` is what the app did, such as "ran out of memory". */
   die(deed: string): never {
     const { running } = this.activity;
-    writeLastWords(this.cells, running === undefined ? `it ${deed}` : `the function ${running} ${deed}`);
+    this.end(running === undefined ? `it ${deed}` : `the function ${running} ${deed}`);
+  }
+
+  /** Ends the process for a cause outside it, so that no event is blamed. */
+  leave(reason: string): never {
+    this.at(0, 0);
+    this.end(reason);
+  }
+
+  private end(reason: string): never {
+    writeLastWords(this.cells, reason);
     for (;;) process.kill(process.pid, 'SIGKILL');
   }
 }

@@ -16,6 +16,8 @@ import { Taps } from './taps.js';
 
 /** For how many milliseconds a checkpoint that somebody waits for may wait for the sinks. */
 const SINK_PATIENCE = 5000;
+/** The same for the one after a deploy, which has been made whether or not this is written. */
+const DEPLOY_PATIENCE = 2000;
 
 const DELIVERIES: Entry = { kind: 'deliveries' };
 
@@ -115,11 +117,13 @@ export class Service {
           'An app and a pipeline cannot take over from each other. Remove the old one first.',
         );
       const [version, catalog] = await pinFunctions(this.worker.folder, deployment);
-      const handover = await setUp(this.worker, () => program.prepare({ deployment, catalog, discardState }));
+      const handover = await setUp(this.worker, () => program.prepare({ deployment, catalog, discardState }, dryRun));
       try {
         if (dryRun) return { changes: await this.journal.alone(() => pulse.heavy(() => handover.dryRun())), pause: 0 };
         const report = await this.journal.alone(() => this.takeOver(handover, version, discardState));
         await handover.connected().catch((error) => this.worker.logger.error(messageOf(error)));
+        // Until there is one, a recovery needs the old version too. If it fails, the status says so.
+        await within(DEPLOY_PATIENCE, this.checkpointer.take()).catch(() => {});
         return report;
       } finally {
         handover.cancel();

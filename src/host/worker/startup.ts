@@ -128,6 +128,7 @@ async function assemble(
       state,
     ),
   );
+  if (program.stores) program.stores.onOutage = (problem) => pulse.leave(`it waits for a store. ${problem}`);
   return { program, clock, inbox, inflow, pulse };
 }
 

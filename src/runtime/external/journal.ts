@@ -1,42 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import { deserialize, serialize } from 'node:v8';
-import { type Logger, messageOf, type StoreTable, type WriteReceipt } from '../../sdk/index.js';
-import { pack, unpack } from '../packing.js';
+import { isPassing, type Logger, messageOf, type StoreTable, type WriteReceipt } from '../../sdk/index.js';
+import { type Answer, type Position, Recording, writeNote } from './recording.js';
 
 /** How far an app had got with its stores when a snapshot was taken. It is plain data, to be kept with the snapshot. */
 export interface JournalMark {
   readonly writer: string;
   readonly count: number;
+  /** Absent before the first event. */
+  readonly at?: Position;
 }
 
-/** What a store said to one request. This is a stored format. */
-type Answer = { readonly number: number; readonly request: string } & (
-  | { readonly value: unknown }
-  | { readonly problem: string }
-);
-
-const NOTE_VERSION = 1;
-/** More requests than any one event makes. */
-const MOST_REQUESTS = 2 ** 32;
 const NO_NOTE = new Uint8Array();
 /** With no replay to serve, receipts are dropped after about this many requests. */
 const RECEIPTS_KEPT = 1000;
 
 /**
- * Makes a replay of an app's input safe for its stores. Requests are numbered, and each write takes with it, in its
- * receipt, the answers since the write before. A replay gets those same answers without asking the stores. So it makes
- * the same requests, although the tables now hold its later writes, and none of those is made twice.
+ * Makes a replay of an app's input safe for its stores. Each write takes with it, in its receipt, the answers since the
+ * write before, and the events that asked for them. In a replay an event gets its answers again without asking the
+ * stores. So it makes the same requests, although the tables now hold its later writes, and none of those is made twice.
  */
 export class StoreJournal {
+  /** Set by a program that would rather stop, and replay later, than have an event fail because a store is away. */
+  onOutage: ((problem: string) => never) | undefined;
   private writer: string = randomUUID();
   private count = 0;
   private forgotten = 0;
+  private entry = 0;
+  private index = 0;
   /** Answers that no receipt holds yet. Absent until there is a mark to replay from. */
   private unsaved: Answer[] | undefined;
-  /** Answers from before the crash, by number. */
-  private recorded = new Map<number, Answer>();
-  private lastRecorded = 0;
-  private replaying = false;
+  /** Present during a replay. */
+  private recording: Recording | undefined;
   private isAside = false;
 
   constructor(
@@ -47,38 +41,36 @@ export class StoreJournal {
   /** Call it with each snapshot, the first time before any event. */
   mark(): JournalMark {
     this.unsaved ??= [];
-    return { writer: this.writer, count: this.count };
+    return { writer: this.writer, count: this.count, at: this.position };
+  }
+
+  /** Says which event of the log comes next. Without this, a replay must make all of its requests in the same order. */
+  at(entry: number, index: number): void {
+    this.entry = entry;
+    this.index = index;
   }
 
   /** Says that the input since a mark is about to come again. Call it before the app starts. */
-  replayFrom({ writer, count }: JournalMark): void {
+  replayFrom({ writer, count, at = [0, 0] }: JournalMark): void {
     this.writer = writer;
     this.count = count;
+    this.at(...at);
     this.unsaved = [];
-    this.replaying = true;
+    this.recording = new Recording(count);
   }
 
-  /** Runs once the tables are open. */
+  /** Runs whenever tables have been opened, since a later version in the log may have others. */
   readReceipts(): void {
-    if (!this.replaying) return;
-    const receipts = this.openTables().flatMap((table) => table.receipts?.(this.writer, this.count) ?? []);
-    // A write that seemed to fail may have left a receipt, but the app went on from the failure, which comes later.
-    for (const { number, note } of receipts.sort((a, b) => a.number - b.number)) {
-      for (const answer of readNote(note)) this.recorded.set(answer.number, answer);
-      this.lastRecorded = number;
-    }
+    const { recording } = this;
+    if (!recording) return;
+    const receipts = this.openTables().flatMap((table) => table.receipts?.(this.writer, recording.start) ?? []);
+    recording.add(receipts);
+    for (const { number } of receipts) this.count = Math.max(this.count, number);
   }
 
   /** What comes from now on is new. */
   endReplay(): void {
-    this.count = Math.max(this.count, this.lastRecorded);
-    this.recorded.clear();
-    this.replaying = false;
-  }
-
-  /** Says that an event is left out, in this run and in each later replay, although it may once have made writes. */
-  skipEvent(): void {
-    this.count += MOST_REQUESTS;
+    this.recording = undefined;
   }
 
   /** Says that no replay will start from before this mark. */
@@ -108,10 +100,10 @@ export class StoreJournal {
     }
   }
 
-  /** `request` tells a replay that has taken another course. */
+  /** In a replay, an event's requests of one name get their recorded answers, for as long as there are any. */
   read<Value>(request: string, ask: () => Value): Value {
     if (this.isAside) return ask();
-    const answer = this.recall(request) ?? this.ask(request, ask);
+    const answer = this.recording?.take(this.position, request) ?? this.ask(request, ask);
     if ('problem' in answer) throw new Error(answer.problem);
     return answer.value as Value;
   }
@@ -123,7 +115,8 @@ export class StoreJournal {
     let saved = false;
     const outcome = this.read(request, () => {
       const number = this.count;
-      const note = this.unsaved ? writeNote([...this.unsaved, { number, request, value: 'done' }]) : NO_NOTE;
+      const done = { number, at: this.position, request, value: 'done' };
+      const note = this.unsaved ? writeNote([...this.unsaved, done]) : NO_NOTE;
       const given = apply({ writer, number, note });
       saved = given === 'done';
       return given;
@@ -132,38 +125,21 @@ export class StoreJournal {
     return outcome;
   }
 
-  private recall(request: string): Answer | undefined {
-    const answer = this.recorded.get(++this.count);
-    if (!answer || answer.request === request) return answer;
-    this.log.warn(
-      `The replay has taken another course than the first run, so writes to stores may be repeated: it asks to ${request}, not to ${answer.request}`,
-    );
-    this.endReplay();
-    this.count++;
-    return undefined;
+  private get position(): Position {
+    return [this.entry, this.index];
   }
 
   private ask(request: string, ask: () => unknown): Answer {
-    const number = this.count;
+    const asked = { number: ++this.count, at: this.position, request };
     let answer: Answer;
     try {
-      answer = { number, request, value: ask() };
+      answer = { ...asked, value: ask() };
     } catch (error) {
-      answer = { number, request, problem: messageOf(error) };
+      if (isPassing(error)) this.onOutage?.(messageOf(error));
+      answer = { ...asked, problem: messageOf(error) };
     }
     this.unsaved?.push(answer);
+    this.recording?.noteGiven(answer);
     return answer;
   }
-}
-
-function writeNote(answers: readonly Answer[]): Uint8Array {
-  return serialize({ version: NOTE_VERSION, answers: pack(answers) });
-}
-
-function readNote(note: Uint8Array): Answer[] {
-  const { version, answers } = deserialize(note);
-  if (version === NOTE_VERSION) return unpack(answers) as Answer[];
-  throw new Error(
-    `A store holds a receipt of version ${version}, but this Millrace reads only version ${NOTE_VERSION}`,
-  );
 }

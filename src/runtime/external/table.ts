@@ -22,9 +22,9 @@ export class ExternalTable {
       filter = fillFilter(shape, probes());
     } catch {
       // The conditions may never have reached the part that failed. Testing each row will tell.
-      return this.read(ALL_ROWS, false);
+      return this.read(shape, ALL_ROWS, false);
     }
-    return filter === NO_ROWS ? [] : this.read(filter, anyOne && exact);
+    return filter === NO_ROWS ? [] : this.read(shape, filter, anyOne && exact);
   }
 
   insert(values: readonly unknown[]): void {
@@ -53,12 +53,14 @@ export class ExternalTable {
     return changes.flatMap((change) => this.apply([change], ATTEMPTS) ?? []);
   }
 
-  private read(filter: Filter, anyOne: boolean): readonly StoredRow[] {
-    return this.use((table, journal) => journal.read(`read ${this.name}`, () => table.find(filter, anyOne)));
+  private read(shape: Pushdown['shape'], filter: Filter, anyOne: boolean): readonly StoredRow[] {
+    // The shape keeps one query from getting another's rows, where a changed version replays the log.
+    const request = `read ${this.name} ${JSON.stringify(shape)}`;
+    return this.use((table, journal) => journal.read(request, () => table.find(filter, anyOne)));
   }
 
   private write(changes: readonly RowChange[]): ReturnType<StoreTable['write']> {
-    const request = `${changes[0]?.kind} ${changes.length} of ${this.name}`;
+    const request = `write ${this.name}`;
     return this.use((table, journal) => journal.write(request, (receipt) => table.write(changes, receipt)));
   }
 

@@ -71,13 +71,7 @@ export class Rollouts {
         await this.move(name, from, this.bundles.index.shelf, {});
       } catch (error) {
         stuck.push(`${name} had changed over already, and cannot go back: ${messageOf(error)}`);
-        continue;
       }
-      // Until its next checkpoint, a recovery would load the functions that have just failed.
-      await this.apps
-        .host(name)
-        .checkpoint()
-        .catch((error) => this.surroundings.log('warn', messageOf(error), { app: name }));
     }
     await this.bundles.save({ rollout: undefined });
     if (stuck.length === 0) throw cause;
