@@ -39,6 +39,8 @@ export interface ServerInfo {
   readonly startedAt: number;
   /** Those of the token that asked. */
   readonly scopes: readonly Scope[];
+  /** Whether SQL can be asked to run in the project. */
+  readonly projectSql: boolean;
 }
 
 export interface Version {

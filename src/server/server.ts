@@ -88,7 +88,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
         throw new ApiError('unavailable', `The server is ${isRecovered ? 'stopping' : 'recovering its apps'}`);
     };
     const metrics = new Metrics(services);
-    const routes = withServerRoutes(routesOf(services), metrics, requireReady);
+    const routes = withServerRoutes(routesOf(services), metrics, requireReady, Boolean(services.projectSql));
     const count = metrics.count.bind(metrics);
     const listener = await listen(
       options,

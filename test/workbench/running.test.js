@@ -115,6 +115,12 @@ describe('the aggregation dialog', () => {
     expect(nodeOf(preview, node).received).toBe(3);
   });
 
+  test('gives an aggregate all of its arguments', async () => {
+    const request = { path: 'a.siddhi', text: DEFINITION, from: 'Trades', aggregate: 'count', output: 'n' };
+    const { text } = await ok('POST aggregation', { ...request, input: 'symbol', moreInputs: ['price'] });
+    expect(text).toContain('select count(symbol, price) as');
+  });
+
   test('keeps one alias for a parameter, and writes none for a choice that does not fit', async () => {
     const wrong = { path: 'a.siddhi', text: DEFINITION, from: 'Trades', ...choice, input: 'symbol', parameter: '7' };
     expect(await refusal('POST aggregation', wrong)).toMatchObject({ code: 'compile' });

@@ -71,6 +71,7 @@ export const serverInfo = z.object({
   version: text,
   startedAt: time,
   scopes: z.array(z.enum(['send', 'read', 'deploy'])),
+  projectSql: z.boolean(),
 }) satisfies Shape<api.ServerInfo>;
 
 const version = z.object({ version: z.int(), deployedAt: time, rollbackOf: z.int().optional() });

@@ -10,7 +10,12 @@ import * as schemas from './schemas.js';
 const { version }: { version: string } = createRequire(import.meta.url)('../../../package.json');
 
 /** Adds the routes that tell of the server itself, and of the others. */
-export function withServerRoutes(others: readonly Route[], metrics: Metrics, requireReady: () => void): Route[] {
+export function withServerRoutes(
+  others: readonly Route[],
+  metrics: Metrics,
+  requireReady: () => void,
+  projectSql: boolean,
+): Route[] {
   const startedAt = Date.now();
   const all: Route[] = [
     route({
@@ -38,7 +43,7 @@ export function withServerRoutes(others: readonly Route[], metrics: Metrics, req
       scope: 'any',
       summary: "Get the server's version, and what the token may do",
       reply: schemas.serverInfo,
-      handle: ({ scopes }): ServerInfo => ({ version, startedAt, scopes }),
+      handle: ({ scopes }): ServerInfo => ({ version, startedAt, scopes, projectSql }),
     }),
     route({
       method: 'GET',

@@ -2,6 +2,7 @@ import type { EditorView } from '@codemirror/view';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { filesQuery } from '../api/queries';
+import { server } from '../api/routes';
 import { chosenText } from '../editor/commands';
 import { Editor } from '../editor/Editor';
 import { useFindings } from '../editor/problems';
@@ -23,7 +24,10 @@ function Console({ storageKey }: { storageKey: string }) {
   const [text, setText] = useState(() => localStorage.getItem(storageKey) ?? '');
   const view = useRef<EditorView>(null);
   const draft = { path: PATH, text };
-  const findings = useFindings(draft, text.trim() !== '');
+  const inProject =
+    useQuery({ queryKey: ['server'], queryFn: () => server('GET /api/server') }).data?.projectSql ?? false;
+  // The checks know the project's tables, and would find false errors in a query of the server's own.
+  const findings = useFindings(draft, inProject && text.trim() !== '');
 
   function change(typed: string): void {
     setText(typed);
@@ -38,11 +42,13 @@ function Console({ storageKey }: { storageKey: string }) {
 
   return (
     <div className="panes">
-      <TableList onInsert={insert} />
+      <TableList withFiles={inProject} onInsert={insert} />
       <div className="pane">
         <div className="bar">
           <h1 className="bar-title">SQL console</h1>
-          <span className="muted">Tables, files and your functions</span>
+          <span className="muted">
+            {inProject ? 'The project’s tables, files and functions' : 'The server’s tables and functions'}
+          </span>
         </div>
         <Split label="Height of the query" orientation="vertical" share={34}>
           <Editor

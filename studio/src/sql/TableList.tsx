@@ -29,12 +29,12 @@ async function columnsOfFile(path: string): Promise<readonly Column[]> {
   return [];
 }
 
-export function TableList({ onInsert }: { onInsert: Insert }) {
+export function TableList({ withFiles, onInsert }: { withFiles: boolean; onInsert: Insert }) {
   const tables = useQuery({
     queryKey: [PROJECT, 'tables'],
     queryFn: () => server('GET /api/tables', { query: { project: true } }),
   });
-  const files = useQuery(filesQuery).data?.files.filter(({ language }) => language === 'data') ?? [];
+  const files = useQuery(filesQuery).data?.files.filter(({ language }) => withFiles && language === 'data') ?? [];
   return (
     <nav className="sidebar" aria-label="Tables">
       <div className="bar">
