@@ -1,4 +1,5 @@
 import { DefinitionError } from '../sdk/index.js';
+import { markedLine, printable } from './marked-line.js';
 
 /** A spot in one of the user's files. Lines and columns count from 1. */
 export interface Place {
@@ -40,17 +41,9 @@ export function formatPlace({ file, line, column }: Pick<Place, 'file' | 'line' 
   return `${file}:${line}:${column}`;
 }
 
-/** A line of minified code would fill the screen. */
-const LONGEST_SHOWN_LINE = 240;
-
 function render({ message, place, hint }: Problem): string {
-  const lines = [place ? `${formatPlace(place)} error: ${message}` : message];
-  if (place?.lineText && place.lineText.length <= LONGEST_SHOWN_LINE) {
-    const { line, column, lineText, length = 1 } = place;
-    const indent = lineText.slice(0, column - 1).replace(/[^\t]/g, ' ');
-    const carets = '^'.repeat(Math.max(1, Math.min(length, lineText.length - indent.length)));
-    lines.push(`  ${line} | ${lineText}`, `  ${' '.repeat(String(line).length)} | ${indent}${carets}`);
-  }
-  if (hint) lines.push(`  hint: ${hint}`);
-  return lines.join('\n');
+  const head = printable(place ? `${formatPlace(place)} error: ${message}` : message);
+  const { line = 1, column = 1, lineText, length = 1 } = place ?? {};
+  const frame = lineText ? markedLine(line, lineText, column - 1, column - 1 + length) : [];
+  return [head, ...frame, ...(hint ? [`hint: ${printable(hint)}`] : [])].join('\n  ');
 }

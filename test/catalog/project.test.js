@@ -216,3 +216,8 @@ test.each(['{ args: [1], result: 1 }', '[{ arg: [1], result: 1 }]', '[null]'])(
     expect(await refusal({ 'functions/a.ts': text })).toMatch(/a\.ts:2:\d+ .*"examples" must look like \[\{ args/);
   },
 );
+
+test("a refusal spells out the control characters of the user's text, and marks the place after them", async () => {
+  const message = await refusal({ 'functions/a.ts': "const 水 = '\u001b[2J' +;" });
+  expect(message.split('\n').slice(1)).toEqual(["  1 | const 水 = '\\u001b[2J' +;", `    | ${' '.repeat(24)}^`]);
+});
