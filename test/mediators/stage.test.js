@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { pipeline } from 'millrace';
 import { expect, test } from 'vitest';
@@ -63,4 +64,13 @@ test.each([
 ])('mediate: %s is a compile error', async (settings, message) => {
   const { run } = project({ 'p.yaml': `stages:\n  - mediate: ${settings}`, 'wrong.xml': '\n<log/>' });
   expect(await run('check p.yaml')).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test("the mediators leave the process's own copy of the XPath package as it is", async () => {
+  const xml = '<property name="id" expression="//id"/>';
+  const { attributes } = await run([{ mediate: { xml, attributes: 'id' } }], [{ id: 7 }]);
+  expect(attributes).toEqual([{ id: '7' }]);
+  const nodes = new (createRequire(import.meta.url)('xpath').XNodeSet)();
+  nodes.addArray(Array.from({ length: 100 }, () => ({})));
+  expect(nodes).not.toHaveProperty('members');
 });

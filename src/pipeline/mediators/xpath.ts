@@ -16,7 +16,19 @@ interface NodeSet extends XValue {
   toArray(): XmlNode[];
 }
 
-const require = createRequire(import.meta.url);
+/** A copy of a package that nothing else in the process shares, and that may therefore be changed. */
+function ownCopyOf<Exports>(name: string): Exports {
+  const require = createRequire(import.meta.url);
+  const file = require.resolve(name);
+  const shared = require.cache[file];
+  delete require.cache[file];
+  try {
+    return require(file);
+  } finally {
+    if (shared) require.cache[file] = shared;
+    else delete require.cache[file];
+  }
+}
 
 /** What is used of the library, whose own declarations lack it and bring in the browser's. */
 const library: {
@@ -24,7 +36,7 @@ const library: {
   XNodeSet: { new (): NodeSet; prototype: NodeSet };
   XNumber: new () => XValue & { numberValue(): number };
   XBoolean: new () => XValue & { booleanValue(): boolean };
-} = require('xpath');
+} = ownCopyOf('xpath');
 
 // The library scans a whole node set for each node that it adds, so n matches would take n² steps.
 library.XNodeSet.prototype.add = function (this: NodeSet, node) {
