@@ -1,14 +1,18 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
-/** Writes a file so that a reader sees the old contents or the new, never a part. */
+/** Writes a file so that a reader sees the old contents or the new, never a part. Its mode and links to it stay. */
 export function replaceFile(file: string, contents: string | Uint8Array): void {
+  const old = statSync(file, { throwIfNoEntry: false });
+  const target = old?.isFile() ? realpathSync(file) : file;
   // The leading dot keeps it out of sight of a project that loads meanwhile.
-  const temporary = path.join(path.dirname(file), `.${path.basename(file)}.${process.pid}`);
-  mkdirSync(path.dirname(file), { recursive: true });
+  const temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}`);
+  mkdirSync(path.dirname(target), { recursive: true });
   try {
-    writeFileSync(temporary, contents);
-    renameSync(temporary, file);
+    writeFileSync(temporary, contents, { mode: old?.mode });
+    // The umask may have narrowed it.
+    if (old) chmodSync(temporary, old.mode);
+    renameSync(temporary, target);
   } finally {
     rmSync(temporary, { force: true });
   }

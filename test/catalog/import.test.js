@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { importNames } from '../../dist/catalog/import/import-names.js';
@@ -67,4 +67,14 @@ test.each([
   const folder = folderWith({ [name]: text, 'other.txt': 'f' });
   await expect(importNames(folder, [...FILES, path.join(folder, name)])).rejects.toThrow(message);
   expect(existsSync(path.join(folder, 'millrace.yaml'))).toBe(false);
+});
+
+test('a millrace.yaml that is a link to a private file stays so', async () => {
+  const folder = folderWith({ 'shared.yaml': '# Ours\n' });
+  const shared = path.join(folder, 'shared.yaml');
+  chmodSync(shared, 0o600);
+  symlinkSync(shared, path.join(folder, 'millrace.yaml'));
+  await importNames(folder, FILES);
+  expect(readFileSync(shared, 'utf8')).toContain('MyAbs');
+  expect(statSync(shared).mode & 0o777).toBe(0o600);
 });
