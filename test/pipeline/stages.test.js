@@ -100,6 +100,8 @@ const CASES = [
   [{ flatten: { fields: '/a', into: '/', separator: '_' } }, { a: { b: { c: 1 } }, d: 2 }, [{ b_c: 1, d: 2 }]],
   [{ split: { field: '/s', separator: ',', into: ['/a', '/b'] } }, { s: '1,2,3' }, [{ a: '1', b: '2,3' }]],
   [{ split: { field: '/s', separator: ',', into: '/s', rest: '/r' } }, { s: '1,2,3' }, [{ s: '1', r: ['2', '3'] }]],
+  [{ split: { field: '/s', separator: ',', into: '/a', rest: '/s' } }, { s: '1,2,3' }, [{ a: '1', s: ['2', '3'] }]],
+  [{ split: { field: '/s', separator: ',', into: '/a', rest: '/s' } }, { s: '1' }, [{ a: '1' }]],
   [{ split: { field: '/s', separator: ',', into: ['/a', '/b'] } }, { s: '1' }, /only 1 of 2/],
   [
     { pivot: '/l' },

@@ -23,7 +23,9 @@ export const split = editor({
       if (pieces.length < into.length && ifTooFew === 'error')
         throw new ValueError(`${spell(field)} has only ${pieces.length} of ${into.length} pieces`);
       for (const [index, path] of into.entries()) put(record, path, pieces[index] ?? null);
-      if (rest && pieces.length > into.length) put(record, rest, pieces.slice(into.length));
-      if (!keepOriginal && !into.some(({ text }) => text === field.text)) field.remove(record);
+      const hasRest = rest !== undefined && pieces.length > into.length;
+      if (hasRest) put(record, rest, pieces.slice(into.length));
+      const isOverwritten = into.some(({ text }) => text === field.text) || (hasRest && rest.text === field.text);
+      if (!keepOriginal && !isOverwritten) field.remove(record);
     },
 });
