@@ -134,3 +134,24 @@ test('every built-in keeps its examples', async () => {
     }
   }
 });
+
+test('rounding leaves a double that has no more places than are asked for', async () => {
+  const rows = Array.from({ length: 2000 }, (_, cents) => ({ x: (cents - 1000) / 100 }));
+  const db = await sampleDatabase({}, rows);
+  const changed = 'SELECT x FROM t WHERE floor(x, 2) <> x OR ceil(x, 2) <> x OR trunc(x, 2) <> x OR round(x, 2) <> x';
+  expect(await valuesOf(db, changed)).toEqual([]);
+  expect(await valuesOf(db, 'SELECT floor(0.295, 2), ceil(1.101, 2), trunc(-0.299, 2)')).toEqual([[0.29, 1.11, -0.29]]);
+});
+
+test('get_json_object gives the same whether or not the text has a long number elsewhere', async () => {
+  const db = await sampleDatabase();
+  for (const id of ['1', '9007199254740993']) {
+    const json = `{"id":${id},"twice":1,"twice":2,"price":1.50,"rate":0.12345678901234567891}`;
+    const paths = ['id', 'twice', 'price', 'rate'].map((name) => `get_json_object('${json}', '$.${name}')`);
+    expect(await valuesOf(db, `SELECT ${paths.join()}`)).toEqual([[id, '2', '1.5', '0.12345678901234567891']]);
+  }
+});
+
+test('unbase64 takes the line break that programs write after the padding', async () => {
+  expect(await valuesOf(await sampleDatabase(), 'SELECT hex(unbase64(?))', ['w6k=\n'])).toEqual([['C3A9']]);
+});

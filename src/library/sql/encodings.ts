@@ -45,7 +45,7 @@ export const encodings = [
     returns: 'bytes',
     examples: [{ args: ['w6k='], result: Uint8Array.of(0xc3, 0xa9) }],
     call(text) {
-      if (!/^[\w+/\s-]*={0,2}$/.test(text)) throw new ArgumentError('text', 'is not Base64');
+      if (!/^[\w+/\s-]*(?:=\s*){0,2}$/.test(text)) throw new ArgumentError('text', 'is not Base64');
       return new Uint8Array(Buffer.from(text, 'base64'));
     },
   }),

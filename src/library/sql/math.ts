@@ -28,6 +28,8 @@ function rounding(
       call(x, places = 0) {
         if (places === 0) return whole(x) + 0;
         const factor = 10 ** Math.min(Math.abs(places), 308);
+        // 0.29 * 100 is a hair below 29, which must not be rounded down to 28.
+        if (places > 0 && Math.round(x * factor) / factor === x) return x + 0;
         const rounded = places > 0 ? whole(x * factor) / factor : whole(x / factor) * factor;
         return Number.isFinite(rounded) ? rounded + 0 : x;
       },
