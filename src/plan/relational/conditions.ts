@@ -15,24 +15,28 @@ import { idsOf } from './traverse.js';
 export const TRUE = literal(true, 'bool');
 export const FALSE = literal(false, 'bool');
 
-function connect(kind: 'and' | 'or', operands: readonly Expr[]): Expr {
+/** `and` or `or` as SQL has them, with null for unknown. */
+export function logic(kind: 'and' | 'or', operands: readonly Expr[]): Expr {
   const [first = kind === 'and' ? TRUE : FALSE] = operands;
   return operands.length > 1 ? { kind, type: 'bool', operands, threeValued: true } : first;
 }
 
-export const allOf = (operands: readonly Expr[]): Expr => connect('and', operands);
-export const anyOf = (operands: readonly Expr[]): Expr => connect('or', operands);
+export const allOf = (operands: readonly Expr[]): Expr => logic('and', operands);
+export const anyOf = (operands: readonly Expr[]): Expr => logic('or', operands);
 export const isNull = (value: Expr): Expr => ({ kind: 'isNull', type: 'bool', value });
 
-export function compare(left: Expr, operator: ComparisonOperator, right: Expr): Expr {
+export const not = (value: Expr): Expr => ({ kind: 'not', type: 'bool', value, threeValued: true });
+
+/** Both sides must be fit to be compared. */
+export function comparison(operator: ComparisonOperator, left: Expr, right: Expr): Expr {
   return { kind: 'compare', type: 'bool', operator, left, right, ifNull: null };
 }
 
 /** Equality as grouping sees it, where null equals null and NaN equals NaN. */
 export function notDistinct(left: Expr, right: Expr): Expr {
   const both = (test: (side: Expr) => Expr): Expr => allOf([test(left), test(right)]);
-  const nans = left.type === 'double' || left.type === 'float' ? [both((side) => compare(side, '!=', side))] : [];
-  return anyOf([compare(left, '==', right), both(isNull), ...nans]);
+  const nans = left.type === 'double' || left.type === 'float' ? [both((side) => comparison('!=', side, side))] : [];
+  return anyOf([comparison('==', left, right), both(isNull), ...nans]);
 }
 
 /** `value` where the condition holds, and elsewhere null, without being evaluated. */

@@ -11,7 +11,7 @@ import {
   selected,
   unionAll,
 } from './compose.js';
-import { allOf, compare, pairing, partsOf, substitute, TRUE } from './conditions.js';
+import { allOf, comparison, pairing, partsOf, substitute, TRUE } from './conditions.js';
 import { type Column, columnsOf, type Relation, type RelationOf, read } from './relation.js';
 import { dependsOn, mapExprs, mapInputs, memoised, roundOf } from './traverse.js';
 
@@ -93,8 +93,8 @@ export function forEachValue(
       case 'limit': {
         const number = newColumn(ROW_NUMBER);
         const { offset, count } = relation;
-        const after = compare(read(number), '>', literal(offset, 'long'));
-        const upTo = count === undefined ? [] : [compare(read(number), '<=', literal(offset + count, 'long'))];
+        const after = comparison('>', read(number), literal(offset, 'long'));
+        const upTo = count === undefined ? [] : [comparison('<=', read(number), literal(offset + count, 'long'))];
         return { relation: filtered(numbered(input, copies, number), [after, ...upTo]), copies };
       }
       default:

@@ -1,6 +1,6 @@
 import { type Expr, isVolatile, mapArguments } from '../expression.js';
 import { extended, joined, type NewColumn } from './compose.js';
-import { compare, joinCondition, notDistinct, onlyIf } from './conditions.js';
+import { comparison, joinCondition, notDistinct, onlyIf } from './conditions.js';
 import { type Computed, type Relation, type RelationOf, read } from './relation.js';
 import { mapExprs, noticesRows, rewrite } from './traverse.js';
 
@@ -51,7 +51,7 @@ export function lower(root: Relation, newColumn: NewColumn): Relation {
     const [stored, right] = withColumns(join.right, (asColumn) => keys.map((key) => asColumn(key.right)));
     const equalities = keys.map(({ nullSafe }, at) => {
       const [probe, key] = [probes[at] as Expr, stored[at] as Expr];
-      return nullSafe ? notDistinct(probe, key) : compare(probe, '==', key);
+      return nullSafe ? notDistinct(probe, key) : comparison('==', probe, key);
     });
     return { ...join, ...joined(join.type, left, right, [...equalities, ...guards, ...rest]) };
   }

@@ -1,5 +1,5 @@
 import { columnsRead, type Expr, isVolatile } from '../expression.js';
-import { extended, filtered, joined } from './compose.js';
+import { extended, filtered, handOn, joined } from './compose.js';
 import { equalityOf, FALSE, isTrivial, pairing, partsOf, readsAny, substitute, TRUE } from './conditions.js';
 import { type Computed, columnsOf, type Relation, type RelationOf, read } from './relation.js';
 import { dependsOn, hasEffects, idsOf, mapInputs, memoised, noticesRows } from './traverse.js';
@@ -112,7 +112,7 @@ const isCorrelated = ({ subquery, input }: RelationOf<'subquery'>): boolean => d
 function handedOn(relation: Relation & { readonly input: Relation }): readonly Computed[] {
   if (relation.kind === 'project') return relation.outputs.filter(({ value }) => isTrivial(value));
   if (relation.kind === 'aggregate') return relation.keys.filter(({ value }) => isTrivial(value));
-  const columns = columnsOf(relation.input).map((column) => ({ column, value: read(column) }));
+  const columns = columnsOf(relation.input).map(handOn);
   if (relation.kind !== 'window') return columns;
   return columns.filter(({ column }) =>
     relation.partitionBy.some((key) => key.kind === 'column' && key.index === column.id),

@@ -14,7 +14,7 @@ import {
 import {
   allOf,
   anyOf,
-  compare,
+  comparison,
   FALSE,
   isNull,
   isTrivial,
@@ -128,7 +128,7 @@ function quantified(
   const probes = test.left.map((value) => ({ column: newColumn({ name: 'value', type: value.type }), value }));
   const rows = extended(left, probes);
   const sought = probes.map((each) => read(each.column));
-  const holds = allOf(sought.map((value, at) => compare(value, test.operator, values[at] as Expr)));
+  const holds = allOf(sought.map((value, at) => comparison(test.operator, value, values[at] as Expr)));
   if (mustHold) return marked(rows, right, [...on, holds], column);
 
   // The comparison is unknown only where one side has a null, so two more searches find that out cheaply.

@@ -5,13 +5,13 @@ import { type ArithmeticOperator, type Expr, literal } from '../../../plan/expre
 import { refuse } from '../../../plan/problems.js';
 import { isIntegral, isNumeric, type NumericType } from '../../../sdk/index.js';
 import type { Operator } from '../syntax/tree.js';
+import { MAX_PRECISION } from '../syntax/types.js';
 import { callBuiltIn } from './built-ins.js';
 import { cast, commonType, constantText, scaleOf, widestScale } from './conversions.js';
 import { sizedAs, type Typed, type Value } from './scope.js';
 
 /** A quotient of decimals keeps this many places, unless its operands call for more. */
 const QUOTIENT_PLACES = 18;
-const MAX_SCALE = 38;
 
 export function bindArithmetic(operator: Operator, a: Typed, b: Typed, span: Span): Value {
   if (isTemporal(a.value.type) || isTemporal(b.value.type)) return { value: dateArithmetic(operator, a, b, span) };
@@ -46,7 +46,7 @@ export function roundedQuotient(quotient: Expr, dividend: Value, span: Span): Ex
 
 function productScale(left: Value, right: Value): number | undefined {
   const scale = (scaleOf(left) ?? Number.NaN) + (scaleOf(right) ?? Number.NaN);
-  return scale <= MAX_SCALE ? scale : undefined;
+  return scale <= MAX_PRECISION ? scale : undefined;
 }
 
 function asNumber(given: Typed, operator: Operator): Typed {

@@ -1,5 +1,6 @@
 import { type Expr, isVolatile, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
+import { isNull, logic, not } from '../../../plan/relational/conditions.js';
 import { unreachable } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { matchName } from '../names.js';
@@ -9,7 +10,7 @@ import { bindCall } from './calls.js';
 import { cast, unify } from './conversions.js';
 import { bindNumber, bindParameter } from './literals.js';
 import { bindField, bindSubscript } from './members.js';
-import { asCondition, compare, inList, isNull, logic, not, once } from './predicates.js';
+import { asCondition, compare, inList, once } from './predicates.js';
 import {
   type Binding,
   findBinding,

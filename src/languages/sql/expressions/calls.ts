@@ -11,6 +11,7 @@ import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, Refusal, refuse } from '../../../plan/problems.js';
 import { type Aggregate, type FunctionDefinition, isSupplied } from '../../../sdk/index.js';
 import type { Call, Expression } from '../syntax/tree.js';
+import { MAX_PRECISION } from '../syntax/types.js';
 import { agreeing, builtInName, implicitlyCast } from './arguments.js';
 import { roundedQuotient } from './arithmetic.js';
 import { bindExpression } from './bind.js';
@@ -210,5 +211,5 @@ function scaled(name: string, args: readonly Typed[], value: Expr, { span }: Cal
   if (KEEP_LAST.test(name)) return sizedAs(args.at(-1) ?? first, value);
   if (!ROUNDING.test(name) || (second && second.value.kind !== 'literal')) return { value };
   const places = Math.max(0, second?.value.kind === 'literal' ? Number(second.value.value) : 0);
-  return { value, scale: Math.min(places, first.scale ?? 38) };
+  return { value, scale: Math.min(places, first.scale ?? MAX_PRECISION) };
 }

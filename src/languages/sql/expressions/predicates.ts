@@ -4,6 +4,7 @@ import { isDynamic, isTemporal, isUntypedNull } from '../../../plan/coercion.js'
 import type { Span } from '../../../plan/diagnostic.js';
 import { type ComparisonOperator, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
+import { comparison, isNull, logic } from '../../../plan/relational/conditions.js';
 import { isIntegral, isNumeric, type Type } from '../../../sdk/index.js';
 import { callBuiltIn } from './built-ins.js';
 import { cast, commonType, isTextLiteral, unify } from './conversions.js';
@@ -12,24 +13,6 @@ import type { Typed } from './scope.js';
 
 /** Up to this many constants, comparing one by one beats a look-up. */
 const SHORT_LIST = 8;
-
-export function logic(kind: 'and' | 'or', operands: readonly Expr[]): Expr {
-  const [only, second] = operands;
-  return only && !second ? only : { kind, type: 'bool', operands, threeValued: true };
-}
-
-export function not(value: Expr): Expr {
-  return { kind: 'not', type: 'bool', value, threeValued: true };
-}
-
-export function isNull(value: Expr): Expr {
-  return { kind: 'isNull', type: 'bool', value };
-}
-
-/** Both sides are fit to be compared. */
-export function comparison(operator: ComparisonOperator, left: Expr, right: Expr): Expr {
-  return { kind: 'compare', type: 'bool', operator, left, right, ifNull: null };
-}
 
 export function asCondition(given: Typed, place: string): Expr {
   const { type } = given.value;

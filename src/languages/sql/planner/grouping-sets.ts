@@ -1,7 +1,8 @@
 import { type Expr, literal } from '../../../plan/expression.js';
-import { type Column, columnsOf, type Relation, type RelationOf, read } from '../../../plan/relational/relation.js';
+import { extended, filtered, joined } from '../../../plan/relational/compose.js';
+import { comparison, isNull, logic, not, onlyIf, TRUE } from '../../../plan/relational/conditions.js';
+import { type Column, type Relation, type RelationOf, read } from '../../../plan/relational/relation.js';
 import type { Environment } from '../expressions/environment.js';
-import { comparison, isNull, logic, not } from '../expressions/predicates.js';
 
 /** Plans ROLLUP, CUBE and GROUPING SETS as one aggregation, in which each row takes part once for each set. */
 export class GroupingSets {
@@ -21,12 +22,7 @@ export class GroupingSets {
   }
 
   spread({ input, keys, measures }: RelationOf<'aggregate'>): Relation {
-    const handedOn = columnsOf(input).map((column) => ({ column, value: read(column) }));
-    const left: Relation = {
-      kind: 'project',
-      input,
-      outputs: [...handedOn, { column: this.isReal, value: literal(true, 'bool') }],
-    };
+    const left = extended(input, [{ column: this.isReal, value: TRUE }]);
     const right: Relation = {
       kind: 'values',
       rows: this.sets.map((_, index) => [literal(index, 'int')]),
@@ -36,15 +32,15 @@ export class GroupingSets {
     const condition = logic('or', [real, this.inSet((set) => set.length === 0)]);
     return {
       kind: 'aggregate',
-      input: { kind: 'filter', input: { kind: 'join', type: 'right', left, right, on: undefined }, condition },
+      input: filtered(joined('right', left, right, []), [condition]),
       keys: [
-        ...keys.map(({ column, value }) => {
-          const branches = [{ condition: this.inSet((set) => set.includes(column)), value }];
-          return {
-            column,
-            value: { kind: 'case', type: value.type, branches, otherwise: literal(null, value.type) } as const,
-          };
-        }),
+        ...keys.map(({ column, value }) => ({
+          column,
+          value: onlyIf(
+            this.inSet((set) => set.includes(column)),
+            value,
+          ),
+        })),
         { column: this.ofGroup, value: read(this.ofRow) },
       ],
       measures: measures.map((measure) => ({
@@ -70,6 +66,6 @@ export class GroupingSets {
     const tests = this.sets.flatMap((set, index) =>
       test(set) ? [comparison('==', read(this.ofRow), literal(index, 'int'))] : [],
     );
-    return tests.length === 0 ? literal(false, 'bool') : logic('or', tests);
+    return logic('or', tests);
   }
 }

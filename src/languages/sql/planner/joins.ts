@@ -1,10 +1,10 @@
-import type { Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { columnsOf, type Relation, read } from '../../../plan/relational/relation.js';
+import { extended, joined } from '../../../plan/relational/compose.js';
+import { type Relation, read } from '../../../plan/relational/relation.js';
 import type { Name } from '../../shared/token.js';
 import { bindCondition } from '../expressions/bind.js';
 import { unify } from '../expressions/conversions.js';
-import { compare, logic } from '../expressions/predicates.js';
+import { compare } from '../expressions/predicates.js';
 import { type Binding, findBinding, sizedAs, type Typed } from '../expressions/scope.js';
 import type { FromOf, JoinType } from '../syntax/tree.js';
 import { type Context, scopeOf } from './context.js';
@@ -25,21 +25,17 @@ export function bindJoin(context: Context, join: Join): Rows {
   const stage = new Stage(context);
   const scope = scopeOf(context, type === 'full' ? 'the condition of a FULL JOIN' : 'ON', both);
   const on = join.on && bindCondition(type === 'full' ? scope : stage.host(scope), join.on, 'ON');
-  if (!on || stage.isEmpty) return { relation: joined(type, left.relation, right.relation, on), bindings };
+  if (!on || stage.isEmpty) return { relation: joined(type, left.relation, right.relation, on ? [on] : []), bindings };
 
   // A subquery may read both sides, so it runs on each pair: after an inner join, and otherwise inside the optional side.
   const tested = (input: Relation): Relation => ({ kind: 'filter', input: stage.over(input), condition: on });
-  if (type === 'inner') return { relation: tested(joined(type, left.relation, right.relation)), bindings };
+  if (type === 'inner') return { relation: tested(joined(type, left.relation, right.relation, [])), bindings };
   const [kept, optional] = type === 'right' ? [right, left] : [left, right];
-  return { relation: joined(type === 'right' ? 'left' : type, kept.relation, tested(optional.relation)), bindings };
+  return { relation: joined(type === 'right' ? 'left' : type, kept.relation, tested(optional.relation), []), bindings };
 }
 
 function keepsLeftOnly(type: JoinType): boolean {
   return type === 'semi' || type === 'anti';
-}
-
-function joined(type: JoinType, left: Relation, right: Relation, on?: Expr): Relation {
-  return { kind: 'join', type, left, right, on };
 }
 
 function sharedNames({ span }: Join, left: Rows, right: Rows): Name[] {
@@ -69,10 +65,7 @@ function bindUsing(context: Context, join: Join, left: Rows, right: Rows): Rows 
       ] as const,
     };
   });
-  const on = logic(
-    'and',
-    pairs.map(({ sides }) => compare(env, '==', ...sides)),
-  );
+  const on = pairs.map(({ sides }) => compare(env, '==', ...sides));
   const relation = joined(type, left.relation, right.relation, on);
   if (keepsLeftOnly(type)) return { relation, bindings: left.bindings };
 
@@ -80,10 +73,7 @@ function bindUsing(context: Context, join: Join, left: Rows, right: Rows): Rows 
     const value = type === 'full' ? either(sides) : type === 'right' ? b : a;
     return { a, value, column: { id: env.nextId(), name: a.name, type: value.value.type } };
   });
-  const outputs = [
-    ...columnsOf(relation).map((column) => ({ column, value: read(column) })),
-    ...merged.map(({ column, value }) => ({ column, value: value.value })),
-  ];
+  const added = merged.map(({ column, value }) => ({ column, value: value.value }));
   const bindings = [...left.bindings, ...right.bindings].flatMap((binding): Binding[] => {
     if (!pairs.some(({ a, b }) => a === binding || b === binding)) return [binding];
     const hidden = { ...binding, hidden: true };
@@ -93,10 +83,7 @@ function bindUsing(context: Context, join: Join, left: Rows, right: Rows): Rows 
     if (own.value === binding) return [binding];
     return [{ ...sizedAs(own.value, read(own.column)), qualifier: undefined, name: binding.name }, hidden];
   });
-  return {
-    relation: type === 'right' || type === 'full' ? { kind: 'project', input: relation, outputs } : relation,
-    bindings,
-  };
+  return { relation: type === 'right' || type === 'full' ? extended(relation, added) : relation, bindings };
 }
 
 function either(sides: readonly Typed[]) {

@@ -2,6 +2,7 @@ import { refuse } from '../../../plan/problems.js';
 import { cast } from '../expressions/conversions.js';
 import { tablesIn } from '../syntax/tables.js';
 import type { CommonTable } from '../syntax/tree.js';
+import { MAX_PRECISION } from '../syntax/types.js';
 import type { Context } from './context.js';
 import { type Bound, columnsIn, type Output, renamed, renewed, reproject, typedIn } from './outputs.js';
 import { bindBody, bindQuery, requireWidth } from './queries.js';
@@ -72,7 +73,7 @@ function bindRecursive(around: Context, { name, columns, query }: CommonTable): 
   const values = template.map(({ column: { type }, scale }, index) =>
     cast(
       typedIn(given.outputs[index] as Output, last.span),
-      scale === undefined ? { type } : { type, precision: 38, scale },
+      scale === undefined ? { type } : { type, precision: MAX_PRECISION, scale },
     ),
   );
   const step = reproject(env, given, values).relation;

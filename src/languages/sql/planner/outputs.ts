@@ -5,9 +5,8 @@ import { type Column, type Relation, read } from '../../../plan/relational/relat
 import type { Name } from '../../shared/token.js';
 import type { Environment } from '../expressions/environment.js';
 import { type Binding, sizedAs, type Typed, type Value } from '../expressions/scope.js';
+import { MAX_PRECISION } from '../syntax/types.js';
 import type { SqlField } from './options.js';
-
-const MAX_PRECISION = 38;
 
 export interface Output {
   readonly column: Column;

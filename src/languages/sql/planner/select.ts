@@ -1,5 +1,6 @@
 import { columnsRead, type Expr, mapOperands } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
+import { distinct, selected } from '../../../plan/relational/compose.js';
 import { type Measure, type Relation, read } from '../../../plan/relational/relation.js';
 import { bindExpression } from '../expressions/bind.js';
 import { fingerprint } from '../expressions/fingerprint.js';
@@ -156,8 +157,7 @@ function sortColumn(
 
 function distinctRows({ env }: Context, { relation: input, outputs: before }: Bound): Bound {
   const outputs = renewed(env, before);
-  const keys = outputs.map(({ column }, index) => ({ column, value: read((before[index] as Output).column) }));
-  return { relation: { kind: 'aggregate', input, keys, measures: [] }, outputs };
+  return { relation: distinct(input, columnsIn(before), columnsIn(outputs)), outputs };
 }
 
 /** Sorts, and then keeps the first `width` columns. */
@@ -170,13 +170,5 @@ function sorted(bound: Bound, order: readonly (OrderItem & { readonly index: num
   }));
   const input: Relation = { kind: 'sort', input: bound.relation, keys };
   const outputs = bound.outputs.slice(0, width);
-  if (width === bound.outputs.length) return { relation: input, outputs };
-  return {
-    relation: {
-      kind: 'project',
-      input,
-      outputs: columnsIn(outputs).map((column) => ({ column, value: read(column) })),
-    },
-    outputs,
-  };
+  return { relation: width === bound.outputs.length ? input : selected(input, columnsIn(outputs)), outputs };
 }

@@ -5,7 +5,8 @@ import type { Cursor } from '../../shared/cursor.js';
 import type { Name } from '../../shared/token.js';
 import type { SqlType } from './tree.js';
 
-const MAX_PRECISION = 38;
+/** The most digits of a DECIMAL with a declared size. */
+export const MAX_PRECISION = 38;
 
 const SPELLINGS: ReadonlyMap<string, SimpleType> = new Map([
   ['boolean', 'bool'],

@@ -3,10 +3,10 @@ import { column, columnsRead, type Expr, literal, mapOperands } from '../../../p
 import type { PatternStep } from '../../../plan/pattern.js';
 import { refuse } from '../../../plan/problems.js';
 import type { JoinSide } from '../../../plan/query.js';
+import { comparison, logic } from '../../../plan/relational/conditions.js';
 import { conjunctsOf } from '../../../plan/search.js';
 import { LIMITS } from '../../shared/limits.js';
 import { bindCondition } from '../../sql/expressions/bind.js';
-import { comparison, logic } from '../../sql/expressions/predicates.js';
 import type { Binding } from '../../sql/expressions/scope.js';
 import type { Amount, Select } from '../syntax/tree.js';
 import { unsupported } from '../syntax/words.js';
