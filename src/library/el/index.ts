@@ -1,6 +1,7 @@
 import type { Scalar } from '../../sdk/index.js';
 import { replacers } from '../str/patterns.js';
 import { collections } from './collections.js';
+import { delimited } from './delimited.js';
 import { drift } from './drift.js';
 import { escapes } from './escapes.js';
 import { files } from './files.js';
@@ -14,6 +15,7 @@ import { visited } from './visited.js';
 /** The functions of the expression language. An `any` that they take or give is a record's `Value`. */
 export const elLibrary: readonly Scalar[] = [
   ...records,
+  ...delimited,
   ...visited,
   ...drift,
   ...strings,

@@ -2,6 +2,7 @@ import type { Definition } from '../../sdk/index.js';
 import { aggregates } from './aggregates.js';
 import { arrays } from './arrays.js';
 import { casts } from './casts.js';
+import { collecting } from './collecting.js';
 import { conditions } from './conditions.js';
 import { dateTexts } from './date-texts.js';
 import { dates } from './dates.js';
@@ -33,5 +34,6 @@ export const sqlLibrary: readonly Definition[] = [
   ...maps,
   ...generators,
   ...aggregates,
+  ...collecting,
   ...statistics,
 ];

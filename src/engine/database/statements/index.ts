@@ -6,8 +6,9 @@ import { unreachable } from '../../../sdk/index.js';
 import { planFor } from '../plans.js';
 import type { Result, Task } from '../task.js';
 import { createTable, dropTable } from './create-table.js';
-import { addResource, createFunction, dropFunction, dropResource } from './functions.js';
+import { createFunction, dropFunction } from './functions.js';
 import { insert, prepareInsert } from './insert.js';
+import { addResource, dropResource } from './resources.js';
 import {
   describe,
   describeFunction,

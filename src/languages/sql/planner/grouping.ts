@@ -12,10 +12,10 @@ import {
 import type { Aggregate } from '../../../sdk/index.js';
 import { builtInName } from '../expressions/arguments.js';
 import { bindCondition, bindExpression } from '../expressions/bind.js';
-import { resolveAggregate } from '../expressions/calls.js';
 import { fingerprint } from '../expressions/fingerprint.js';
 import { lookUpCallee } from '../expressions/functions.js';
 import { requireOrder } from '../expressions/predicates.js';
+import { resolveAggregate } from '../expressions/resolve.js';
 import { findBinding, type Scope, scopesFrom, sizedAs, type Value } from '../expressions/scope.js';
 import type { Call, Expression, OrderItem, Select } from '../syntax/tree.js';
 import { kindOf, walk } from '../syntax/walk.js';

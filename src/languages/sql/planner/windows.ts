@@ -12,10 +12,10 @@ import {
 } from '../../../plan/relational/relation.js';
 import { isIntegral, type Type } from '../../../sdk/index.js';
 import { bindAll, bindCondition } from '../expressions/bind.js';
-import { requirePlain, resolveAggregate } from '../expressions/calls.js';
 import { cast, unify } from '../expressions/conversions.js';
 import { fingerprint } from '../expressions/fingerprint.js';
 import { findCallee, lookUpCallee, WINDOW_FUNCTIONS } from '../expressions/functions.js';
+import { requirePlain, resolveAggregate } from '../expressions/resolve.js';
 import { type Scope, sizedAs, type Typed, type Value } from '../expressions/scope.js';
 import { matchName } from '../names.js';
 import type { Call, Select, WindowSpec } from '../syntax/tree.js';

@@ -1,7 +1,7 @@
 import { type AggregateCall, column } from '../../../plan/expression.js';
 import type { IndexedField } from '../../../sdk/index.js';
-import { resolveAggregate } from '../../sql/expressions/calls.js';
 import { fingerprint } from '../../sql/expressions/fingerprint.js';
+import { resolveAggregate } from '../../sql/expressions/resolve.js';
 import type { Scope } from '../../sql/expressions/scope.js';
 
 /** Gathers the aggregates that expressions call. Their results follow the columns of the row. */
