@@ -1,8 +1,7 @@
 import { arithmetic, widener } from '../plan/arithmetic.js';
-import { isTemporal } from '../plan/coercion.js';
 import type { ComparisonOperator, Expr } from '../plan/expression.js';
 import { isPrimitive } from '../plan/search.js';
-import { compareDecimals, compareValues, keyOf, unreachable } from '../sdk/index.js';
+import { compareDecimals, compareValues, isTemporal, keyOf, unreachable } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { emitScalarCall } from './calls.js';
 import { type Code, commaList, joined, js, quote } from './code.js';

@@ -1,19 +1,19 @@
-import { isNumeric, type NumericType, structureOf, type Type, ValueError, widerOf } from '../sdk/index.js';
+import {
+  isDynamic,
+  isNumeric,
+  isTemporal,
+  type NumericType,
+  structureOf,
+  type Type,
+  ValueError,
+  widerOf,
+} from '../sdk/index.js';
 import { arithmetic, widen } from './arithmetic.js';
 import { type ArithmeticOperator, type Expr, literal } from './expression.js';
 
 /** A bare `null`, which fits anywhere. */
 export function isUntypedNull(expr: Expr): boolean {
   return expr.kind === 'literal' && expr.type === 'any' && expr.value === null;
-}
-
-/** True for the types whose values are only known when they come. */
-export function isDynamic(type: string): type is 'object' | 'any' {
-  return type === 'object' || type === 'any';
-}
-
-export function isTemporal(type: string): type is 'date' | 'timestamp' {
-  return type === 'date' || type === 'timestamp';
 }
 
 /** True if every value of type `from` is, as it stands, a value of type `to`. */

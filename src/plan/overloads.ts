@@ -3,6 +3,7 @@ import { withArticle } from '../catalog/suggest.js';
 import {
   type FunctionDefinition,
   type IndexedField,
+  isDynamic,
   isIntegral,
   isNumeric,
   isSupplied,
@@ -11,7 +12,7 @@ import {
   type ParamType,
   type Type,
 } from '../sdk/index.js';
-import { canWiden, isDynamic, isSubtype, isUntypedNull, widenTo } from './coercion.js';
+import { canWiden, isSubtype, isUntypedNull, widenTo } from './coercion.js';
 import type { Span } from './diagnostic.js';
 import { type CallArgument, type Expr, nodesOf } from './expression.js';
 import { mapAll, refuse } from './problems.js';

@@ -1,5 +1,4 @@
-import { type FilterOperator, isIntegral, isNumeric, type Type } from '../sdk/index.js';
-import { isTemporal } from './coercion.js';
+import { type FilterOperator, isIntegral, isNumeric, isTemporal, type Type } from '../sdk/index.js';
 import { type Expr, isVolatile, nodesOf } from './expression.js';
 import type { StoredColumn } from './search.js';
 

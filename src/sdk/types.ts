@@ -83,6 +83,15 @@ export function isIntegral(type: string): type is 'byte' | 'short' | 'int' | 'lo
   return type === 'byte' || type === 'short' || type === 'int' || type === 'long';
 }
 
+/** True for the types whose values are only known when they come. */
+export function isDynamic(type: string): type is 'object' | 'any' {
+  return type === 'object' || type === 'any';
+}
+
+export function isTemporal(type: string): type is 'date' | 'timestamp' {
+  return type === 'date' || type === 'timestamp';
+}
+
 export function widerOf(a: NumericType, b: NumericType): NumericType {
   return NUMERIC_TYPES.indexOf(a) < NUMERIC_TYPES.indexOf(b) ? b : a;
 }

@@ -1,5 +1,4 @@
-import { isDynamic } from '../plan/coercion.js';
-import { keyOf } from '../sdk/index.js';
+import { isDynamic, keyOf } from '../sdk/index.js';
 import { type Callee, describeCall, type Open } from './callee.js';
 import { describeThrow, isFault } from './faults.js';
 import { type Check, note, verdict } from './report.js';

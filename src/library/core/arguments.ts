@@ -29,12 +29,3 @@ export function commonType(args: readonly Argument[]): Type {
     return common;
   }, first?.type ?? 'any');
 }
-
-export function isTime(type: Type): type is 'date' | 'timestamp' {
-  return type === 'date' || type === 'timestamp';
-}
-
-/** True for a type whose values are known only when they come. */
-export function isUntyped(type: Type): type is 'object' | 'any' {
-  return type === 'object' || type === 'any';
-}

@@ -2,6 +2,7 @@ import {
   ArgumentError,
   Decimal,
   describeValue,
+  isDynamic,
   isIntegral,
   isNumeric,
   isPlainObject,
@@ -12,7 +13,6 @@ import {
   type TypeStructure,
   ValueError,
 } from '../../sdk/index.js';
-import { isUntyped } from '../core/arguments.js';
 import { converterFor, numberConverter } from '../core/functions/converters.js';
 import { firstType } from './family.js';
 import { textOf } from './text-of.js';
@@ -30,9 +30,9 @@ const SHORT_WHOLE = /^[+-]?\d{1,15}$/;
 
 /** How CAST turns one type into another, if it can. */
 export function casterFor(from: Type, to: Type): Caster | undefined {
-  if (from === to || isUntyped(to)) return (value) => value;
+  if (from === to || isDynamic(to)) return (value) => value;
   if (to === 'string') return (value) => textOf(value, from);
-  if (isUntyped(from)) return dynamicCaster(to);
+  if (isDynamic(from)) return dynamicCaster(to);
   if (to.includes('<')) return collectionCaster(structureOf(from), structureOf(to));
   if (to === 'bool' && from === 'string') return (text: string) => TRUTHS.get(text.trim().toLowerCase()) ?? null;
   if (to === 'bool' && isNumeric(from)) return (value) => Number(value) !== 0;

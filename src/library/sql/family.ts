@@ -1,5 +1,13 @@
-import { ArgumentError, type CallSite, type Definition, isNumeric, structureOf, type Type } from '../../sdk/index.js';
-import { isNullLiteral, isTime } from '../core/arguments.js';
+import {
+  ArgumentError,
+  type CallSite,
+  type Definition,
+  isNumeric,
+  isTemporal,
+  structureOf,
+  type Type,
+} from '../../sdk/index.js';
+import { isNullLiteral } from '../core/arguments.js';
 
 /** Definitions under their own names, and again under the other names that dialects know them by. */
 export function alsoNamed(names: string, ...overloads: readonly Definition[]): Definition[] {
@@ -13,7 +21,7 @@ export function typeAt(site: CallSite, index: number): Type {
 export const firstType = (site: CallSite): Type => typeAt(site, 0);
 
 export function hasOrder(type: Type): boolean {
-  return isNumeric(type) || isTime(type) || type === 'string' || type === 'bool' || type === 'bytes';
+  return isNumeric(type) || isTemporal(type) || type === 'string' || type === 'bool' || type === 'bytes';
 }
 
 /** The type of an argument whose values are to be compared. */

@@ -18,12 +18,14 @@ import {
   typed,
   type Value,
 } from '../../../library/el/record/index.js';
-import { canWiden, isDynamic, isTemporal, widenTo } from '../../../plan/coercion.js';
+import { canWiden, widenTo } from '../../../plan/coercion.js';
 import { type Expr, literal } from '../../../plan/expression.js';
 import {
   checkerFor,
+  isDynamic,
   isIntegral,
   isNumeric,
+  isTemporal,
   type ParamType,
   structureOf,
   type Type,

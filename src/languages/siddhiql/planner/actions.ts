@@ -1,11 +1,12 @@
 import { listed, withArticle } from '../../../catalog/suggest.js';
 import type { TablePlan } from '../../../plan/app.js';
-import { coerce, isDynamic, isUntypedNull } from '../../../plan/coercion.js';
+import { coerce, isUntypedNull } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { column, type Expr } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Action, Assignment } from '../../../plan/query.js';
 import type { Field, IndexedField, Type } from '../../../sdk/index.js';
+import { isDynamic } from '../../../sdk/index.js';
 import type * as syntax from '../syntax/tree.js';
 import {
   type Declared,

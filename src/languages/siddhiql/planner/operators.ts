@@ -1,9 +1,9 @@
 import { withArticle } from '../../../catalog/suggest.js';
-import { calculate, isDynamic, isTemporal, isUntypedNull, widenTo } from '../../../plan/coercion.js';
+import { calculate, isUntypedNull, widenTo } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { type ArithmeticOperator, type ComparisonOperator, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { isIntegral, isNumeric, type Type, widerOf } from '../../../sdk/index.js';
+import { isDynamic, isIntegral, isNumeric, isTemporal, type Type, widerOf } from '../../../sdk/index.js';
 
 /** A planned expression, and where it was written. */
 export interface Operand {

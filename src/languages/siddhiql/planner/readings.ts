@@ -1,11 +1,11 @@
 import { withArticle } from '../../../catalog/suggest.js';
 import { parseGranularity } from '../../../plan/app.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
-import { isTemporal, widenTo } from '../../../plan/coercion.js';
+import { widenTo } from '../../../plan/coercion.js';
 import type { Expr } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Step, StoredInput, StreamInput, WindowPlan } from '../../../plan/query.js';
-import { describeValue, type Field, isIntegral } from '../../../sdk/index.js';
+import { describeValue, type Field, isIntegral, isTemporal } from '../../../sdk/index.js';
 import type { Call, Expression, Range, Reading } from '../syntax/tree.js';
 import { type Declared, type Environment, titleOf } from './environment.js';
 import { allOf, planArguments, planCondition, planExpression } from './expressions.js';

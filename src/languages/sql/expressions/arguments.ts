@@ -1,6 +1,14 @@
 import type { Entry } from '../../../catalog/catalog.js';
-import { isDynamic, isTemporal, isUntypedNull } from '../../../plan/coercion.js';
-import { type FunctionDefinition, isIntegral, isNumeric, type Parameter, type Type } from '../../../sdk/index.js';
+import { isUntypedNull } from '../../../plan/coercion.js';
+import {
+  type FunctionDefinition,
+  isDynamic,
+  isIntegral,
+  isNumeric,
+  isTemporal,
+  type Parameter,
+  type Type,
+} from '../../../sdk/index.js';
 import { asTime } from './arithmetic.js';
 import { cast, commonOf, unify } from './conversions.js';
 import { matchMember } from './members.js';

@@ -1,9 +1,9 @@
 import { withArticle } from '../../../catalog/suggest.js';
-import { calculate, isDynamic, isTemporal, isUntypedNull, widenTo } from '../../../plan/coercion.js';
+import { calculate, isUntypedNull, widenTo } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { type ArithmeticOperator, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { isIntegral, isNumeric, type NumericType } from '../../../sdk/index.js';
+import { isDynamic, isIntegral, isNumeric, isTemporal, type NumericType } from '../../../sdk/index.js';
 import type { Operator } from '../syntax/tree.js';
 import { MAX_PRECISION } from '../syntax/types.js';
 import { callBuiltIn } from './built-ins.js';

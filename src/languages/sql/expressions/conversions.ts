@@ -1,9 +1,18 @@
 import { withArticle } from '../../../catalog/suggest.js';
 import { casterFor } from '../../../library/sql/casts.js';
-import { canWiden, isDynamic, isSubtype, isTemporal, isUntypedNull, widenTo } from '../../../plan/coercion.js';
+import { canWiden, isSubtype, isUntypedNull, widenTo } from '../../../plan/coercion.js';
 import { literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { describeValue, isIntegral, isNumeric, structureOf, type Type, widerOf } from '../../../sdk/index.js';
+import {
+  describeValue,
+  isDynamic,
+  isIntegral,
+  isNumeric,
+  isTemporal,
+  structureOf,
+  type Type,
+  widerOf,
+} from '../../../sdk/index.js';
 import type { SqlType } from '../syntax/tree.js';
 import { callBuiltIn } from './built-ins.js';
 import { sizedAs, type Typed, type Value } from './scope.js';

@@ -1,9 +1,8 @@
 import { guessOrList, withArticle } from '../../../catalog/suggest.js';
-import { isDynamic } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { column, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
-import { isIntegral, structureOf } from '../../../sdk/index.js';
+import { isDynamic, isIntegral, structureOf } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { matchName } from '../names.js';
 import { callBuiltIn } from './built-ins.js';

@@ -1,11 +1,11 @@
 import { withArticle } from '../../../catalog/suggest.js';
 import { hasOrder } from '../../../library/sql/family.js';
-import { isDynamic, isTemporal, isUntypedNull } from '../../../plan/coercion.js';
+import { isUntypedNull } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { type ComparisonOperator, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { comparison, isNull, logic } from '../../../plan/relational/conditions.js';
-import { isIntegral, isNumeric, type Type } from '../../../sdk/index.js';
+import { isDynamic, isIntegral, isNumeric, isTemporal, type Type } from '../../../sdk/index.js';
 import { callBuiltIn } from './built-ins.js';
 import { cast, commonType, isTextLiteral, unify } from './conversions.js';
 import type { Environment } from './environment.js';

@@ -1,7 +1,6 @@
-import { isTemporal } from '../../../plan/coercion.js';
 import { refuse } from '../../../plan/problems.js';
 import type { Frame, FrameEdge, Ordering } from '../../../plan/relational/relation.js';
-import { isNumeric, type Type } from '../../../sdk/index.js';
+import { isNumeric, isTemporal, type Type } from '../../../sdk/index.js';
 import { bindExpression } from '../expressions/bind.js';
 import { cast, commonType } from '../expressions/conversions.js';
 import type { Scope, Typed } from '../expressions/scope.js';

@@ -1,10 +1,10 @@
 import { withArticle } from '../../../catalog/suggest.js';
-import { calculate, isDynamic, widenTo } from '../../../plan/coercion.js';
+import { calculate, widenTo } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { isNull, not } from '../../../plan/relational/conditions.js';
-import { type Field, isIntegral, isNumeric, type SimpleType } from '../../../sdk/index.js';
+import { type Field, isDynamic, isIntegral, isNumeric, type SimpleType } from '../../../sdk/index.js';
 import { bindArithmetic } from '../../sql/expressions/arithmetic.js';
 import { bindAll, bindExpression } from '../../sql/expressions/bind.js';
 import { callBuiltIn } from '../../sql/expressions/built-ins.js';

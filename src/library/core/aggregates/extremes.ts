@@ -8,10 +8,11 @@ import {
   compareValues,
   type Expiry,
   isNumeric,
+  isTemporal,
   type Long,
   type Type,
 } from '../../../sdk/index.js';
-import { argumentFor, isTime } from '../arguments.js';
+import { argumentFor } from '../arguments.js';
 import { Deque, type Order, type SortedMap, sortedMap } from '../collections.js';
 import { extremeCells } from './cells.js';
 import { runningNumberExtreme, slidingNumberExtreme } from './number-extremes.js';
@@ -97,7 +98,7 @@ function orderOf(type: Type, sign: number): Order<unknown> {
 
 function orderedType(site: CallSite): Type {
   const { type } = argumentFor(site, 'value');
-  if (isNumeric(type) || isTime(type) || type === 'string') return type;
+  if (isNumeric(type) || isTemporal(type) || type === 'string') return type;
   throw new ArgumentError('value', `must be a number, a string or a time, not ${type}`);
 }
 

@@ -1,15 +1,16 @@
 import {
   Decimal,
   INTEGER_RANGES,
+  isDynamic,
   isIntegral,
   isNumeric,
+  isTemporal,
   type Long,
   type NumericType,
   type Type,
   toLong,
   toText,
 } from '../../../sdk/index.js';
-import { isTime, isUntyped } from '../arguments.js';
 
 /** Takes a value that is not null. Gives null where it has no counterpart in the other type. */
 export type Converter = (value: never) => unknown;
@@ -90,7 +91,7 @@ function textConverter(to: Type): Converter | undefined {
   if (to === 'bool') return (text: string) => text.toLowerCase() === 'true';
   if (to === 'decimal') return parseDecimal;
   if (to === 'bytes') return (text: string) => new TextEncoder().encode(text);
-  if (isTime(to)) return chain(parseTime, timeConverter(to));
+  if (isTemporal(to)) return chain(parseTime, timeConverter(to));
   if (isIntegral(to))
     return chain((text: string) => (WHOLE_TEXT.test(text) ? BigInt(text) : null), numberConverter(to));
   return isNumeric(to) ? chain(parseFractional, numberConverter(to)) : undefined;
@@ -98,17 +99,17 @@ function textConverter(to: Type): Converter | undefined {
 
 /** How `convert` turns one type into another, if it can. */
 export function converterFor(from: Type, to: Type): Converter | undefined {
-  if (from === to || isUntyped(to)) return (value) => value;
+  if (from === to || isDynamic(to)) return (value) => value;
   if (to === 'string') return (value) => toText(value, from);
   if (from === 'string') return textConverter(to);
   if (from === 'bool') return isNumeric(to) ? chain(Number, numberConverter(to)) : undefined;
-  if (isTime(from)) {
-    if (isTime(to)) return chain(Number, timeConverter(to));
+  if (isTemporal(from)) {
+    if (isTemporal(to)) return chain(Number, timeConverter(to));
     return isNumeric(to) ? chain(Number, numberConverter(to)) : undefined;
   }
   if (!isNumeric(from)) return undefined;
   if (to === 'bool') return (value: AnyNumber) => (typeof value === 'object' ? value.equals(1) : value === 1);
-  if (isTime(to)) return isIntegral(from) ? timeConverter(to) : undefined;
+  if (isTemporal(to)) return isIntegral(from) ? timeConverter(to) : undefined;
   // A float becomes the decimal that it is written as: 0.1, and not 0.10000000149011612.
   if (from === 'float' && to === 'decimal') return (value) => parseDecimal(toText(value, from));
   return isNumeric(to) ? numberConverter(to) : undefined;

@@ -4,6 +4,7 @@ import {
   checkerFor,
   Decimal,
   describeValue,
+  isDynamic,
   isIntegral,
   isNumeric,
   type NumericType,
@@ -14,7 +15,7 @@ import {
   ValueError,
   widerOf,
 } from '../../../sdk/index.js';
-import { argumentFor, isNullLiteral, isUntyped } from '../arguments.js';
+import { argumentFor, isNullLiteral } from '../arguments.js';
 import { converterFor, numberConverter } from './converters.js';
 
 function targetType({ constants }: CallSite): Type {
@@ -42,8 +43,8 @@ function numberCaster(to: NumericType): (value: unknown) => unknown {
 
 function casterFor(from: Type, to: Type): (value: unknown) => unknown {
   const widens = isIntegral(from) && isIntegral(to) && widerOf(from, to) === to;
-  if (from === to || widens || isUntyped(to)) return (value) => value;
-  if (isUntyped(from)) return isNumeric(to) ? numberCaster(to) : checkerFor(to);
+  if (from === to || widens || isDynamic(to)) return (value) => value;
+  if (isDynamic(from)) return isNumeric(to) ? numberCaster(to) : checkerFor(to);
   return (value) => {
     throw new ValueError(`cannot cast the ${from} ${describeValue(value)} to ${to}: use convert`);
   };
@@ -77,7 +78,7 @@ const convert = scalar({
     const to = targetType(site);
     const converter = converterFor(isNullLiteral(argument) ? to : argument.type, to);
     if (converter !== undefined) return converter as (value: unknown) => unknown;
-    if (isUntyped(argument.type)) return () => null;
+    if (isDynamic(argument.type)) return () => null;
     throw new ArgumentError('value', `is ${argument.type}, which cannot be converted to ${to}`);
   },
 });
@@ -102,7 +103,7 @@ function instanceOf(suffix: string, type: Type, sample: unknown, result = true) 
     ],
     setup(site) {
       const declared = argumentFor(site, 'value').type;
-      if (isUntyped(declared)) return (value) => typeOfUntyped(value) === type;
+      if (isDynamic(declared)) return (value) => typeOfUntyped(value) === type;
       return declared === type ? (value) => value !== null : () => false;
     },
   });

@@ -3,13 +3,14 @@ import {
   boundaryAfter,
   type CallSite,
   checkerFor,
+  isTemporal,
   type Long,
   type Row,
   type WindowContext,
   type WindowPolicy,
   window,
 } from '../../../sdk/index.js';
-import { argumentFor, atLeast, isTime } from '../arguments.js';
+import { argumentFor, atLeast } from '../arguments.js';
 
 interface Batch {
   /** The boundary at which it ends. All later boundaries are whole periods from this one. */
@@ -49,7 +50,7 @@ function flushGains(ctx: WindowContext<State>, batch: Batch): boolean {
 function timeWriter(site: CallSite): (ctx: WindowContext<State>, row: Row, time: number) => void {
   const { field } = argumentFor(site, 'time');
   if (field === undefined) throw new ArgumentError('time', 'must be a plain attribute if it is to be replaced');
-  const toValue = isTime(field.type) ? (time: number) => new Date(time) : checkerFor(field.type);
+  const toValue = isTemporal(field.type) ? (time: number) => new Date(time) : checkerFor(field.type);
   return (ctx, row, time) => ctx.edit(row, field.index, toValue(time));
 }
 

@@ -3,12 +3,13 @@ import {
   type CallSite,
   compareValues,
   describeValue,
+  isDynamic,
   type Row,
   SIMPLE_TYPES,
   type WindowPolicy,
   window,
 } from '../../../sdk/index.js';
-import { atLeast, isUntyped } from '../arguments.js';
+import { atLeast } from '../arguments.js';
 import { type Order, type SortedMap, sortedMap } from '../collections.js';
 
 interface SortKey {
@@ -39,7 +40,7 @@ function sortKeysOf(site: CallSite): SortKey[] {
   const keys: SortKey[] = [];
   for (const [index, { name, type, constant, value }] of site.args.slice(1).entries()) {
     if (!constant) {
-      const ordered = SIMPLE_TYPES.some((simple) => simple === type) && !isUntyped(type);
+      const ordered = SIMPLE_TYPES.some((simple) => simple === type) && !isDynamic(type);
       if (!ordered) throw new ArgumentError(name, `is ${type}, which has no order`);
       keys.push({ index, sign: 1 });
       continue;
