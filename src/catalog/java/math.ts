@@ -1,3 +1,4 @@
+import { roundHalfToEven } from '../../library/shared/numbers.js';
 import { type Scalar, scalar } from '../../sdk/index.js';
 import { extremes, method } from './method.js';
 
@@ -45,8 +46,4 @@ function floorMod(a: bigint, b: bigint): bigint {
 function round(value: number): number | bigint {
   if (Number.isNaN(value)) return 0;
   return Number.isFinite(value) && Math.abs(value) > Number.MAX_SAFE_INTEGER ? BigInt(value) : Math.round(value);
-}
-
-function roundHalfToEven(value: number): number {
-  return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }

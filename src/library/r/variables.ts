@@ -7,6 +7,7 @@ import {
   type Type,
   ValueError,
 } from '../../sdk/index.js';
+import { DAY } from '../shared/time/calendar.js';
 import type { Mode, Variable } from './wire.js';
 
 const MODES: Partial<Record<Type, Mode>> = {
@@ -26,7 +27,6 @@ const MODES: Partial<Record<Type, Mode>> = {
 const OUTPUT_TYPES = ['int', 'long', 'float', 'double', 'string', 'bool'] as const;
 type OutputType = (typeof OUTPUT_TYPES)[number];
 
-const DAY = 86_400_000;
 const R_INTEGER_NA = -(2 ** 31);
 
 export interface Input {

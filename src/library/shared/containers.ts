@@ -26,7 +26,7 @@ export function equalTo(value: unknown): (other: unknown) => boolean {
 }
 
 /** The key under which a `Map` holds the entry for `key`, if it has one. */
-function storedKey(map: Map<unknown, unknown>, key: unknown): unknown {
+export function storedKey(map: Map<unknown, unknown>, key: unknown): unknown {
   return typeof key === 'object' && key !== null ? ([...map.keys()].find(equalTo(key)) ?? key) : key;
 }
 

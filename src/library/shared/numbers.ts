@@ -56,3 +56,8 @@ export function roundToLong(value: number): Long {
   if (Number.isNaN(value)) return 0;
   return value >= 2 ** 63 ? 2n ** 63n - 1n : BigInt(Math.max(value, -(2 ** 63)));
 }
+
+/** Java's `Math.rint`. */
+export function roundHalfToEven(value: number): number {
+  return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+}

@@ -1,14 +1,7 @@
-import { aggregate, compareValues, Multiset } from '../../sdk/index.js';
-import { tally, votes } from '../core/aggregates/counts.js';
+import { aggregate, compareValues } from '../../sdk/index.js';
+import { counting, tally, votes } from '../core/aggregates/counts.js';
 import { extremeAccumulator } from '../core/aggregates/extremes.js';
 import { alsoNamed, firstType, orderedTypeAt } from './family.js';
-
-const counting = {
-  init: () => new Multiset(),
-  add: (seen: Multiset, value: unknown) => seen.add(value),
-  remove: (seen: Multiset, value: unknown) => seen.remove(value),
-  merge: (seen: Multiset, later: Multiset) => seen.addAll(later),
-};
 
 function vote(name: string, description: string, result: boolean, decide: (trues: number, falses: number) => boolean) {
   return aggregate({

@@ -1,4 +1,5 @@
 import { ArgumentError, type CallSite, compareValues, keyOf, scalar } from '../../sdk/index.js';
+import { betterOf } from '../shared/order.js';
 import { alsoNamed, elementType, firstType, hasOrder } from './family.js';
 
 const ARRAY = 'array<any>';
@@ -19,14 +20,14 @@ function orderedArray(site: CallSite) {
 }
 
 function extreme(name: string, adjective: string, sign: number, result: number) {
+  const better = betterOf(sign);
   return scalar({
     name,
     description: `The ${adjective} element that is not null.`,
     params: { values: ARRAY },
     returns: (site) => elementType(orderedArray(site)),
     examples: [{ args: [[2, null, 5]], result }],
-    call: (values) =>
-      values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a), null),
+    call: (values) => values.reduce(better, null),
   });
 }
 

@@ -14,6 +14,7 @@ import {
   ValueError,
 } from '../../sdk/index.js';
 import { converterFor, numberConverter } from '../core/functions/converters.js';
+import { roundHalfToEven } from '../shared/numbers.js';
 import { firstType } from './family.js';
 import { textOf } from './text-of.js';
 
@@ -43,7 +44,7 @@ export function casterFor(from: Type, to: Type): Caster | undefined {
   const fitDecimal = (value: Decimal | null) => value && fit(value.round());
   if (from === 'string')
     return (text: string) => (SHORT_WHOLE.test(text) ? fit(Number(text)) : fitDecimal(readDecimal(text)));
-  if (from === 'double' || from === 'float') return (value: number) => fit(roundHalfEven(value));
+  if (from === 'double' || from === 'float') return (value: number) => fit(roundHalfToEven(value));
   return from === 'decimal' ? fitDecimal : converterFor(from, to);
 }
 
@@ -52,11 +53,6 @@ const parseDecimal = converterFor('string', 'decimal') as (text: string) => Deci
 function readDecimal(text: string): Decimal | null {
   const value = parseDecimal(text);
   return value && Math.abs(value.e) <= MAX_EXPONENT ? value : null;
-}
-
-function roundHalfEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
 function typeOfValue(value: unknown, wanted: TypeStructure): Type | undefined {

@@ -1,19 +1,20 @@
-import { type CallSite, compareValues, keyOf, scalar } from '../../sdk/index.js';
+import { type CallSite, keyOf, scalar } from '../../sdk/index.js';
 import { commonType } from '../core/arguments.js';
+import { betterOf } from '../shared/order.js';
 import { alsoNamed, firstType, orderedTypeAt } from './family.js';
 
 // The planner gives the values that these choose between one type.
 const afterFirst = (site: CallSite) => commonType(site.args.slice(1));
 
 function extreme(name: string, sign: number, result: number) {
+  const better = betterOf(sign);
   return scalar({
     name,
     description: `The ${name} of the values that are not null.`,
     params: { value: 'any?', '...more': 'any?' },
     returns: (site) => orderedTypeAt(site, 0),
     examples: [{ args: [1, null, 3], result }],
-    call: (...values) =>
-      values.reduce((a, b) => (a === null || (b !== null && sign * compareValues(b, a) > 0) ? b : a)),
+    call: (...values) => values.reduce(better),
   });
 }
 

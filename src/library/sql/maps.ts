@@ -1,14 +1,10 @@
 import { ArgumentError, type CallSite, isPlainObject, keyOf, scalar, structureOf, type Type } from '../../sdk/index.js';
+import { storedKey, valueAt } from '../shared/containers.js';
 import { splitAt } from './characters.js';
 import { alsoNamed, entryTypes, firstType, typeAt } from './family.js';
 
 const MAP = 'map<any,any>';
 const SAMPLE = new Map([['a', 1]]);
-
-/** A Map tells dates and decimals apart by identity, and SQL by value. */
-function ownKey(map: ReadonlyMap<unknown, unknown>, key: unknown): unknown {
-  return typeof key === 'object' ? [...map.keys()].find((each) => keyOf(each) === keyOf(key)) : key;
-}
 
 /** Of two entries with one key, the later stays. */
 export function mapOf(entries: Iterable<readonly [unknown, unknown]>): Map<unknown, unknown> {
@@ -40,7 +36,7 @@ const mapValue = scalar({
   params: { map: MAP, key: 'any' },
   returns: (site) => entryTypes(firstType(site)).value,
   examples: [{ args: [SAMPLE, 'a'], result: 1 }],
-  call: (map, key) => map.get(ownKey(map, key)) ?? null,
+  call: (map, key) => valueAt(map, key) ?? null,
 });
 
 export const maps = [
@@ -93,7 +89,7 @@ export const maps = [
     params: { map: MAP, key: 'any' },
     returns: 'bool',
     examples: [{ args: [SAMPLE, 'b'], result: false }],
-    call: (map, key) => map.has(ownKey(map, key)),
+    call: (map, key) => map.has(storedKey(map, key)),
   }),
   scalar({
     name: 'str_to_map',

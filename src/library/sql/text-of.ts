@@ -1,4 +1,5 @@
 import { Decimal, structureOf, type Type, toText } from '../../sdk/index.js';
+import { elementType, entryTypes } from './family.js';
 
 /** The text that CAST gives a value: `1.0`, `2026-01-31 09:30:00`, `[1, NULL]`. */
 export function textOf(value: unknown, type: Type): string {
@@ -20,10 +21,10 @@ export function textOf(value: unknown, type: Type): string {
 function collectionText(collection: object, type: Type): string {
   const structure = structureOf(type);
   if (Array.isArray(collection)) {
-    return `[${collection.map((each) => textOf(each, structure.kind === 'array' ? structure.element : 'any')).join(', ')}]`;
+    return `[${collection.map((each) => textOf(each, elementType(type))).join(', ')}]`;
   }
   if (collection instanceof Map) {
-    const types = structure.kind === 'map' ? structure : ({ key: 'any', value: 'any' } as const);
+    const types = entryTypes(type);
     return `{${Array.from(collection, ([key, value]) => `${textOf(key, types.key)}=${textOf(value, types.value)}`).join(', ')}}`;
   }
   const typeOf = (name: string) =>

@@ -1,4 +1,5 @@
 import { ArgumentError, type Definition, scalar, ValueError } from '../../sdk/index.js';
+import { sliceOf } from '../sql/characters.js';
 
 const MILLISECONDS = { milliseconds: 1, seconds: 1000, minutes: 60_000, hours: 3_600_000, days: 86_400_000 };
 
@@ -46,9 +47,7 @@ export const functions: readonly Definition[] = [
     call(text, start, length = Infinity) {
       if (start < 0) throw new ArgumentError('start', `must be 0 or more, got ${start}`);
       if (length < 0) throw new ArgumentError('length', `must be 0 or more, got ${length}`);
-      return Array.from(text)
-        .slice(start, start + length)
-        .join('');
+      return sliceOf(text, start, start + length);
     },
   }),
 ];

@@ -36,16 +36,21 @@ const count = aggregate({
   ...tally,
 });
 
+/** A state that is how often each value is there. */
+export const counting = {
+  init: () => new Multiset(),
+  add: (seen: Multiset, value: unknown) => seen.add(value),
+  remove: (seen: Multiset, value: unknown) => seen.remove(value),
+  merge: (seen: Multiset, later: Multiset) => seen.addAll(later),
+};
+
 const distinctCount = aggregate({
   name: 'distinctCount',
   description: 'How many different values there are. Null counts as one of them.',
   params: { value: 'any?' },
   returns: 'long',
   examples: [{ rows: [['a'], ['b'], ['a'], [null]], result: 3 }],
-  init: () => new Multiset(),
-  add: (seen, value) => seen.add(value),
-  remove: (seen, value) => seen.remove(value),
-  merge: (seen, later) => seen.addAll(later),
+  ...counting,
   result: (seen) => seen.distinct,
 });
 

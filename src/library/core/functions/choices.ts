@@ -7,6 +7,7 @@ import {
   type ScalarExample,
   scalar,
 } from '../../../sdk/index.js';
+import { betterOf } from '../../shared/order.js';
 import { commonType, isNullLiteral } from '../arguments.js';
 import { numberConverter } from './converters.js';
 
@@ -90,7 +91,7 @@ function compareNumbers(a: unknown, b: unknown): number {
 
 /** `sign` is 1 for the greatest and -1 for the least. */
 function extremeFunction(name: string, adjective: string, sign: number, example: ScalarExample) {
-  const better = (a: unknown, b: unknown) => (a === null || (b !== null && sign * compareNumbers(b, a) > 0) ? b : a);
+  const better = betterOf(sign, compareNumbers);
   return scalar({
     name,
     description: `The ${adjective} of the numbers that are not null. NaN ranks above every number.`,
