@@ -39,6 +39,16 @@ export function resolveCall<D extends FunctionDefinition>(
   return { entry: overload.entry, site: siteOf(overload, row), args, outputs: [], span };
 }
 
+/** A call that no text has written, and that sees no row. */
+export function impliedCall<D extends FunctionDefinition>(
+  entries: readonly Entry<D>[],
+  args: readonly Expr[],
+  span: Span,
+): Call<D> {
+  const written = args.map((value) => ({ value, span, field: undefined }));
+  return resolveCall(entries, written, { fields: [], values: () => [] }, span);
+}
+
 function suppliedValue(passing: 'eventTime' | 'now' | 'attributes', row: CallRow): Expr {
   if (passing === 'attributes') return { kind: 'array', type: 'array<any>', elements: row.values() };
   return { kind: passing, type: 'long' };

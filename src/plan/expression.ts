@@ -35,6 +35,9 @@ export interface AggregateCall extends Call<Aggregate> {
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%';
 export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=';
 
+/** The operator that says the same once the sides have changed places. */
+export const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
+
 /** A typed expression over one flat row of columns. What a language does with null is spelt out in the nodes. */
 export type Expr = { readonly type: Type } & (
   | { readonly kind: 'literal'; readonly value: unknown }

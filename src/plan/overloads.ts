@@ -71,7 +71,7 @@ export function takesCount(entry: Entry<FunctionDefinition>, count: number): boo
   return count >= required && (count <= parameters.length || parameters.some(({ variadic }) => variadic));
 }
 
-function writtenParameters({ definition }: Entry<FunctionDefinition>): Parameter[] {
+export function writtenParameters({ definition }: Entry<FunctionDefinition>): Parameter[] {
   return definition.parameters.filter((parameter) => !isSupplied(parameter));
 }
 

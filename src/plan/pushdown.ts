@@ -1,5 +1,5 @@
 import { type FilterOperator, isIntegral, isNumeric, isTemporal, type Type } from '../sdk/index.js';
-import { type Expr, isVolatile, nodesOf } from './expression.js';
+import { type Expr, isVolatile, MIRRORED, nodesOf } from './expression.js';
 import type { StoredColumn } from './search.js';
 
 /** A store's `Filter` with its values left open. A `probe` is an index into the values that an event supplies. */
@@ -25,8 +25,6 @@ export interface Pushdown {
   readonly conditions: readonly Expr[];
   readonly exact: boolean;
 }
-
-export const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 
 const TRUE: Expr = { kind: 'literal', type: 'bool', value: true };
 

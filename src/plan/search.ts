@@ -1,9 +1,9 @@
 import { isNumeric, type Type } from '../sdk/index.js';
 import type { AggregationPlan, AppPlan, TablePlan } from './app.js';
 import { widener } from './arithmetic.js';
-import { type ComparisonOperator, type Expr, isVolatile, nodesOf } from './expression.js';
+import { type ComparisonOperator, type Expr, isVolatile, MIRRORED, nodesOf } from './expression.js';
 import type { Operand, PatternInput } from './pattern.js';
-import { MIRRORED, type Pushdown, pushDown } from './pushdown.js';
+import { type Pushdown, pushDown } from './pushdown.js';
 import type { JoinInput, JoinSide } from './query.js';
 
 /** `stored == probe`, where one side reads only the row that is tried and the other nothing of it. */

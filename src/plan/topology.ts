@@ -1,4 +1,5 @@
 import type { AppPlan } from './app.js';
+import { queriesOf } from './flow.js';
 import type { QueryPlan } from './query.js';
 
 /** Where events enter and leave an app. */
@@ -10,7 +11,7 @@ export interface Topology {
 }
 
 export function topologyOf(plan: AppPlan): Topology {
-  const queries = plan.body.flatMap((part) => (part.kind === 'partition' ? part.queries : [part]));
+  const queries = queriesOf(plan);
   const read = new Set([
     ...queries.flatMap(({ input }) => inputsOf(input)),
     ...[...plan.aggregations.values()].map(({ input }) => input.source),

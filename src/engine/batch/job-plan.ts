@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/catalog.js';
-import { computeFor, resolveCall } from '../../plan/call.js';
+import { computeFor, impliedCall } from '../../plan/call.js';
 import { type Call, type Expr, literal } from '../../plan/expression.js';
 import { columnMaker, selected } from '../../plan/relational/compose.js';
 import { type Column, columnsOf, type Relation, read } from '../../plan/relational/relation.js';
@@ -16,8 +16,7 @@ export function planJob(entry: Entry<MapReduce>, input: Relation, parameters: Jo
   const newColumn = columnMaker(input);
 
   const callOf = <D extends FunctionDefinition>(stage: Entry<D>, args: readonly Expr[]): Call<D> => {
-    const written = args.map((value) => ({ value, span: NOWHERE, field: undefined }));
-    const call = resolveCall([stage], written, { fields: [], values: () => [] }, NOWHERE);
+    const call = impliedCall([stage], args, NOWHERE);
     return { ...call, site: { ...call.site, name: `${entry.name}'s ${stage.definition.description}` } };
   };
   const expand = (rows: Relation, stage: Entry<TableFunction>, groupKeys = 0): Relation => {

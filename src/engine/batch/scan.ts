@@ -1,13 +1,11 @@
 import { compileEvaluators } from '../../codegen/batch/evaluators.js';
 import type { QueryContext } from '../../codegen/batch/unit.js';
-import { columnsRead, isVolatile } from '../../plan/expression.js';
+import { columnsRead, isVolatile, MIRRORED } from '../../plan/expression.js';
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import type { Batch, Bound, ScanRequest, Split } from '../../plan/relational/table-source.js';
 import { conjunctsOf } from '../../plan/search.js';
 import { once } from '../../runtime/once.js';
 import type { Execution } from './execution.js';
-
-const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 
 /** `reader` is the node above the scan. If it is a filter, the table is told what it will drop. */
 export async function* scan(

@@ -1,5 +1,5 @@
 import { bare, type FieldType, ScaledDecimal, typeOf, type Value } from '../../../library/el/record/index.js';
-import { resolveCall } from '../../../plan/call.js';
+import { impliedCall } from '../../../plan/call.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { scalar, type Type, ValueError } from '../../../sdk/index.js';
@@ -46,13 +46,7 @@ export function apply(
   { name, span }: Place,
 ): Expr {
   const definition = scalar({ name: 'rule', params: { '...operands': 'any?' }, returns: type, call: rule as never });
-  const written = args.map((value) => ({ value, span, field: undefined }));
-  const call = resolveCall(
-    [{ name, definition, origin: { kind: 'built-in' } }],
-    written,
-    { fields: [], values: () => [] },
-    span,
-  );
+  const call = impliedCall([{ name, definition, origin: { kind: 'built-in' } }], args, span);
   return { kind: 'call', type, call };
 }
 

@@ -2,15 +2,15 @@ import type { Entry } from '../../../catalog/catalog.js';
 import { bare, type FieldType, typeOf, type Value } from '../../../library/el/record/index.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import type { Expr } from '../../../plan/expression.js';
-import { chooseOverload, type WrittenArgument } from '../../../plan/overloads.js';
+import { chooseOverload, type WrittenArgument, writtenParameters } from '../../../plan/overloads.js';
 import { Refusal } from '../../../plan/problems.js';
-import { isSupplied, type Parameter, type Scalar } from '../../../sdk/index.js';
+import type { Parameter, Scalar } from '../../../sdk/index.js';
 import { boxed } from './coerce.js';
 import { apply, sharingAll } from './nodes.js';
 import { planChoice } from './operators.js';
 
-export function parameterAt({ definition }: Entry<Scalar>, index: number): Parameter {
-  const parameters = definition.parameters.filter((parameter) => !isSupplied(parameter));
+export function parameterAt(entry: Entry<Scalar>, index: number): Parameter {
+  const parameters = writtenParameters(entry);
   return (parameters[index] ?? parameters.at(-1)) as Parameter;
 }
 

@@ -1,6 +1,6 @@
 import { builtIns } from '../../../catalog/built-ins.js';
 import { sqlLibrary } from '../../../library/sql/index.js';
-import { computeFor, resolveCall } from '../../../plan/call.js';
+import { computeFor, impliedCall } from '../../../plan/call.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { type Call, type Expr, literal } from '../../../plan/expression.js';
 import type { Callback, Context, Definition, Scalar } from '../../../sdk/index.js';
@@ -10,11 +10,9 @@ import { sqlCatalog } from '../catalog.js';
 export const operatorCatalog = sqlCatalog(builtIns);
 
 const OWN: ReadonlySet<Definition> = new Set(sqlLibrary);
-const NO_ROW = { fields: [], values: () => [] };
 
 export function callBuiltIn(name: string, args: readonly Expr[], span: Span): Expr {
-  const written = args.map((value) => ({ value, span, field: undefined }));
-  const call = resolveCall(operatorCatalog.find(['scalar'], name), written, NO_ROW, span);
+  const call = impliedCall(operatorCatalog.find(['scalar'], name), args, span);
   // Messages name what the query wrote.
   return scalarExpr(name === 'sql:cast' ? { ...call, site: { ...call.site, name: 'CAST' } } : call);
 }

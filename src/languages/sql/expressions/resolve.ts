@@ -7,9 +7,9 @@ import {
   literal,
   mapArguments,
 } from '../../../plan/expression.js';
-import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
+import { takesCount, type WrittenArgument, writtenParameters } from '../../../plan/overloads.js';
 import { mapAll, Refusal, refuse } from '../../../plan/problems.js';
-import { type Aggregate, type FunctionDefinition, isSupplied } from '../../../sdk/index.js';
+import type { Aggregate, FunctionDefinition } from '../../../sdk/index.js';
 import type { Call, Expression } from '../syntax/tree.js';
 import { MAX_PRECISION } from '../syntax/types.js';
 import { agreeing, builtInName, implicitlyCast } from './arguments.js';
@@ -86,12 +86,11 @@ function withImplicitCasts<D extends FunctionDefinition>(
   args: readonly Typed[],
   attempt: (entries: readonly Entry<D>[], args: readonly Typed[]) => BoundCall<D>,
 ): BoundCall<D> {
-  const parametersOf = ({ definition }: Entry<D>) => definition.parameters.filter((each) => !isSupplied(each));
   // A value of no declared type may have a fraction, so overloads on doubles come first.
-  const doubles = (entry: Entry<D>) => parametersOf(entry).filter(({ type }) => type === 'double').length;
+  const doubles = (entry: Entry<D>) => writtenParameters(entry).filter(({ type }) => type === 'double').length;
   const candidates = entries.filter((entry) => takesCount(entry, args.length)).sort((a, b) => doubles(b) - doubles(a));
   const retries = candidates.map((entry) => () => {
-    const parameters = parametersOf(entry);
+    const parameters = writtenParameters(entry);
     return attempt(
       [entry],
       args.map((arg, index) => implicitlyCast(arg, parameters[index] ?? parameters.at(-1))),
