@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { hasExtensionOf, isGzipName } from '../../../catalog/formats.js';
-import { displayPath } from '../../../catalog/paths.js';
+import { displayPath, relativePath } from '../../../catalog/paths.js';
 import type { Batch } from '../../../plan/relational/table-source.js';
 import { inFile, TableError } from '../table-error.js';
 import type { FileSet } from './file-table.js';
@@ -62,7 +62,7 @@ export async function writeExternal(name: string, location: string, set: FileSet
     if (!old.every(existsSync) || (isFile && !write.replaces && existsSync(target))) refuse(CONFLICT);
     inFolder(root, () => {
       if (kind === 'file') for (const file of written) chmodSync(file.path, statSync(target).mode);
-      stage.commit(old.map((file) => path.relative(root, file).split(path.sep).join('/')));
+      stage.commit(old.map((file) => relativePath(root, file)));
     });
     return written;
   } finally {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { displayPath } from '../../../catalog/paths.js';
+import { displayPath, relativePath } from '../../../catalog/paths.js';
 import { inFile, TableError } from '../table-error.js';
 import { type FileVersion, versionOf } from './bytes.js';
 import { withUnfinished } from './staging.js';
@@ -63,7 +63,7 @@ function listed(paths: ReadonlyMap<string, string>): ListedFile[] {
 function splitGlob(location: string): [folder: string, pattern: string] {
   let folder = location;
   while (!statSync(folder, { throwIfNoEntry: false }) && path.dirname(folder) !== folder) folder = path.dirname(folder);
-  return [folder, path.relative(folder, location).split(path.sep).join('/')];
+  return [folder, relativePath(folder, location)];
 }
 
 function walk(root: string, prefix: string, check: (file: string) => void): string[] {

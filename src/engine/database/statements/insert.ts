@@ -2,10 +2,9 @@ import path from 'node:path';
 import { isInside } from '../../../catalog/paths.js';
 import { guessOrList } from '../../../catalog/suggest.js';
 import { type Insert, planInsert, type TableName } from '../../../languages/sql/index.js';
-import { column } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { explainRelation } from '../../../plan/relational/explain.js';
-import { columnsOf, type Relation } from '../../../plan/relational/relation.js';
+import { columnsOf, type Relation, read } from '../../../plan/relational/relation.js';
 import { CONFLICT, tidyLocation, type Write, writeExternal } from '../files/external-write.js';
 import { type Partition, partitionKey, spellPartition } from '../files/partitions.js';
 import { outputerOf, type Written, writeFiles } from '../files/write.js';
@@ -69,7 +68,7 @@ export async function insert(statement: Insert, task: Task): Promise<Result> {
 export function byPartition(relation: Relation, { columns }: StoredTable): Relation {
   const keys = columnsOf(relation)
     .slice(columns.length)
-    .map(({ id, type }) => ({ value: column(id, type), descending: false, nullsFirst: false }));
+    .map((column) => ({ value: read(column), descending: false, nullsFirst: false }));
   return keys.length > 0 ? { kind: 'sort', input: relation, keys } : relation;
 }
 

@@ -3,6 +3,7 @@ import { displayPath } from '../../../catalog/paths.js';
 import { didYouMean } from '../../../catalog/suggest.js';
 import type { Name } from '../../../languages/shared/token.js';
 import { isPartOfLanguage, matchName, planQuery, type Query, type TableName } from '../../../languages/sql/index.js';
+import { likeMatcher } from '../../../library/sql/like.js';
 import { refuse } from '../../../plan/problems.js';
 import { batchOf } from '../../../plan/relational/table-source.js';
 import { DefinitionError, type Type } from '../../../sdk/index.js';
@@ -22,11 +23,12 @@ export function listing(types: Readonly<Record<string, Type>>, rows: readonly (r
 
 /** LIKE's `%` and `_`, and Hive's `*` and `|`, in any letter case. */
 function matcher(pattern = '*'): (name: string) => boolean {
-  const source = pattern.replace(/[%*]+|[^\p{L}\d|]/gu, (sign) =>
-    /[%*]/.test(sign) ? '.*' : sign === '_' ? '.' : `\\u{${sign.codePointAt(0)?.toString(16)}}`,
-  );
-  const regex = new RegExp(`^(?:${source})$`, 'isu');
-  return (name) => regex.test(name);
+  const choices = pattern
+    .toLowerCase()
+    .replaceAll('*', '%')
+    .split('|')
+    .map((each) => likeMatcher(each));
+  return (name) => choices.some((matches) => matches(name.toLowerCase()));
 }
 
 const byName = (a: string, b: string): number => (a.toLowerCase() < b.toLowerCase() ? -1 : 1);
