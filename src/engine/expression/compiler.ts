@@ -17,7 +17,7 @@ import { wallClock } from '../../runtime/clock.js';
 import { messageOf } from '../../sdk/index.js';
 import { defaultLogger } from '../logger.js';
 import { Setups } from '../setup.js';
-import type { Results, Setting, SettingsCompiler, SettingsOptions, SettingUse } from './settings.js';
+import type { Results, Setting, SettingsOptions, SettingUse } from './settings.js';
 
 const NO_SCOPE: Scope = Object.freeze({});
 
@@ -27,11 +27,8 @@ interface Ready {
   readonly build: Build;
 }
 
-export function settingsCompiler(options: SettingsOptions): SettingsCompiler {
-  return new Compiler(options);
-}
-
-export class Compiler implements SettingsCompiler {
+/** Compiles the settings of stages. Its methods reject with a `Refusal`, whose spans are offsets into `text`. */
+export class Compiler {
   private readonly shared: Pick<PlanOptions, 'catalog' | 'params' | 'now'>;
   private readonly startTime: number;
 
@@ -41,6 +38,7 @@ export class Compiler implements SettingsCompiler {
     this.startTime = clock.now();
   }
 
+  /** Text with any number of `${…}` parts. */
   async compile<As extends keyof Results>(text: string, use: SettingUse<As>): Promise<Setting<Results[As]>> {
     const ready = await this.prepare(text, use.as, use);
     const params = [js`record`, js`scope = ${ready.build.module.bind(NO_SCOPE, 'noScope')}`];
@@ -52,6 +50,7 @@ export class Compiler implements SettingsCompiler {
     return { ...facts, evaluate };
   }
 
+  /** A field path with wildcards and `[${…}]` filters. */
   async pattern(text: string): Promise<FieldPattern> {
     const filters = new Map<string, Setting<boolean>>();
     for (const segment of segmentsOf(text)) {

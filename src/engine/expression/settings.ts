@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import type { FieldPattern, PipelineRecord, Value } from '../../library/el/record/index.js';
+import type { PipelineRecord, Value } from '../../library/el/record/index.js';
 import type { RunFacts, Scope } from '../../library/el/scope.js';
 import type { Clock } from '../../runtime/clock.js';
 import type { Logger, Long, Type } from '../../sdk/index.js';
@@ -46,15 +46,4 @@ export interface Setting<Result> {
   readonly calls: readonly string[];
   /** Throws a `CallError`, whose `call` has the function's name and its span in the text, or a `ValueError`. */
   evaluate(record: PipelineRecord, scope?: Scope): Result;
-}
-
-/**
- * Compiles the settings of stages. Both methods reject with a `Refusal`, whose spans are offsets into `text`.
- * `settingsCompiler(options)`, in compiler.ts, makes one.
- */
-export interface SettingsCompiler {
-  /** Text with any number of `${…}` parts. */
-  compile<As extends keyof Results>(text: string, use: SettingUse<As>): Promise<Setting<Results[As]>>;
-  /** A field path with wildcards and `[${…}]` filters. */
-  pattern(text: string): Promise<FieldPattern>;
 }

@@ -1,12 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { settingsCompiler } from '../../engine/expression/compiler.js';
-import type {
-  Results,
-  Setting,
-  SettingsCompiler,
-  SettingsOptions,
-  SettingUse,
-} from '../../engine/expression/settings.js';
+import { Compiler } from '../../engine/expression/compiler.js';
+import type { Results, Setting, SettingsOptions, SettingUse } from '../../engine/expression/settings.js';
 import { FieldPath, type FieldPattern, PipelineRecord } from '../../library/el/record/index.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
@@ -35,12 +29,12 @@ export class Reading {
   /** Every function that the pipeline calls. */
   readonly calls = new Set<string>();
   readonly catalog: Catalog;
-  private readonly compiler: SettingsCompiler;
+  private readonly compiler: Compiler;
   private readonly perRecord: Setting<unknown>[] = [];
 
   constructor(readonly options: SettingsOptions) {
     this.catalog = options.catalog;
-    this.compiler = settingsCompiler(options);
+    this.compiler = new Compiler(options);
   }
 
   /** An expression with a `catalog` of its own is not among those that `trial` tries. */
@@ -49,7 +43,7 @@ export class Reading {
     use: SettingUse<As>,
     catalog?: Catalog,
   ): Promise<Compiled<Results[As]>> {
-    const compiler = catalog ? settingsCompiler({ ...this.options, catalog }) : this.compiler;
+    const compiler = catalog ? new Compiler({ ...this.options, catalog }) : this.compiler;
     const setting = await compiler.compile(node.text, use).catch((error) => rethrowIn(node, error));
     for (const name of setting.calls) this.calls.add(name);
     const compiled: Compiled<Results[As]> = {
