@@ -4,6 +4,7 @@ import {
   type DefinitionOf,
   isSupplied,
   type Kind,
+  type Parameter,
   type Resources,
 } from '../sdk/index.js';
 
@@ -162,10 +163,17 @@ export function ofKind<K extends Kind>(entries: readonly Entry[], kinds: readonl
   return entries.filter((entry): entry is Entry<DefinitionOf<K>> => kinds.includes(entry.definition.kind as K));
 }
 
+/** The parameters that a call fills, without those that the engine supplies. */
+export function writtenParameters(definition: Definition): Parameter[] {
+  return 'parameters' in definition ? definition.parameters.filter((each) => !isSupplied(each)) : [];
+}
+
 /** Equal for two definitions that a call could not tell apart. */
 export function identity(definition: Definition): string {
-  const parameters = 'parameters' in definition ? definition.parameters.filter((each) => !isSupplied(each)) : [];
-  const shapes = parameters.map(({ type, variadic }) => [type === 'bigint' ? 'long' : type, variadic]);
+  const shapes = writtenParameters(definition).map(({ type, variadic }) => [
+    type === 'bigint' ? 'long' : type,
+    variadic,
+  ]);
   return `${definition.kind}(${shapes.join()})`;
 }
 

@@ -3,7 +3,6 @@ import {
   type Definition,
   describeValue,
   type FormatExample,
-  isSupplied,
   type Kind,
   type MapReduceExample,
   type Parameter,
@@ -11,6 +10,7 @@ import {
   type TableExample,
 } from '../sdk/index.js';
 import type { Entry, Origin } from './catalog.js';
+import { writtenParameters } from './catalog.js';
 
 /** One overload, as plain data for listings and manifests. */
 export interface FunctionInfo {
@@ -41,7 +41,7 @@ export function formatExample(name: string, example: FunctionInfo['examples'][nu
 
 function signatureOf(name: string, definition: Definition): string {
   if (!('parameters' in definition)) return name;
-  const written = definition.parameters.filter((parameter) => !isSupplied(parameter));
+  const written = writtenParameters(definition);
   return `${name}(${written.map(formatParameter).join(', ')})${resultOf(definition)}`;
 }
 

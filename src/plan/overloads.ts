@@ -1,4 +1,5 @@
 import type { Entry } from '../catalog/catalog.js';
+import { writtenParameters } from '../catalog/catalog.js';
 import { withArticle } from '../catalog/suggest.js';
 import {
   type FunctionDefinition,
@@ -6,7 +7,6 @@ import {
   isDynamic,
   isIntegral,
   isNumeric,
-  isSupplied,
   NUMERIC_TYPES,
   type Parameter,
   type ParamType,
@@ -66,24 +66,20 @@ export function chooseOverload<D extends FunctionDefinition>(
 }
 
 export function takesCount(entry: Entry<FunctionDefinition>, count: number): boolean {
-  const parameters = writtenParameters(entry);
+  const parameters = writtenParameters(entry.definition);
   const required = parameters.filter(({ optional, variadic }) => !optional && !variadic).length;
   return count >= required && (count <= parameters.length || parameters.some(({ variadic }) => variadic));
 }
 
-export function writtenParameters({ definition }: Entry<FunctionDefinition>): Parameter[] {
-  return definition.parameters.filter((parameter) => !isSupplied(parameter));
-}
-
 function signatureOf(entry: Entry<FunctionDefinition>): string {
-  const parameters = writtenParameters(entry).map(
+  const parameters = writtenParameters(entry.definition).map(
     ({ name, type, optional, variadic }) => `${variadic ? '...' : ''}${name}${optional ? '?' : ''}: ${type}`,
   );
   return `${entry.name}(${parameters.join(', ')})`;
 }
 
 function match<D extends FunctionDefinition>(entry: Entry<D>, given: readonly WrittenArgument[]) {
-  const parameters = writtenParameters(entry);
+  const parameters = writtenParameters(entry.definition);
   const args: Overload<D>['args'][number][] = [];
   let misfits = 0;
   let cost = parameters.at(-1)?.variadic ? COST.variadic : COST.exact;

@@ -1,9 +1,9 @@
 import type { Catalog, Entry } from '../catalog/catalog.js';
+import { writtenParameters } from '../catalog/catalog.js';
 import {
   checkerFor,
   type Definition,
   type FunctionDefinition,
-  isSupplied,
   keyOf,
   type Logger,
   type Parameter,
@@ -40,10 +40,6 @@ const ignore = (): void => {};
 
 /** Made-up input would fill the screen with whatever a function logs. */
 export const silentLogger: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
-
-export function writtenParameters(definition: FunctionDefinition): Parameter[] {
-  return definition.parameters.filter((parameter) => !isSupplied(parameter));
-}
 
 /** The type of a column that fills a parameter. One that takes several types gets `preferred`, if it can. */
 export function columnType({ type }: Parameter, preferred: Type): Type {

@@ -1,9 +1,10 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import { writtenParameters } from '../../catalog/catalog.js';
 import { didYouMean } from '../../catalog/suggest.js';
 import { compile } from '../../engine/compile.js';
 import { takesCount } from '../../plan/overloads.js';
 import { type FunctionDefinition, type Parameter, parseType } from '../../sdk/index.js';
-import { columnType, writtenParameters } from '../../testing/site.js';
+import { columnType } from '../../testing/site.js';
 import { quoteName } from '../../testing/stream/run.js';
 import { type RunFlags, run } from '../commands/run.js';
 import { CommandError } from '../exit.js';

@@ -1,10 +1,10 @@
 import type { Entry } from '../../catalog/catalog.js';
+import { writtenParameters } from '../../catalog/catalog.js';
 import { codePrintOf } from '../../catalog/code-print.js';
 import { didYouMean } from '../../catalog/suggest.js';
 import { ValueReader } from '../../connectors/values/read.js';
 import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import { copyValue, type FieldPath, PipelineRecord, plainValue } from '../../library/el/record/index.js';
-import { writtenParameters } from '../../plan/overloads.js';
 import { refuse } from '../../plan/problems.js';
 import { type Aggregate, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
 import { fieldPath, group, listOf, text, type ValueOf } from '../settings/index.js';
@@ -64,7 +64,7 @@ export const aggregate = stage({
 });
 
 function usualType(overloads: readonly Entry<Aggregate>[]): Type {
-  const types = overloads.flatMap((entry) => writtenParameters(entry)[0]?.type ?? []);
+  const types = overloads.flatMap((entry) => writtenParameters(entry.definition)[0]?.type ?? []);
   const [first = 'any'] = types;
   if (types.includes('double') || first === 'number') return 'double';
   return first === 'bigint' || first === 'whole' ? 'long' : first;

@@ -1,4 +1,5 @@
 import type { Entry } from '../../catalog/catalog.js';
+import { writtenParameters } from '../../catalog/catalog.js';
 import { describeEntry } from '../../catalog/describe.js';
 import { ValueReader } from '../../connectors/values/read.js';
 import { takesCount } from '../../plan/overloads.js';
@@ -19,7 +20,7 @@ import {
 import { recount } from '../../testing/aggregate/trial.js';
 import { prepareCall } from '../../testing/direct-call.js';
 import { describeThrow } from '../../testing/faults.js';
-import { type Args, columnType, type Site, siteOfRows, writtenParameters } from '../../testing/site.js';
+import { type Args, columnType, type Site, siteOfRows } from '../../testing/site.js';
 import { feed } from '../../testing/stream/check.js';
 import { StreamRun } from '../../testing/stream/run.js';
 import type { TryReply, TryRequest } from '../api.js';

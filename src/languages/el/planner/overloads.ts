@@ -1,8 +1,9 @@
 import type { Entry } from '../../../catalog/catalog.js';
+import { writtenParameters } from '../../../catalog/catalog.js';
 import { bare, type FieldType, typeOf, type Value } from '../../../library/el/record/index.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import type { Expr } from '../../../plan/expression.js';
-import { chooseOverload, type WrittenArgument, writtenParameters } from '../../../plan/overloads.js';
+import { chooseOverload, type WrittenArgument } from '../../../plan/overloads.js';
 import { Refusal } from '../../../plan/problems.js';
 import type { Parameter, Scalar } from '../../../sdk/index.js';
 import { boxed } from './coerce.js';
@@ -10,7 +11,7 @@ import { apply, sharingAll } from './nodes.js';
 import { planChoice } from './operators.js';
 
 export function parameterAt(entry: Entry<Scalar>, index: number): Parameter {
-  const parameters = writtenParameters(entry);
+  const parameters = writtenParameters(entry.definition);
   return (parameters[index] ?? parameters.at(-1)) as Parameter;
 }
 

@@ -1,4 +1,5 @@
 import type { Entry } from '../../../catalog/catalog.js';
+import { writtenParameters } from '../../../catalog/catalog.js';
 import { computeFor, resolveCall } from '../../../plan/call.js';
 import {
   type AggregateCall,
@@ -7,7 +8,7 @@ import {
   literal,
   mapArguments,
 } from '../../../plan/expression.js';
-import { takesCount, type WrittenArgument, writtenParameters } from '../../../plan/overloads.js';
+import { takesCount, type WrittenArgument } from '../../../plan/overloads.js';
 import { mapAll, Refusal, refuse } from '../../../plan/problems.js';
 import type { Aggregate, FunctionDefinition } from '../../../sdk/index.js';
 import type { Call, Expression } from '../syntax/tree.js';
@@ -87,10 +88,11 @@ function withImplicitCasts<D extends FunctionDefinition>(
   attempt: (entries: readonly Entry<D>[], args: readonly Typed[]) => BoundCall<D>,
 ): BoundCall<D> {
   // A value of no declared type may have a fraction, so overloads on doubles come first.
-  const doubles = (entry: Entry<D>) => writtenParameters(entry).filter(({ type }) => type === 'double').length;
+  const doubles = (entry: Entry<D>) =>
+    writtenParameters(entry.definition).filter(({ type }) => type === 'double').length;
   const candidates = entries.filter((entry) => takesCount(entry, args.length)).sort((a, b) => doubles(b) - doubles(a));
   const retries = candidates.map((entry) => () => {
-    const parameters = writtenParameters(entry);
+    const parameters = writtenParameters(entry.definition);
     return attempt(
       [entry],
       args.map((arg, index) => implicitlyCast(arg, parameters[index] ?? parameters.at(-1))),
