@@ -117,3 +117,16 @@ test('P13: rows with empty arrays stay only under OUTER', async () => {
     [3, null],
   ]);
 });
+
+test('a constant that is a key of a ROLLUP is null in the total, and an equal constant is not', async () => {
+  const sql = "SELECT 'all' AS label, 'all', count(*) FROM t GROUP BY ROLLUP (label) ORDER BY label";
+  expect(await valuesOf(await sampleDatabase(), sql)).toEqual([
+    ['all', 'all', 3],
+    [null, 'all', 3],
+  ]);
+});
+
+test('aggregates of keys that differ only in letter case are not taken for one', async () => {
+  const sql = "SELECT sum(m[0].k), sum(m[0].K) FROM (SELECT array(map('k', a, 'K', 10 * a)) AS m FROM t)";
+  expect(await valuesOf(await sampleDatabase(), sql)).toEqual([[5, 50]]);
+});

@@ -1,4 +1,4 @@
-import type { Expression } from '../syntax/tree.js';
+import type { Expression, ExpressionOf } from '../syntax/tree.js';
 import { kindOf, walk } from '../syntax/walk.js';
 import { findBinding, type Scope } from './scope.js';
 
@@ -21,6 +21,8 @@ export function fingerprint(scope: Scope, syntax: unknown, longest = Number.POSI
       key === 'span' || value === undefined ? [] : [key, typeof value === 'object' ? 0 : value],
     );
     print += JSON.stringify(column ?? (isName && resolves ? [String(node.text).toLowerCase()] : own));
+    // The keys of a map may differ in nothing but letter case.
+    if (kindOf(node) === 'field') print += JSON.stringify((node as ExpressionOf<'field'>).name.text);
     return column === undefined;
   };
   walk(syntax, (node) => describe(node, true));

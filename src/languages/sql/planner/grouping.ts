@@ -54,6 +54,8 @@ export class Grouping {
   private readonly keys = new Map<string, Key>();
   private readonly results = new Map<string, Value>();
   private readonly keyKinds = new Set<string>();
+  /** Selected constants that are keys, and so are null in a set that lacks them. An equal constant elsewhere is not. */
+  private readonly constantKeys = new Set<Expression>();
   private readonly sets: GroupingSets | undefined;
 
   /** `input` is the scope of the rows before they are grouped. */
@@ -80,7 +82,9 @@ export class Grouping {
       ...input,
       keys: {
         ofExpression: (syntax) =>
-          keyKinds.has(syntax.kind) ? keys.get(fingerprint(input, syntax, longest))?.result : undefined,
+          keyKinds.has(syntax.kind) || (this.sets && this.constantKeys.has(syntax))
+            ? keys.get(fingerprint(input, syntax, longest))?.result
+            : undefined,
         ofBinding: (binding) =>
           keys.get(fingerprint(input, { kind: 'column', index: input.bindings.indexOf(binding) }))?.result,
       },
@@ -96,6 +100,8 @@ export class Grouping {
   }
 
   private addKey(syntax: Expression): Key {
+    if (CONSTANTS.includes(syntax.kind)) this.constantKeys.add(syntax);
+    else this.keyKinds.add(syntax.kind);
     const print = fingerprint(this.input, syntax);
     const known = this.keys.get(print);
     if (known) return known;
@@ -104,7 +110,6 @@ export class Grouping {
     const column = { id: this.input.env.nextId(), name, type: bound.value.type };
     const key = { column, value: bound.value, result: sizedAs(bound, read(column)) };
     this.keys.set(print, key);
-    if (!CONSTANTS.includes(syntax.kind)) this.keyKinds.add(syntax.kind);
     return key;
   }
 
