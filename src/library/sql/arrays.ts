@@ -1,5 +1,5 @@
 import { ArgumentError, type CallSite, compareValues, keyOf, scalar } from '../../sdk/index.js';
-import { betterOf } from '../shared/order.js';
+import { betterOf } from '../core/order.js';
 import { alsoNamed, elementType, firstType, hasOrder } from './family.js';
 
 const ARRAY = 'array<any>';

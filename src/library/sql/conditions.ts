@@ -1,6 +1,6 @@
 import { type CallSite, keyOf, scalar } from '../../sdk/index.js';
 import { commonType } from '../core/arguments.js';
-import { betterOf } from '../shared/order.js';
+import { betterOf } from '../core/order.js';
 import { alsoNamed, firstType, orderedTypeAt } from './family.js';
 
 // The planner gives the values that these choose between one type.

@@ -7,8 +7,8 @@ import {
   type ScalarExample,
   scalar,
 } from '../../../sdk/index.js';
-import { betterOf } from '../../shared/order.js';
 import { commonType, isNullLiteral } from '../arguments.js';
+import { betterOf } from '../order.js';
 import { numberConverter } from './converters.js';
 
 type Choice = (...values: unknown[]) => unknown;

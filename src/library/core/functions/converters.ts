@@ -11,13 +11,13 @@ import {
   toLong,
   toText,
 } from '../../../sdk/index.js';
-import { DAY } from '../../shared/time/calendar.js';
 
 /** Takes a value that is not null. Gives null where it has no counterpart in the other type. */
 export type Converter = (value: never) => unknown;
 
 type AnyNumber = Long | Decimal;
 
+const DAY = 86_400_000;
 const WHOLE_TEXT = /^[+-]?\d+$/;
 const FRACTIONAL_TEXT = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const NOT_FINITE_TEXT = /^[+-]?(?:NaN|Infinity)$/;
