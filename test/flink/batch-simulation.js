@@ -106,7 +106,8 @@ class Attempt {
 
   post(sender, node, shard, bytes) {
     const { channels } = this.tasks.find((task) => task.node === node && task.own.includes(shard));
-    channels.set(sender, [...(channels.get(sender) ?? []), [shard, bytes]]);
+    if (!channels.has(sender)) channels.set(sender, []);
+    channels.get(sender).push([shard, bytes]);
   }
 
   async inTurn(work, roll) {

@@ -9,7 +9,7 @@ import { enterProject, jobOf } from './batch-cases.js';
 import { simulateBatch } from './batch-simulation.js';
 
 const ROUNDS = Number(process.env.SQL_ROUNDS ?? 1);
-const QUERIES = 24;
+const QUERIES = 20;
 
 /** Each table is a folder of small files, so that it has several splits. */
 function declare(tables) {

@@ -1,5 +1,5 @@
 import type { Batch } from '../../plan/relational/table-source.js';
-import { gather, slice, type Values } from '../../runtime/batch/batches.js';
+import { BATCH_ROWS, concatenate, gather, slice, type Values } from '../../runtime/batch/batches.js';
 import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
 import { keyMaker } from '../../runtime/batch/key-index.js';
 import { messageOf, type Type } from '../../sdk/index.js';
@@ -33,6 +33,11 @@ export function edgesFrom(sender: Stage, stages: readonly Stage[], shards: numbe
 /** Counts a stage's rows, and sends them to the shards of the stages that read it. */
 export class Sender {
   private readonly types: readonly Type[];
+  private readonly mostWaiting: number;
+  /** Without this wait, each shuffle would cut the batches of the one before it smaller still. */
+  private waiting: Batch[] = [];
+  private rows = 0;
+  private first = 0;
 
   constructor(
     private readonly context: Pick<Context<unknown>, 'send'>,
@@ -42,10 +47,22 @@ export class Sender {
     private turn: number,
   ) {
     this.types = typesOf(stage);
+    this.mostWaiting = BATCH_ROWS * (edges.some(({ route }) => route.kind === 'key') ? 8 : 1);
   }
 
-  send(rows: Batch, first: number): void {
-    const { length, columns } = slice(rows, 0, rows.length);
+  /** Until the next `flush`, the count of each batch's `first` row must follow on from the batch before. */
+  send(batch: Batch, first: number): void {
+    if (this.rows === 0) this.first = first;
+    this.waiting.push(slice(batch, 0, batch.length));
+    this.rows += batch.length;
+    if (this.rows >= this.mostWaiting) this.flush();
+  }
+
+  flush(): void {
+    if (this.rows === 0) return;
+    const { first } = this;
+    const { length, columns } = concatenate(this.waiting, this.types.length - 1);
+    [this.waiting, this.rows] = [[], 0];
     const counts: number[] = [];
     for (let row = 0; row < length; row++) counts.push(first + row);
     const batch = { length, columns: [...columns, counts] };

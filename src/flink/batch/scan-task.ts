@@ -27,18 +27,24 @@ export async function readShare(context: SplitContext<unknown>, graph: QueryGrap
   const roundRows = hasEffects(relation) ? Number.POSITIVE_INFINITY : round;
   const partial = stage.isPartial && relation.kind === 'aggregate' ? relation : undefined;
 
+  function endRound(position: number): void {
+    sender.flush();
+    context.endRound(position, 0);
+  }
   async function send(batches: Batches, start: number): Promise<void> {
     let [position, roundStart] = [start, Math.max(start, context.position)];
     for await (const batch of batches) {
       const from = Math.max(0, context.position - position);
       if (from < batch.length)
         sender.send(slice(batch, from, batch.length), before * MOST_ROWS_OF_SPLIT + position + from);
+      // States are released when the next batch is asked for.
+      if (partial) sender.flush();
       position += batch.length;
       if (position - roundStart < roundRows) continue;
       roundStart = position;
-      context.endRound(position, 0);
+      endRound(position);
     }
-    context.endRound(start + MOST_ROWS_OF_SPLIT, 0);
+    endRound(start + MOST_ROWS_OF_SPLIT);
   }
 
   await executing(new Program(relation, graph.cut.query), memory, async (execution) => {

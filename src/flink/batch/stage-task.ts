@@ -54,6 +54,7 @@ export function openQueryStage(
         else sender.send(batch, count);
         count += batch.length;
       }
+      sender.flush();
     });
 
   return {
