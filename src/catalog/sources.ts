@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DefinitionError } from '../sdk/index.js';
+import { hasCode, reasonOf } from './file-errors.js';
 import { displayPath, relativePath } from './paths.js';
 
 export const SOURCE_EXTENSION = /\.m?[jt]s$/;
@@ -63,8 +64,19 @@ export function plainName(file: string, exportName: string): string {
 
 /** Reads UTF-8, less the mark that Windows editors put first. A lone carriage return ends a line too. */
 export function readText(file: string): string {
-  const bytes = readFileSync(file);
+  const bytes = readBytes(file);
   if (!isUtf8(bytes) || bytes.includes(0))
-    throw new DefinitionError(`${displayPath(path.resolve(file))} is not UTF-8 text. Save it as UTF-8.`);
+    throw new DefinitionError(
+      `${displayPath(path.resolve(file))} is not UTF-8 text. Save it as UTF-8. --encoding is only for data.`,
+    );
   return new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, '\n');
+}
+
+function readBytes(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+    throw new DefinitionError(`${displayPath(path.resolve(file))} cannot be read: ${reasonOf(error)}`);
+  }
 }

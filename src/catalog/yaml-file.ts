@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument, type SchemaOptions } from 'yaml';
 import { z } from '../vendor/zod-mini.js';
+import { pastingHint } from './pasted-yaml.js';
 import type { Blame } from './settings.js';
 import { type Problem, placeAt, SourceError } from './source-error.js';
 import { didYouMean } from './suggest.js';
@@ -26,7 +27,9 @@ export function parseYaml<Data>(
   const document = parseDocument(source, { ...options, prettyErrors: false });
   const [syntaxError] = document.errors;
   if (syntaxError) {
-    throw new SourceError([{ message: syntaxError.message, place: placeAt(file, source, syntaxError.pos[0]) }]);
+    throw new SourceError([
+      { message: syntaxError.message, hint: pastingHint(source), place: placeAt(file, source, syntaxError.pos[0]) },
+    ]);
   }
   const blame: Blame = (keys, message, hint) => {
     const [start, end] = rangeOf(document, keys);

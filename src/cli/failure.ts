@@ -26,7 +26,8 @@ export function reportFailure(error: unknown): number {
     printMessage(reasonOf(error));
     return EXIT.wrongCall;
   }
-  printError([reasonOf(error), ...userSourceLines(error)].join('\n'));
+  const file = error instanceof Error && 'syscall' in error && 'path' in error ? `${error.path}: ` : '';
+  printError([file + reasonOf(error), ...userSourceLines(error)].join('\n'));
   if (error instanceof WorkbenchError) return EXIT.wrongCall;
   return error instanceof CommandError ? error.exitCode : EXIT.errors;
 }

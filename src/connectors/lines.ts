@@ -1,4 +1,5 @@
 import { type Definition, extractor, lineReader, outputer, plainText, ValueError } from '../sdk/index.js';
+import { LENGTH_OPTION, withinMaxLength } from './values/max-length.js';
 import { ValueReader } from './values/read.js';
 
 const lines = { name: 'lines', description: 'Plain text, with one value on each line.' };
@@ -6,12 +7,17 @@ const lines = { name: 'lines', description: 'Plain text, with one value on each 
 export const lineFormats: Definition[] = [
   extractor({
     ...lines,
+    options: LENGTH_OPTION,
     infer: () => ({ fields: [{ name: 'text', type: 'string' }] }),
     open(ctx) {
       const [field, other] = ctx.fields;
       if (!field || other) throw new ValueError(`the format lines fills one column, not ${ctx.fields.length}`);
       const convert = new ValueReader({}).json(field.type);
-      return lineReader(ctx, (line) => [convert(line)], { keepBlank: true });
+      return lineReader(
+        ctx,
+        withinMaxLength(ctx.options, (line) => [convert(line)]),
+        { keepBlank: true },
+      );
     },
   }),
   outputer({

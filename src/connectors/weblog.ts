@@ -1,4 +1,5 @@
 import { extractor, type Field, FormatError, isWholeRecord, lineReader, ValueError } from '../sdk/index.js';
+import { LENGTH_OPTION, withinMaxLength } from './values/max-length.js';
 import { matchNames } from './values/names.js';
 import { ValueReader } from './values/read.js';
 
@@ -47,11 +48,12 @@ export const weblog = extractor({
   name: 'weblog',
   description: 'The access log of a web server, in the common or the combined format.',
   nested: true,
-  options: { 'layout?': ['common', 'combined'], 'original-line?': 'bool' },
+  options: { ...LENGTH_OPTION, 'layout?': ['common', 'combined'], 'original-line?': 'bool' },
   infer: () => ({ fields: COLUMNS }),
   open(ctx) {
     const { layout, 'original-line': keepsLine = false } = ctx.options;
-    if (isWholeRecord(ctx.fields)) return lineReader(ctx, (line) => [parse(line, layout, keepsLine)]);
+    const reader = (rowOf: (line: string) => unknown[]) => lineReader(ctx, withinMaxLength(ctx.options, rowOf));
+    if (isWholeRecord(ctx.fields)) return reader((line) => [parse(line, layout, keepsLine)]);
     const known = [...COLUMNS.map(({ name }) => name), 'originalLine'];
     const matches = matchNames(
       ctx.fields.map(({ name }) => name),
@@ -65,7 +67,7 @@ export const weblog = extractor({
       if (key !== 'timestamp' || type === 'string') return (entry: Entry) => convert(entry[key] ?? null);
       return ({ timestamp }: Entry) => convert(timestamp?.replace(TIME, '$1-$2-$3 $4 '));
     });
-    return lineReader(ctx, (line) => {
+    return reader((line) => {
       const entry = parse(line, layout, true);
       return columns.map((valueIn) => valueIn(entry));
     });

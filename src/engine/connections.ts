@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
-import { codePrintOf } from '../catalog/code-print.js';
 import { combineErrors } from '../runtime/error-record.js';
 import type { Awaitable } from '../sdk/index.js';
 import type { Listener } from './api.js';
@@ -15,7 +13,8 @@ import { type Config, configureAll, type Declarations } from './connections/conf
 import type { LinkServices } from './connections/link.js';
 import { RunningSink, type SinkServices } from './connections/running-sink.js';
 import { RunningSource, type SourceInput, type SourceServices } from './connections/running-source.js';
-import { PATIENCE, within } from './connections/waiting.js';
+import { type Ends, heirOf, succession } from './connections/succession.js';
+import { allOf, allSettled, PATIENCE, within } from './connections/waiting.js';
 
 export { ConnectorError } from './connections/configure.js';
 
@@ -25,11 +24,6 @@ export interface Streams extends Declarations {
   input(name: string): SourceInput;
   /** Returns a function that removes the listener. */
   on(stream: string, listener: Listener): () => void;
-}
-
-interface Ends {
-  readonly sources: readonly RunningSource[];
-  readonly sinks: readonly RunningSink[];
 }
 
 /** How often positions are committed where there is no host, in milliseconds. */
@@ -159,13 +153,12 @@ export class Connections implements ConnectionControl {
   prepare(next: Pick<Streams, 'plan' | 'schema'>): () => Promise<void> {
     const fresh = this.endsOf(next);
     return () => {
-      const old = this.ends;
-      this.ends = { sources: carryOver(old.sources, fresh.sources), sinks: carryOver(old.sinks, fresh.sinks) };
-      const [gone, added] = [without(old, this.ends), without(this.ends, old)];
+      const { ends, gone, added } = succession(this.ends, fresh);
+      this.ends = ends;
       for (const { link } of gone.sources) link.end();
       for (const sink of gone.sinks) {
         this.unlisten(sink);
-        sink.replacedBy = { heir: added.sinks.find(({ config }) => isHeir(config, sink.config)) };
+        sink.replacedBy = { heir: heirOf(sink, added) };
       }
       if (!this.hasOpenSinks) return Promise.resolve();
       for (const sink of added.sinks) this.listen(sink);
@@ -248,39 +241,4 @@ export class Connections implements ConnectionControl {
     // What was not delivered is not committed, so it comes again in the next run.
     await this.delivered().then(commit, () => {});
   }
-}
-
-/** Nothing if there is nothing to wait for. */
-function allOf(waits: readonly (Promise<void> | undefined)[]): Promise<void> | undefined {
-  return waits.some(Boolean) ? Promise.all(waits).then(() => {}) : undefined;
-}
-
-/** As `Promise.all`, but nothing is still under way when it rejects. */
-async function allSettled(work: readonly unknown[]): Promise<void> {
-  await Promise.allSettled(work);
-  await Promise.all(work);
-}
-
-function without(ends: Ends, others: Ends): Ends {
-  return {
-    sources: ends.sources.filter((source) => !others.sources.includes(source)),
-    sinks: ends.sinks.filter((sink) => !others.sinks.includes(sink)),
-  };
-}
-
-function isHeir(next: Config, old: Config): boolean {
-  return next.id === old.id && isDeepStrictEqual(next.context.fields, old.context.fields);
-}
-
-function carryOver<End extends RunningSource | RunningSink>(old: readonly End[], fresh: readonly End[]): End[] {
-  const alive = old.filter(({ link }) => link.state !== 'failed');
-  const kept = new Map(alive.map((end) => [printOf(end.config), end]));
-  return fresh.map((end) => kept.get(printOf(end.config)) ?? end);
-}
-
-function printOf({ id, context, entry, mapping, settings }: Config): string {
-  const parts = [id, context, codePrintOf(entry), mapping && codePrintOf(mapping.entry), settings];
-  return JSON.stringify(parts, (key, value) =>
-    key === 'span' ? undefined : value instanceof Map ? [...value] : value,
-  );
 }

@@ -10,6 +10,9 @@ function reply(message: BridgeReply): void {
   Atomics.notify(replied, 0);
 }
 
+// Standard output is for results.
+console.log = console.info = console.debug = console.error;
+
 // The calling thread is blocked, so it cannot see the worker's own events.
 process.on('uncaughtException', (error) => reply({ problem: messageOf(error), fatal: true }));
 process.on('exit', () => reply({ problem: 'the worker ended before it answered', fatal: true }));

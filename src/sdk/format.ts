@@ -181,6 +181,13 @@ export function decoding(reader: Reader, encoding: string): Reader<Uint8Array> {
   };
 }
 
+/** Throws for bytes that do not fit the encoding, unless `fatal` is false. */
+export function decodeText(bytes: Uint8Array, encoding: string, fatal = true): string {
+  const decoder = new TextDecoder(encoding, { fatal });
+  // Without `stream`, some versions of Node read windows-1252 as ISO 8859-1, which has no € and no curly quotes.
+  return decoder.decode(bytes, { stream: true }) + decoder.decode();
+}
+
 /** A file format that can be written. */
 export function outputer<const O extends OptionSpecs = Record<never, never>>(options: OutputerOptions<O>): Outputer {
   return define('outputer', options, () => ({ ...formatOf(options), open: options.open as Outputer['open'] }));

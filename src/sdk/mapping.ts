@@ -2,6 +2,7 @@ import { type Defined, define, type Named } from './definition.js';
 import { DefinitionError } from './errors.js';
 import type { NamedRow } from './format.js';
 import { declareOptions, type Option, type OptionSpecs, type OptionsOf } from './options.js';
+import type { Message } from './source.js';
 import type { Field } from './types.js';
 
 interface Bodies {
@@ -55,7 +56,9 @@ export interface MappingOptions<O extends OptionSpecs, Body extends keyof Bodies
   /** True if it can also take records of any shape. See `WHOLE_RECORD`. */
   readonly nested?: boolean;
   /** For sources. It runs at compile time, so what it throws is a compile error. */
-  readonly decoder?: NoInfer<(ctx: DecoderContext<OptionsOf<O>>) => (payload: Bodies[Body]) => void>;
+  readonly decoder?: NoInfer<
+    (ctx: DecoderContext<OptionsOf<O>>) => (payload: Bodies[Body], heading: Message['heading']) => void
+  >;
   /** For sinks, likewise. */
   readonly encoder?: NoInfer<(ctx: EncoderContext<OptionsOf<O>>) => (event: NamedRow) => Bodies[Body]>;
 }
@@ -65,7 +68,7 @@ export interface Mapping extends Defined<'mapping'> {
   readonly body: keyof Bodies;
   readonly contentType: string;
   readonly nested: boolean;
-  readonly decoder: ((ctx: DecoderContext) => (payload: unknown) => void) | undefined;
+  readonly decoder: ((ctx: DecoderContext) => (payload: unknown, heading?: Message['heading']) => void) | undefined;
   readonly encoder: ((ctx: EncoderContext) => (event: NamedRow) => string | object) | undefined;
 }
 

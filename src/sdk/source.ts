@@ -14,6 +14,8 @@ export interface Message {
   readonly payload: Payload | object;
   /** What `trp:name` reads in `@attributes`, as plain data. */
   readonly properties?: Readonly<Record<string, unknown>> | undefined;
+  /** The header line of the file that it is a record of. The messages of one file may share the object. */
+  readonly heading?: { readonly text: string; readonly file: string } | undefined;
   /** Stamps its events, in epoch milliseconds. */
   readonly timestamp?: number | undefined;
 }

@@ -49,7 +49,7 @@ test.each([
   ['bool', 'maybe'],
   ['bytes', 'not base64!'],
   ['date', '2026-02-30'],
-  ['date', '45293'],
+  ['date', '20458'],
   ['date', '2026-01-31 09:30'],
   ['timestamp', '2026-01-31 25:00'],
   ['timestamp', '2026-01-31 09:30 EST'],

@@ -6,8 +6,8 @@ import { messageOf, parseJson, toJson } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
 import { keyValues } from '../flags.js';
 import type { AppFlags } from '../load-app.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { logger, printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 
 interface EvalFlags extends AppFlags {
   readonly record?: string;
@@ -25,7 +25,7 @@ export async function evaluate(text: string, flags: EvalFlags): Promise<void> {
     printMessage('This has no ${…}, so it is plain text. In a shell, put it in single quotes, or write \\${.');
   const rule = await expression(text, { catalog, params, logger });
   try {
-    writeFully(STDOUT, `${toJson(rule.evaluate(record, header))}\n`);
+    printResult(`${toJson(rule.evaluate(record, header))}\n`);
   } catch (error) {
     const place = error instanceof ProcessingError && error.records[0]?.place;
     if (!place) throw error;

@@ -3,8 +3,8 @@ import { Cluster, hasEnded, type JobSummary } from '../../flink/cluster/rest.js'
 import { printable } from '../../plan/code-frame.js';
 import { CommandError } from '../exit.js';
 import { locationOf } from '../flink/locations.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 import { counted } from '../terminal/text.js';
 
 interface ClusterFlags {
@@ -17,10 +17,7 @@ export async function status(
 ): Promise<void> {
   const cluster = new Cluster(flags.flink);
   const print = (value: unknown, lines: readonly string[]): void =>
-    writeFully(
-      STDOUT,
-      flags.json ? `${JSON.stringify(value)}\n` : printable(lines.map((line) => `${line}\n`).join('')),
-    );
+    printResult(flags.json ? `${JSON.stringify(value)}\n` : printable(lines.map((line) => `${line}\n`).join('')));
   if (wanted === undefined) {
     const jobs = (await cluster.jobs()).map(summaryOf);
     if (jobs.length === 0 && !flags.json) printMessage('The cluster has no jobs');
@@ -59,7 +56,7 @@ export async function stop(wanted: string, flags: ClusterFlags & { readonly save
     if (!settings.has('execution.checkpointing.savepoint-dir') && !settings.has('state.savepoints.dir'))
       throw new CommandError('the cluster has no folder for savepoints. Add --savepoints FOLDER');
   }
-  writeFully(STDOUT, `${await cluster.stop(jid, flags.savepoints && locationOf(flags.savepoints))}\n`);
+  printResult(`${await cluster.stop(jid, flags.savepoints && locationOf(flags.savepoints))}\n`);
 }
 
 export async function cancel(wanted: string, flags: ClusterFlags): Promise<void> {

@@ -11,6 +11,7 @@ import {
 } from '../../workbench/functions/callable.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 import { styled } from '../terminal/text.js';
 
 async function callableIn(language: Language, catalog: Catalog): Promise<FunctionInfo[]> {
@@ -36,7 +37,7 @@ export async function listFunctions(
   // The user's own come last, where a terminal leaves them in sight.
   const found = all.filter((info) => matches(info, word ?? '')).sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
 
-  if (flags.json) writeFully(STDOUT, `[${found.map((info) => `\n${toJson(info)}`).join(',')}\n]\n`);
+  if (flags.json) printResult(`[${found.map((info) => `\n${toJson(info)}`).join(',')}\n]\n`);
   else if (found.length > 0) writeFully(STDOUT, found.map(formatFunction).join('\n'));
   else {
     const hint = didYouMean(word ?? '', new Set(all.flatMap(({ name }) => [name, ...name.split(':')])));

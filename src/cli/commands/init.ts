@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { makeFolder } from '../../connectors/file/folders.js';
 import { CommandError, reasonOf } from '../exit.js';
 import { isLinked, linkMillrace } from '../init/link.js';
 import { RUN_ARGUMENTS, SETTINGS, STARTER } from '../init/starter.js';
@@ -17,7 +18,7 @@ export function init(folder: string): void {
   try {
     linkMillrace(folder);
     for (const [name, text] of files) {
-      mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      makeFolder(path.dirname(path.join(folder, name)));
       writeFileSync(path.join(folder, name), text, { flag: 'wx' });
     }
   } catch (error) {

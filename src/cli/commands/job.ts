@@ -1,11 +1,9 @@
 import { Job } from '../../engine/database/jobs.js';
 import { parseScript, type Statement } from '../../languages/sql/index.js';
-import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError } from '../exit.js';
-import { refuseOverlap } from '../files/overlap.js';
 import { keyValues } from '../flags.js';
 import { Stopper } from '../run/stopper.js';
-import { type DatabaseFlags, openDatabase, tablesOf } from '../sql/open.js';
+import { type DatabaseFlags, openDatabase, refuseOverwrite, tablesOf } from '../sql/open.js';
 import { type OutputFlags, Runner } from '../sql/runner.js';
 import { printMessage } from '../terminal/messages.js';
 
@@ -20,7 +18,7 @@ export async function job(name: string, args: readonly string[], flags: JobFlags
   if (input && args.length > 0) throw new CommandError("give the job --input or its driver's arguments, not both");
   if (!input && (into ?? set) !== undefined) throw new CommandError('--into and --set go with --input');
   if (into !== undefined && output !== undefined) throw new CommandError('give --into or --output, not both');
-  refuseOverlap([...(input ?? args), ...tablesOf(flags).map(({ path }) => path)], [output ?? STANDARD]);
+  await refuseOverwrite([...(input ?? args), ...tablesOf(flags).map(({ path }) => path)], output);
 
   const database = await openDatabase(flags);
   const runner = new Runner(database, flags);

@@ -1,6 +1,7 @@
 import { LAST_TIME } from '../../connectors/values/dates.js';
+import type { AppPlan } from '../../plan/app.js';
 import { ManualClock } from '../../runtime/clock.js';
-import { refuseOverlap } from '../files/overlap.js';
+import { filesOfConnectors, refuseOverlap } from '../files/overlap.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { Execution, type ExecutionFlags } from '../run/execution.js';
 import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
@@ -17,8 +18,16 @@ export async function run(path: string, flags: RunFlags, load = loadApp): Promis
   const { app, routes } = await compileWithRoutes(file, flags, clock);
   timing.check(app, file.source, routes.inputs);
   refuseOverlap(
-    [path, ...[...routes.inputs, ...routes.tables].map((route) => route.path)],
-    [...new Set(routes.outputs.map((route) => route.path)), ...(flags.errors === undefined ? [] : [flags.errors])],
+    [path, ...[...routes.inputs, ...routes.tables].map((route) => route.path), ...filesOf(app.plan.sources)],
+    [
+      ...filesOf(app.plan.sinks),
+      ...new Set(routes.outputs.map((route) => route.path)),
+      ...(flags.errors === undefined ? [] : [flags.errors]),
+    ],
   );
   process.exitCode = await new Execution({ app, catalog: file.catalog, routes, timing, clock, flags }).run();
+}
+
+function filesOf(connectors: AppPlan['sources' | 'sinks']): string[] {
+  return filesOfConnectors(connectors.map(({ entry, settings }) => ({ type: entry.name, options: settings.options })));
 }

@@ -5,11 +5,10 @@ import { parseScript, type Statement, tablesIn } from '../../languages/sql/index
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { CommandError } from '../exit.js';
-import { refuseOverlap } from '../files/overlap.js';
 import { isSqlFile, readText } from '../files/source-text.js';
 import type { ServerFlags } from '../remote/target.js';
 import { Stopper } from '../run/stopper.js';
-import { type DatabaseFlags, openDatabase, tablesOf } from '../sql/open.js';
+import { type DatabaseFlags, openDatabase, refuseOverwrite, tablesOf } from '../sql/open.js';
 import { type OutputFlags, Runner, type ScriptRunner } from '../sql/runner.js';
 import { STDIN } from '../terminal/descriptors.js';
 
@@ -33,7 +32,7 @@ export async function sql(given: string | undefined, flags: SqlFlags): Promise<v
   const results = statements.filter(givesRows).length;
   if (flags.output !== undefined && flags.output !== STANDARD && results !== 1)
     throw new CommandError(`--output takes the rows of one statement, but ${results || 'none'} of these give rows`);
-  refuseOverlap([...(file ? [file] : []), ...tables, ...statements.flatMap(pathsIn)], [flags.output ?? STANDARD]);
+  await refuseOverwrite([...(file ? [file] : []), ...tables, ...statements.flatMap(pathsIn)], flags.output);
 
   const stopper = new Stopper();
   stopper.catchSignals();

@@ -15,10 +15,10 @@ import { isatty } from 'node:tty';
 import { gzipSync } from 'node:zlib';
 import { isGzipName } from '../../catalog/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
-import { printable } from '../../plan/code-frame.js';
 import { CommandError, EXIT, hasCode, reasonOf } from '../exit.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { clearStatus, printMessage } from '../terminal/messages.js';
+import { forTerminal } from '../terminal/results.js';
 
 /** Text is written in blocks of about this many characters. */
 const BLOCK = 64 * 1024;
@@ -62,7 +62,7 @@ export class OutputFile {
 
   flush(): void {
     if (this.pending === '') return;
-    this.put(this.isTerminal ? this.pending.replace(/[^\t]+/g, printable) : this.pending);
+    this.put(this.isTerminal ? forTerminal(this.pending) : this.pending);
     this.pending = '';
   }
 

@@ -1,5 +1,6 @@
 import { fstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { pathOf } from '../../connectors/file/paths.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError } from '../exit.js';
 import { STDIN, STDOUT } from '../terminal/descriptors.js';
@@ -23,6 +24,14 @@ export function overlapGuard(inputs: readonly string[]): (output: string) => voi
       throw new CommandError(`two outputs would be written to ${name}`);
     written.add(identity);
   };
+}
+
+/** The files that sources or sinks of the type `file` name. Sinks may share one, as they append. */
+export function filesOfConnectors(
+  connectors: readonly { type: string; options: Iterable<readonly [string, string]> }[],
+): string[] {
+  const options = connectors.flatMap(({ type, options }) => (type === 'file' ? [...options] : []));
+  return [...new Set(options.filter(([key]) => key.toLowerCase() === 'file.uri').map(([, uri]) => pathOf(uri)))];
 }
 
 /** Nothing for a pipe or a device, which may be shared. */

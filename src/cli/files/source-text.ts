@@ -16,7 +16,7 @@ export function readText(file: string): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? STDIN : file));
   } catch (error) {
     const reason = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      ? `${isSqlFile(file) ? 'a script' : isPipelineFile(file) ? 'a pipeline' : 'an app'} must be saved as UTF-8`
+      ? `${isSqlFile(file) ? 'a script' : isPipelineFile(file) ? 'a pipeline' : 'an app'} must be saved as UTF-8. --encoding is only for data`
       : reasonOf(error);
     throw new CommandError(`cannot read ${file === '-' ? 'standard input' : file}: ${reason}`);
   }

@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { replaceFile } from '../../catalog/replace-file.js';
 import { readText } from '../../catalog/sources.js';
+import { makeFolder } from '../../connectors/file/folders.js';
 import { isPlainObject, messageOf } from '../../sdk/index.js';
 import { CommandError } from '../exit.js';
 
@@ -66,7 +68,7 @@ function newManifest(folder: string): Manifest & Record<string, unknown> {
 function writeForwarder(folder: string): void {
   const own = readManifest(path.join(HOME, 'package.json'));
   const exports: Record<string, string> = {};
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   for (const [entry, target] of Object.entries(own.exports ?? {})) {
     if (typeof target === 'string') continue;
     const name = entry === '.' ? 'index' : path.basename(entry);
@@ -97,7 +99,7 @@ else {
 /** Does what `npm install` would. */
 function install(modules: string): void {
   const [link, command] = [path.join(modules, 'millrace'), path.join(modules, '.bin', 'millrace')];
-  mkdirSync(path.dirname(command), { recursive: true });
+  makeFolder(path.dirname(command));
   if (!existsSync(link)) {
     rmSync(link, { force: true });
     symlinkSync(path.join('..', LINK), link, 'junction');
@@ -110,5 +112,5 @@ function install(modules: string): void {
 }
 
 function writeJson(file: string, value: object): void {
-  writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
+  replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }

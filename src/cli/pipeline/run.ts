@@ -1,4 +1,5 @@
 import type { CompiledPipeline } from '../../pipeline/compile.js';
+import type { Origin, Target } from '../../pipeline/ends.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { Halt } from '../../pipeline/flow.js';
 import { FileDestination } from '../../pipeline/io/file-destination.js';
@@ -7,7 +8,7 @@ import { connectionsOf } from '../../pipeline/io/transports.js';
 import type { Field } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
 import { Outputs } from '../files/outputs.js';
-import { overlapGuard } from '../files/overlap.js';
+import { filesOfConnectors, overlapGuard } from '../files/overlap.js';
 import type { AppFlags } from '../load-app.js';
 import { ERROR_FIELDS, ErrorLog } from '../run/error-log.js';
 import { conclude, type ExecutionFlags } from '../run/execution.js';
@@ -35,8 +36,9 @@ export async function run(path: string, flags: Flags): Promise<void> {
   const fail = (error: unknown): void => stopper.fail(error);
   const outputs = new Outputs(catalog, flags, fail);
   const intake = await Intake.of(pipeline, flags);
-  const claim = overlapGuard([path, ...(intake?.paths ?? [])]);
+  const claim = overlapGuard([path, ...(intake?.paths ?? filesOf([pipeline.origin]))]);
   const destinations = withOutputs(pipeline, flags.output);
+  filesOf(destinations.map(({ target }) => target)).forEach(claim);
   const format =
     flags.format === 'table'
       ? tableFormat(false)
@@ -109,6 +111,14 @@ export async function run(path: string, flags: Flags): Promise<void> {
   }
   if (!stopper.failure) summarise(pipeline);
   process.exitCode = conclude(stopper, outputs, errors, isLive);
+}
+
+function filesOf(ends: readonly (Origin | Target)[]): string[] {
+  return filesOfConnectors(
+    ends.flatMap((end) =>
+      end.kind === 'source' || end.kind === 'sink' ? { type: end.type.name, options: end.options } : [],
+    ),
+  );
 }
 
 /** Says what rules have dropped, if anything. */

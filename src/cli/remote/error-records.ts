@@ -1,8 +1,8 @@
 import type { StoredError } from '../../host/api.js';
 import { printable } from '../../plan/code-frame.js';
 import { wholeNumber } from '../flags.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 import { counted } from '../terminal/text.js';
 import { Client } from './client.js';
 import type { ServerFlags } from './target.js';
@@ -31,8 +31,7 @@ export async function errorRecords(name: string, given: readonly string[], flags
     page = await pageAfter(page.records.at(-1)?.id)
   ) {
     const shown = page.records.filter(({ id }) => ids.length === 0 || ids.includes(id));
-    writeFully(
-      STDOUT,
+    printResult(
       shown.map((record) => `${flags.json ? JSON.stringify(record) : printable(describe(record))}\n`).join(''),
     );
     left -= page.records.length;

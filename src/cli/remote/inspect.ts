@@ -2,8 +2,8 @@ import stringWidth from 'string-width';
 import { listed } from '../../catalog/suggest.js';
 import { printable } from '../../plan/code-frame.js';
 import type { AppInfo, BundleInfo, Meter, Version } from '../../server/api.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 import { isBundleName, type NameFlags } from './changes.js';
 import { Client } from './client.js';
 
@@ -48,7 +48,7 @@ export async function list(flags: ShowFlags): Promise<void> {
 
 export async function inspect(name: string, flags: ShowFlags): Promise<void> {
   const client = new Client(flags);
-  if (flags.text) return writeFully(STDOUT, await client.call('GET /api/apps/:name', { name }));
+  if (flags.text) return printResult(await client.call('GET /api/apps/:name', { name }));
   if (await isBundleName(client, name, flags)) {
     const bundle = await client.call('GET /api/bundles/:name', { name });
     const versions = await client.call('GET /api/bundles/:name/versions', { name });
@@ -126,11 +126,11 @@ function table(header: readonly string[], rows: readonly (readonly Cell[])[]): s
 }
 
 function printSections(...sections: string[]): void {
-  writeFully(STDOUT, `${printable(sections.filter(Boolean).join('\n\n'))}\n`);
+  printResult(`${printable(sections.filter(Boolean).join('\n\n'))}\n`);
 }
 
 function printJson(value: unknown): void {
-  writeFully(STDOUT, `${JSON.stringify(value, null, 2)}\n`);
+  printResult(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 function when(time: number): string {

@@ -1,8 +1,8 @@
 import type { TailEvents } from '../../server/api.js';
 import { CommandError, EXIT } from '../exit.js';
 import { wholeNumber } from '../flags.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
+import { printResult } from '../terminal/results.js';
 import { counted } from '../terminal/text.js';
 import { Client } from './client.js';
 import type { ServerFlags } from './target.js';
@@ -35,7 +35,7 @@ export async function tail(name: string, stream: string, flags: TailFlags): Prom
       } else if (line.startsWith(DATA) && room-- > 0) events += `${data}\n`;
       previous = line;
     }
-    writeFully(STDOUT, events);
+    printResult(events);
     if (room <= 0) return;
     if (end) throw new CommandError(end.reason, EXIT.errors);
   }

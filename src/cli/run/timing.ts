@@ -1,5 +1,5 @@
 import { formatPlace } from '../../catalog/source-error.js';
-import { DATE_ORDERS, DateReader } from '../../connectors/values/dates.js';
+import { DATE_NUMBERS, DATE_ORDERS, DateReader } from '../../connectors/values/dates.js';
 import { matchName } from '../../connectors/values/names.js';
 import { toTime } from '../../connectors/values/row-time.js';
 import type { App } from '../../engine/api.js';
@@ -77,9 +77,12 @@ export class Timing {
   }
 
   private dateReader(): DateReader {
-    const [, written] =
-      keyValues('--input-option', this.flags.inputOption).findLast(([key]) => /^date-order$/i.test(key)) ?? [];
-    return new DateReader(DATE_ORDERS.find((order) => order === written?.toLowerCase()));
+    const options = keyValues('--input-option', this.flags.inputOption);
+    const chosen = <Word>(name: string, words: readonly Word[]): Word | undefined => {
+      const [, written] = options.findLast(([key]) => key.toLowerCase() === name) ?? [];
+      return words.find((word) => word === written?.toLowerCase());
+    };
+    return new DateReader(chosen('date-order', DATE_ORDERS), chosen('date-numbers', DATE_NUMBERS) ?? 'unknown');
   }
 }
 

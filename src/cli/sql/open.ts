@@ -1,4 +1,4 @@
-import { createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Catalog } from '../../catalog/catalog.js';
 import { loadProject } from '../../catalog/project.js';
 import { OpenDatabase } from '../../engine/database/database.js';
+import { listFiles } from '../../engine/database/files/listing.js';
 import { DEFAULT_WAREHOUSE } from '../../engine/database/session.js';
 import { TableError } from '../../engine/database/table-error.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
@@ -13,6 +14,7 @@ import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
 import { encodingOf, type ReadFlags } from '../../pipeline/files/rows.js';
 import { findOption } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
+import { refuseOverlap } from '../files/overlap.js';
 import { keyValues, labelled, size } from '../flags.js';
 import { logger, printMessage } from '../terminal/messages.js';
 
@@ -34,6 +36,18 @@ export function tablesOf(flags: DatabaseFlags): { name: string; path: string }[]
       throw new CommandError(`name the table: --table t=${value}`);
     return { name: name ?? stem, path: value };
   });
+}
+
+/** Refuses an output that is one of these files, or is in one of these folders or globs. */
+export async function refuseOverwrite(inputs: readonly string[], output = STANDARD): Promise<void> {
+  // What cannot be listed is for the query to report.
+  const listed = (input: string) =>
+    listFiles(path.resolve(input)).then(
+      ({ files }) => files,
+      () => [],
+    );
+  const files = existsSync(output) ? await Promise.all(inputs.map(listed)) : [];
+  refuseOverlap([...inputs, ...files.flat().map((file) => file.path)], [output]);
 }
 
 /** The project's functions and warehouse, with the tables of the command line. */

@@ -1,5 +1,5 @@
 import type { Cuts, OptionsOf, SplitContext } from '../../sdk/index.js';
-import { DELIMITERS, delimiterOf } from './dialect.js';
+import { delimitersFor } from './dialect.js';
 import { HeaderSearch } from './header.js';
 import type { READ_OPTIONS } from './reader.js';
 
@@ -14,13 +14,13 @@ const LONGEST_HEADER = 2 ** 16;
  */
 export function cutBetweenRecords(ctx: SplitContext<OptionsOf<typeof READ_OPTIONS>>, usualDelimiter: string): Cuts {
   const { file, fields, options, size } = ctx;
-  let delimiter = delimiterOf(options.delimiter ?? usualDelimiter);
+  const delimiters = delimitersFor(options.delimiter, usualDelimiter);
+  let [delimiter] = delimiters;
   let head = 0;
   if (options.header ?? true) {
     const start = file.read(0, LONGEST_HEADER);
     head = start.indexOf(LINE_FEED) + 1;
     const line = new TextDecoder().decode(start.subarray(0, head));
-    const delimiters = options.delimiter === undefined ? [delimiter, ...DELIMITERS] : [delimiter];
     const names = fields.map(({ name }) => name);
     const search = new HeaderSearch(names, delimiters, options.trim ?? true);
     if (search.tryRecord(line, 0, false, 1) !== line.length || !search.layout) return { starts: [] };

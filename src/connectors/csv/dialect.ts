@@ -8,7 +8,15 @@ export const NULL_CELL = '\\N';
 export const DELIMITERS = [',', ';', '\t', '|'];
 
 /** A text that a spreadsheet would run as a formula, after any apostrophes that keep it from doing so. */
-export const FORMULA = /^'*[=+\-@\t\r]/;
+const FORMULA = /^'*[=+\-@\t\r]/;
+
+export function withGuard(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+export function withoutGuard(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+}
 
 /** The options that reading and writing share. */
 export const DIALECT_OPTIONS = {
@@ -17,6 +25,11 @@ export const DIALECT_OPTIONS = {
   'spreadsheet?': 'bool',
   'decimal?': DECIMAL_MARKS,
 } as const;
+
+/** Those to try on a header, likeliest first. */
+export function delimitersFor(option: string | undefined, usual: string): [string, ...string[]] {
+  return option === undefined ? [usual, ...DELIMITERS.filter((each) => each !== usual)] : [delimiterOf(option)];
+}
 
 export function delimiterOf(option: string): string {
   const delimiter = /^(tab|\\t)$/i.test(option) ? '\t' : option;

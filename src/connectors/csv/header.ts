@@ -1,5 +1,6 @@
 import { describeValue, FormatError } from '../../sdk/index.js';
 import { matchNames } from '../values/names.js';
+import { withoutGuard } from './dialect.js';
 import { BAD_QUOTE, INCOMPLETE, Splitter } from './splitter.js';
 
 /** How many lines of titles and notes may stand above the header. */
@@ -10,7 +11,7 @@ export const SEPARATOR_LINE = /^"?sep=([^"\r\n])"?\s*$/i;
 
 /** A column with no name in the header goes by its number. */
 export function columnNames(cells: readonly string[]): string[] {
-  return cells.map((cell, index) => cell || `column${index + 1}`);
+  return cells.map((cell, index) => withoutGuard(cell) || `column${index + 1}`);
 }
 
 /** Where a file keeps the wanted fields. */
@@ -94,6 +95,20 @@ export class HeaderSearch {
     const width = cells.findLastIndex((cell) => cell !== '') + 1;
     return { splitter, columns: matches.flat(), width, paddedWidth: cells.length };
   }
+}
+
+/** The first of these lines that names every field. */
+export function findHeader(
+  lines: readonly string[],
+  names: readonly string[],
+  delimiters: readonly string[],
+): { index: number; layout: Layout } | undefined {
+  const search = new HeaderSearch(names, delimiters, true);
+  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
+    search.tryRecord(line, 0, true, index + 1);
+    if (search.layout) return { index, layout: search.layout };
+  }
+  return undefined;
 }
 
 function isBetter(candidate: Candidate, other: Candidate | undefined): boolean {

@@ -1,14 +1,17 @@
 import { describeValue, FormatError, type Inference, type OptionsOf, type Sample } from '../../sdk/index.js';
+import { isSerial } from '../values/dates.js';
 import { dateOrderOf, decimalMarkOf, spoiler, typeOfCells } from '../values/infer-cells.js';
 import { DELIMITERS, delimiterOf, NULL_CELL } from './dialect.js';
 import { columnNames, MOST_TITLE_LINES, SEPARATOR_LINE } from './header.js';
 import type { READ_OPTIONS } from './reader.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, Splitter } from './splitter.js';
+import { isTotalLabel } from './totals.js';
 
 type Options = OptionsOf<typeof READ_OPTIONS>;
 
 /** How many records choose the delimiter. */
 const TRIAL_RECORDS = 100;
+const DATE_NAME = /dat(e|um)|day|(^|[\W_])(at|on|when)$|time(stamp)?$/i;
 
 interface Line {
   readonly number: number;
@@ -28,7 +31,10 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice) throw new FormatError(`the header has more than one column ${twice}. Rename one`, first.number);
 
-  const rows = lines.slice(header ? start + 1 : 0).filter(({ cells }) => cells.length >= width);
+  const body = lines.slice(header ? start + 1 : 0).filter(({ cells }) => cells.length >= width);
+  // A label under a column of numbers or dates must not make it one of text.
+  const isLabelled = sample.options.totals === 'skip' && isTotalLabel(body.at(-1)?.cells[0] ?? '');
+  const rows = isLabelled ? body.slice(0, -1) : body;
   const isNull = (cell: string): boolean => cell === NULL_CELL || cell === sample.options.null;
   const columns = names.map((_, index) =>
     rows.map(({ cells }) => cells[index]).filter((cell): cell is string => typeof cell === 'string' && !isNull(cell)),
@@ -40,6 +46,11 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const dates = columns.filter((_, index) => /^(date|timestamp)$/.test(fields[index]?.type ?? ''));
 
   for (const [index, { name, type }] of fields.entries()) {
+    if (/^(long|double)$/.test(type) && DATE_NAME.test(name) && columns[index]?.every(isSerial))
+      sample.warn(
+        `${name} may hold a spreadsheet's dates. Choose with --type ${name}=date, =timestamp or =${type}`,
+        name,
+      );
     const cell = type === 'string' ? spoiler(columns[index] ?? []) : undefined;
     if (cell === undefined) continue;
     const line = rows.find(({ cells }) => cells[index] === cell)?.number;
@@ -75,14 +86,16 @@ function commonWidth(lines: readonly Line[]): { cells: number; times: number } {
   return { cells, times };
 }
 
-/** A title has one cell, and notes of more are set off from the header by a blank line. */
+/** A title has one cell, and notes of more are set off from the header by a blank line, or it has no digit. */
 function findHeader(all: readonly Line[]): number {
   const lines = all.slice(0, MOST_TITLE_LINES + 1);
   const widest = Math.min(commonWidth(all).cells, Math.max(...lines.map(widthOf)));
   const full = lines.findIndex((line) => widthOf(line) >= widest);
   const isSetOff = (lines[full]?.number ?? 0) > (lines[full - 1]?.number ?? 0) + 1;
   const first = lines.findIndex((line) => widthOf(line) >= Math.min(2, widest));
-  return Math.max(0, isSetOff ? full : first);
+  const hasNumber = (line: Line | undefined): boolean => line?.cells.some((cell) => /^-?\d/.test(cell ?? '')) ?? false;
+  const isWords = !hasNumber(lines[full]) && hasNumber(lines[full + 1]);
+  return Math.max(0, isSetOff || isWords ? full : first);
 }
 
 function widthOf({ cells }: Line): number {

@@ -8,17 +8,21 @@ import {
   type TableField,
 } from '../../sdk/index.js';
 import { wary } from '../values/infer-cells.js';
+import { LENGTH_OPTION, overMaxLength } from '../values/max-length.js';
 import { blame, isText, type TextParser, VALUE_OPTIONS, ValueReader } from '../values/read.js';
-import { DELIMITERS, DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
+import { DIALECT_OPTIONS, delimitersFor, NULL_CELL, withoutGuard } from './dialect.js';
 import { HeaderSearch, type Layout } from './header.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, QUOTED_WITH_QUOTES, Splitter } from './splitter.js';
+import { TOTALS, TOTALS_PROBLEM, Totals } from './totals.js';
 
 export const READ_OPTIONS = {
   ...DIALECT_OPTIONS,
   ...VALUE_OPTIONS,
+  ...LENGTH_OPTION,
   'trim?': 'bool',
   'empty-is-null?': 'bool',
   'null?': 'string',
+  'totals?': TOTALS,
 } as const;
 type Context = ExtractorContext<OptionsOf<typeof READ_OPTIONS>>;
 
@@ -36,13 +40,11 @@ export class CsvReader implements Reader {
     usualDelimiter: string,
   ) {
     const { delimiter, header = true, trim = true } = ctx.options;
-    const chosen = delimiter === undefined ? usualDelimiter : delimiterOf(delimiter);
+    const delimiters = delimitersFor(delimiter, usualDelimiter);
     const names = ctx.fields.map(({ name }) => name);
-    if (header) {
-      const delimiters = new Set([chosen, ...(delimiter === undefined ? DELIMITERS : [])]);
-      this.stage = new HeaderSearch(names, [...delimiters], trim);
-    } else {
-      const [splitter, width] = [new Splitter(chosen, trim), names.length];
+    if (header) this.stage = new HeaderSearch(names, delimiters, trim);
+    else {
+      const [splitter, width] = [new Splitter(delimiters[0], trim), names.length];
       this.stage = new RowParser(ctx, { splitter, columns: [...names.keys()], width, paddedWidth: width });
     }
   }
@@ -103,6 +105,8 @@ class RowParser {
   private readonly width: number;
   private paddedWidth: number;
   private readonly emptyIsNull: boolean;
+  private readonly totals: Totals | undefined;
+  private readonly maxLength: number;
   private isFirst = true;
 
   constructor(
@@ -110,8 +114,10 @@ class RowParser {
     layout: Layout,
   ) {
     ({ splitter: this.splitter, width: this.width, paddedWidth: this.paddedWidth } = layout);
+    this.maxLength = ctx.options['max-length'] ?? MAX_RECORD_LENGTH;
     this.emptyIsNull = ctx.options['empty-is-null'] ?? true;
-    const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.');
+    const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.', true);
+    this.totals = ctx.options.totals === 'keep' ? undefined : new Totals(this.splitter);
     this.columns = ctx.fields.map((field, index) => ({
       name: field.name,
       position: layout.columns[index] ?? 0,
@@ -127,10 +133,18 @@ class RowParser {
     if (next - position > MAX_RECORD_LENGTH) return BAD_QUOTE;
     this.lines = splitter.lines;
     if (next < 0 || splitter.isBlankFrom(0)) return next;
-    const row = this.fits() ? this.parse(text, line) : `expected ${this.width} cells, found ${splitter.count}`;
+    const isTotal = this.totals?.isTotal(text, position, next);
+    if (isTotal && this.ctx.options.totals === 'skip') return next;
+    const row = isTotal ? TOTALS_PROBLEM : (this.overLength(text, position, next) ?? this.parse(text, line));
     if (typeof row === 'string') this.ctx.reject(row, line, text.slice(position, next).trimEnd());
     else this.ctx.emit(row, line);
     return next;
+  }
+
+  private overLength(text: string, position: number, next: number): string | undefined {
+    if (next - position <= this.maxLength) return undefined;
+    const { length } = text.slice(position, next).replace(/\r?\n?$/, '');
+    return length > this.maxLength ? overMaxLength(length, this.maxLength) : undefined;
   }
 
   /** Empty cells at the end are padding only if the header or the first row has them too. Else the row has shifted. */
@@ -144,6 +158,7 @@ class RowParser {
 
   /** The row, or what is wrong with it. */
   private parse(text: string, line: number): unknown[] | string {
+    if (!this.fits()) return `expected ${this.width} cells, found ${this.splitter.count}`;
     const { columns } = this;
     const row = new Array<unknown>(columns.length);
     let index = 0;
@@ -190,6 +205,5 @@ function isNullCell(text: string, start: number): boolean {
 
 /** Drops the apostrophe that the writer put before a formula. */
 function unguarded(parse: TextParser): TextParser {
-  return (text, start, end) =>
-    parse(text, text[start] === "'" && FORMULA.test(text.slice(start, end)) ? start + 1 : start, end);
+  return (text, start, end) => parse(text, end - withoutGuard(text.slice(start, end)).length, end);
 }

@@ -1,7 +1,7 @@
 import { isNumeric, type OptionsOf, type OutputerContext, type TableField, type Writer } from '../../sdk/index.js';
 import { isText } from '../values/read.js';
 import { type Speller, textSpeller } from '../values/write.js';
-import { type DIALECT_OPTIONS, delimiterOf, FORMULA, NULL_CELL } from './dialect.js';
+import { type DIALECT_OPTIONS, delimiterOf, NULL_CELL, withGuard } from './dialect.js';
 
 /** Without it, spreadsheets read UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\ufeff';
@@ -13,13 +13,16 @@ export function openCsvWriter(ctx: OutputerContext<OptionsOf<typeof DIALECT_OPTI
   const delimiterPattern = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const needsQuotes = new RegExp(`["\\r\\n${delimiterPattern}]|^(?:$|\\s|\\\\N$)|\\s$`);
   const quote = (text: string): string => (needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  const guard = (text: string): string => (spreadsheet && FORMULA.test(text) ? `'${text}` : text);
+  const guard = (text: string): string => (spreadsheet ? withGuard(text) : text);
 
   function cellSpeller({ type, scale }: TableField): Speller {
     const spell = textSpeller(type, scale);
     if (isNumeric(type) && ctx.options.decimal === ',') return (value) => quote(spell(value).replace('.', ','));
     if (isNumeric(type) && !/[\w.+-]/.test(delimiter)) return spell;
-    return isText(type) ? (value) => quote(guard(spell(value))) : (value) => quote(spell(value));
+    if (!spreadsheet || !isText(type)) return (value) => quote(spell(value));
+    // A negative number in a column of any type is no formula.
+    return (value) =>
+      quote(typeof value === 'number' || typeof value === 'bigint' ? spell(value) : guard(spell(value)));
   }
 
   const columns = ctx.fields.map((field, index) => ({
@@ -30,7 +33,7 @@ export function openCsvWriter(ctx: OutputerContext<OptionsOf<typeof DIALECT_OPTI
   const allNull = columns.map(() => NULL_CELL).join(delimiter);
 
   if (spreadsheet) ctx.write(BYTE_ORDER_MARK);
-  if (header) ctx.write(`${columns.map(({ name }) => quote(name)).join(delimiter)}\n`);
+  if (header) ctx.write(`${columns.map(({ name }) => quote(guard(name))).join(delimiter)}\n`);
   return {
     write(row) {
       let line = '';

@@ -3,14 +3,15 @@ import {
   fdatasyncSync,
   fstatSync,
   ftruncateSync,
-  mkdirSync,
   openSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, type Outgoing, type SinkContext, UnavailableError } from '../../sdk/index.js';
+import { makeFolder } from './folders.js';
 import { endLastLine } from './last-line.js';
 import type { SinkOptions } from './options.js';
 import { codeOf, freePath, pathOf } from './paths.js';
@@ -118,9 +119,13 @@ export class Appender {
 
   private replace(path: string, heading: string, messages: readonly Message[]): void {
     const partial = `${path}.${process.pid}.partial`;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(partial, this.contentOf(heading, messages), { flush: true });
-    renameSync(partial, path);
+    makeFolder(dirname(path));
+    try {
+      writeFileSync(partial, this.contentOf(heading, messages), { flush: true });
+      renameSync(partial, path);
+    } finally {
+      rmSync(partial, { force: true });
+    }
   }
 
   /** Opens the path anew if another program has moved the file away. */
@@ -136,7 +141,7 @@ export class Appender {
   }
 
   private open(path: string): OpenFile {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     const descriptor = openSync(path, 'a+');
     const { size, ino, birthtimeMs } = fstatSync(descriptor, { bigint: true });
     if (this.options['add.line.separator'] !== false) endLastLine(path, descriptor, Number(size));

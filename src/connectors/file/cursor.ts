@@ -1,16 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { MAX_RECORD_LENGTH, type Payload } from '../../sdk/index.js';
+import { decodeText, MAX_RECORD_LENGTH, type Payload } from '../../sdk/index.js';
+import type { LineState } from './lines.js';
 
 const CHUNK = 128 * 1024;
 /** So many bytes before the offset tell whether a file still is the one that was read. */
 const MARKED = 256;
 const LARGEST_WHOLE = 64 * 2 ** 20;
 const [LINE_FEED, RETURN] = [10, 13];
+const NAME_ENCODING = 'Give the source an encoding, such as windows-1252, or read the file with --input and --encoding';
 
 /** How far one file has been read. */
-export interface Progress {
+export interface Progress extends LineState {
   path: string;
   offset: number;
   /** The lines before the offset. */
@@ -19,13 +21,16 @@ export interface Progress {
   mark: number;
   /** The file's time of change, once a file that is not tailed has been read to its end. */
   finished?: number | undefined;
+  /** True once a part has been refused, which the file is then the only copy of. */
+  isFlawed?: boolean | undefined;
   /** True within a line that is too long, or a file that cannot be read. */
   skips?: 'line' | 'file' | undefined;
 }
 
 export interface Taker {
-  take(payload: Payload, progress: Progress): void;
-  refuse(problem: string): void;
+  take(text: string, line: number): void;
+  takeWhole(payload: Payload): void;
+  refuse(problem: string, input?: unknown): void;
 }
 
 /** Reads on from where a file was left. It stays with the file if that is renamed or removed meanwhile. */
@@ -34,8 +39,7 @@ export class Cursor {
 
   constructor(
     readonly progress: Progress,
-    /** Absent for UTF-8. */
-    private readonly decoder: InstanceType<typeof TextDecoder> | undefined,
+    private readonly encoding: string,
   ) {
     this.descriptor = openSync(progress.path, 'r');
   }
@@ -50,7 +54,9 @@ export class Cursor {
   }
 
   rewind(): void {
-    Object.assign(this.progress, { offset: 0, line: 0, mark: 0, finished: undefined, skips: undefined });
+    const { progress } = this;
+    progress.offset = progress.line = progress.mark = 0;
+    progress.finished = progress.skips = progress.isFlawed = progress.header = progress.open = undefined;
   }
 
   /** Takes the next lines, and says whether it got on. A last line with no end counts only in a `complete` file. */
@@ -73,14 +79,17 @@ export class Cursor {
       return this.advance(bytes);
     }
     const lines = bytes.subarray(0, end);
-    const isText = !this.decoder && isUtf8(lines);
+    const isText = this.encoding === 'utf-8' && isUtf8(lines);
     for (let from = progress.offset === 0 && lines.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0; from < end; ) {
       const found = lines.indexOf(separator, from);
       const next = found < 0 ? end : found;
       const to = next > from && lines[next - 1] === RETURN ? next - 1 : next;
       progress.line++;
-      if (to > from && !progress.skips)
-        taker.take(isText ? lines.toString('utf8', from, to) : this.decoded(lines.subarray(from, to)), progress);
+      const text = isText ? lines.toString('utf8', from, to) : this.decoded(lines.subarray(from, to));
+      if (!progress.skips) {
+        if (text !== undefined) taker.take(text, progress.line);
+        else taker.refuse(this.undecodable(`line ${progress.line}`), lines.toString('utf8', from, to));
+      }
       progress.skips = undefined;
       from = next + 1;
     }
@@ -91,7 +100,11 @@ export class Cursor {
     const size = Number(this.stats().size);
     if (size === this.progress.offset) return false;
     if (size > LARGEST_WHOLE) taker.refuse(`it is larger than ${LARGEST_WHOLE} bytes. Read it with mode='line'`);
-    else taker.take(asText ? this.decoded(this.read(0, size)) : this.read(0, size), this.progress);
+    else {
+      const payload = asText ? this.decoded(this.read(0, size)) : this.read(0, size);
+      if (payload === undefined) taker.refuse(this.undecodable('it'));
+      else taker.takeWhole(payload);
+    }
     const skips = size > LARGEST_WHOLE ? 'file' : undefined;
     Object.assign(this.progress, { offset: size, mark: this.markAt(size), skips });
     return true;
@@ -101,16 +114,27 @@ export class Cursor {
     closeSync(this.descriptor);
   }
 
-  /** Bytes that are not UTF-8 go on as they are, for the mapping to refuse. */
-  private decoded(bytes: Buffer): Payload {
-    return this.decoder?.decode(bytes) ?? new Uint8Array(bytes);
+  private decoded(bytes: Buffer): string | undefined {
+    try {
+      return decodeText(bytes, this.encoding);
+    } catch {
+      return undefined;
+    }
+  }
+
+  private undecodable(part: string): string {
+    return `${part} is not ${this.encoding.toUpperCase()} text. ${NAME_ENCODING}`;
   }
 
   private checkStart(bytes: Buffer, taker: Taker): void {
     const start = bytes.toString('hex', 0, 2);
     const isUtf16 = start === 'fffe' || start === 'feff' || bytes.subarray(0, 2).includes(0);
     if (start !== '1f8b' && !isUtf16) return;
-    taker.refuse(isUtf16 ? 'it is UTF-16 or not text. Save it as UTF-8' : 'it is compressed. Unpack it first');
+    taker.refuse(
+      isUtf16
+        ? 'it is UTF-16 or not text. Save it as UTF-8, or read it with --input and --encoding'
+        : 'it is compressed. Unpack it first',
+    );
     this.progress.skips = 'file';
   }
 

@@ -1,5 +1,6 @@
-import { constants, copyFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { constants, copyFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { makeFolder } from './folders.js';
 import type { FilePosition } from './follower.js';
 import { look } from './listing.js';
 import type { SourceOptions } from './options.js';
@@ -9,16 +10,16 @@ import { codeOf, freePath, pathOf } from './paths.js';
 export function clearAway(options: SourceOptions, { files }: FilePosition): void {
   const { 'action.after.process': action, 'move.after.process': target = '' } = options;
   if (action !== 'delete' && action !== 'move') return;
-  for (const [id, { path, offset, finished, skips }] of Object.entries(files)) {
+  for (const [id, { path, offset, finished, skips, isFlawed }] of Object.entries(files)) {
     const file = look(path);
-    if (skips || file?.id !== id || file.size !== offset || file.changed !== finished) continue;
+    if (skips || isFlawed || file?.id !== id || file.size !== offset || file.changed !== finished) continue;
     if (action === 'delete') rmSync(path);
     else move(path, pathOf(target));
   }
 }
 
 function move(path: string, folder: string): void {
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   const target = freePath(join(folder, basename(path)));
   try {
     renameSync(path, target);

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Message, messageOf, type SourceContext, UnavailableError } from '../../sdk/index.js';
+import { type Message, messageOf, type Payload, type SourceContext, UnavailableError } from '../../sdk/index.js';
 import { Cursor, type Progress, type Taker } from './cursor.js';
+import { LineCutter } from './lines.js';
 import { type Listed, list, look, rotated } from './listing.js';
-import { headerLinesOf, isTailing, type SourceOptions } from './options.js';
+import { isTailing, type SourceOptions } from './options.js';
 import { codeOf, pathOf } from './paths.js';
 
 /** By each file's id. */
@@ -42,8 +43,7 @@ class Follower {
   private readonly tails: boolean;
   private readonly interval: number;
   private readonly pattern: RegExp;
-  private readonly headerLines: number;
-  private readonly decoder: InstanceType<typeof TextDecoder> | undefined;
+  private readonly encoding: string;
   private readonly files: Map<string, Progress>;
   /** A tailed file is held open, so that its end can be read even if rotation removes it. */
   private readonly held = new Map<string, Cursor>();
@@ -54,16 +54,14 @@ class Follower {
   private hasWarned = false;
 
   constructor(private readonly ctx: Context) {
-    const { options, mapping } = ctx;
+    const { options } = ctx;
     this.isFolder = options['dir.uri'] !== undefined;
     this.path = pathOf(options['dir.uri'] ?? options['file.uri'] ?? '');
     this.tails = isTailing(options);
     this.waits = this.tails || this.isFolder;
     this.interval = Math.max(1, options[this.isFolder ? 'dir.polling.interval' : 'file.polling.interval'] ?? 200);
     this.pattern = new RegExp(`^(?:${options['file.name.pattern'] ?? '.*'})$`, 's');
-    this.headerLines = headerLinesOf(options, mapping.options);
-    const decoder = new TextDecoder(options.encoding);
-    this.decoder = decoder.encoding === 'utf-8' ? undefined : decoder;
+    this.encoding = new TextDecoder(options.encoding).encoding;
     this.files = new Map(Object.entries(structuredClone(ctx.position?.files ?? {})));
   }
 
@@ -133,6 +131,7 @@ class Follower {
         progress.finished !== undefined && progress.finished !== file.changed && progress.offset === file.size;
       if (wasRewritten || !cursor.isIntact()) {
         if (this.tails && !this.isFolder) await this.readCopy(progress);
+        this.linesOf(progress).end();
         cursor.rewind();
       }
       await this.drain(cursor, !this.tails);
@@ -148,7 +147,7 @@ class Follower {
   private async readCopy(progress: Progress): Promise<void> {
     const copy = rotated(this.path).at(-1);
     if (!copy) return;
-    const cursor = new Cursor(Object.assign(progress, { path: copy.path }), this.decoder);
+    const cursor = new Cursor(Object.assign(progress, { path: copy.path }), this.encoding);
     try {
       if (cursor.isIntact()) await this.drain(cursor, true);
     } finally {
@@ -161,7 +160,7 @@ class Follower {
   private open({ id, path }: Listed): Cursor | undefined {
     if (look(path)?.id !== id) return undefined;
     const progress = Object.assign(this.files.get(id) ?? { offset: 0, line: 0, mark: 0 }, { path });
-    const cursor = new Cursor(progress, this.decoder);
+    const cursor = new Cursor(progress, this.encoding);
     this.hasMoved ||= !this.files.has(id);
     this.files.set(id, progress);
     if (!this.isFolder) this.held.set(id, cursor);
@@ -176,23 +175,38 @@ class Follower {
 
   private async drain(cursor: Cursor, complete: boolean): Promise<void> {
     const { mode = 'line' } = this.ctx.options;
-    const hasProperties = this.ctx.wantedProperties.length > 0;
+    const { progress } = cursor;
+    const lines = this.linesOf(progress);
     const taker: Taker = {
-      take: (payload, { path, line }) => {
-        if (line <= this.headerLines && mode === 'line') return;
-        const properties = hasProperties && { 'file.path': path, 'file.name': basename(path), 'line.number': line };
-        this.messages.push(properties ? { payload, properties } : { payload });
-        this.bytes += payload.length;
+      take: (text, line) => lines.push(text, line),
+      takeWhole: (payload) => this.add(progress, payload, 0),
+      refuse: (problem, input) => {
+        progress.isFlawed = true;
+        this.ctx.reject(`${progress.path}: ${problem}`, input);
       },
-      refuse: (problem) => this.ctx.reject(`${cursor.progress.path}: ${problem}`),
     };
     while (mode === 'line' ? cursor.readLines(taker, complete) : cursor.readWhole(taker, mode === 'text.full')) {
+      lines.pause();
       this.hasMoved = true;
       if (this.bytes < BATCH_BYTES) continue;
       this.ctx.reportLag(Number(cursor.stats().size) - cursor.progress.offset);
       await this.deliver();
       if (!cursor.isIntact()) return;
     }
+    if (complete) lines.end();
+  }
+
+  private linesOf(progress: Progress): LineCutter {
+    return new LineCutter(this.ctx, progress.path, progress, (...message) => this.add(progress, ...message));
+  }
+
+  private add({ path }: Progress, payload: Payload, line: number, heading?: Message['heading']): void {
+    const hasProperties = this.ctx.wantedProperties.length > 0;
+    const properties = hasProperties && { 'file.path': path, 'file.name': basename(path), 'line.number': line };
+    const message = heading ? { payload, heading } : { payload };
+    this.messages.push(properties ? { ...message, properties } : message);
+    this.bytes += payload.length;
+    this.hasMoved = true;
   }
 
   private async deliver(): Promise<void> {

@@ -30,9 +30,3 @@ export type SinkOptions = OptionsOf<typeof SINK_OPTIONS>;
 export function isTailing({ tailing, mode = 'line' }: SourceOptions): boolean {
   return tailing ?? mode === 'line';
 }
-
-/** How many lines to pass over at the start of a file. The mapping may also say that there is a header. */
-export function headerLinesOf(options: SourceOptions, mapping: Readonly<Record<string, unknown>>): number {
-  const hasHeader = options['header.present'] ?? mapping['header.present'] ?? mapping.header;
-  return hasHeader && (options.mode ?? 'line') === 'line' ? (options['header.line.count'] ?? 1) : 0;
-}

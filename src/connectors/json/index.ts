@@ -13,12 +13,14 @@ import {
   type SplitContext,
   splitAtLines,
 } from '../../sdk/index.js';
+import { LENGTH_OPTION, withinMaxLength } from '../values/max-length.js';
 import { VALUE_OPTIONS, ValueReader } from '../values/read.js';
 import { rowToJson } from '../values/write.js';
 import { inferMembers, objectOf, recordGuard } from './infer.js';
 import { JsonSplitter } from './splitter.js';
 
-type Context = ExtractorContext<OptionsOf<typeof VALUE_OPTIONS>>;
+const OPTIONS = { ...VALUE_OPTIONS, ...LENGTH_OPTION } as const;
+type Context = ExtractorContext<OptionsOf<typeof OPTIONS>>;
 
 function recordParser({ fields, needed, options }: Context): (text: string) => unknown[] {
   if (isWholeRecord(fields)) return (text) => [parseJson(text, false), text];
@@ -42,7 +44,7 @@ function splitUnlessArray(ctx: SplitContext<unknown>): Cuts {
 
 /** Files of JSON lines and JSON arrays are often given each other's extension. */
 function linesOrArray(ctx: Context): Reader {
-  const parse = recordParser(ctx);
+  const parse = withinMaxLength(ctx.options, recordParser(ctx));
   const lines = lineReader(ctx, parse);
   const array = new JsonSplitter(recordTaker(ctx, parse));
   let chosen: Reader | undefined;
@@ -71,11 +73,11 @@ const jsonLines = {
 export const jsonFormats: Definition[] = [
   extractor({
     ...json,
-    options: VALUE_OPTIONS,
+    options: OPTIONS,
     infer: inferMembers,
-    open: (ctx) => new JsonSplitter(recordTaker(ctx, recordParser(ctx))),
+    open: (ctx) => new JsonSplitter(recordTaker(ctx, withinMaxLength(ctx.options, recordParser(ctx)))),
   }),
-  extractor({ ...jsonLines, options: VALUE_OPTIONS, open: linesOrArray, infer: inferMembers, split: splitUnlessArray }),
+  extractor({ ...jsonLines, options: OPTIONS, open: linesOrArray, infer: inferMembers, split: splitUnlessArray }),
   outputer({
     ...json,
     open(ctx) {

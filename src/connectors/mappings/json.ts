@@ -55,6 +55,8 @@ function documentsIn(text: string, exactFractions: boolean): unknown[] {
   try {
     return [parseJson(text, exactFractions)];
   } catch (error) {
+    if (/^\s*[[{]\s*$/.test(text))
+      throw new ValueError("this is only the start of a document. To read a file of one, set mode='text.full'");
     if (!/\}\s*\n\s*\{/.test(text)) throw error;
     return text
       .split('\n')

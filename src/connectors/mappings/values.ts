@@ -10,9 +10,9 @@ export const MISSING_OPTION = { 'fail.on.missing.attribute?': 'bool' } as const;
 export function eventTaker<Source>(
   ctx: DecoderContext<{ readonly 'fail.on.missing.attribute'?: boolean }>,
   find: (source: Source, index: number) => unknown,
+  reader = new ValueReader({}),
 ): (source: Source, shown: unknown) => void {
   const { 'fail.on.missing.attribute': isStrict = true } = ctx.options;
-  const reader = new ValueReader({});
   const converters = ctx.fields.map(({ type }) => reader.json(type));
   return (source, shown) => {
     const values: unknown[] = [];

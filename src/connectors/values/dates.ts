@@ -2,6 +2,8 @@ import { describeValue, FormatError, ValueError } from '../../sdk/index.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
+export const DATE_NUMBERS = ['milliseconds', 'excel'] as const;
+export type DateNumbers = (typeof DATE_NUMBERS)[number];
 
 /** The range of a `Date`, in milliseconds either side of 1970. */
 export const LAST_TIME = 8.64e15;
@@ -18,6 +20,16 @@ const TIME =
 const ISO_TIME = /[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3,9})?Z?$/y;
 const ISO_DAY = 10;
 
+/** Spreadsheets count days, of which this is 1 January 1970. */
+const SERIAL_OF_EPOCH = 25_569;
+const SERIAL = /^\d+(?:[.,]\d+)?$/;
+
+/** True for a spreadsheet's number for a day from 1990 to 2049, with any time of day as its fraction. */
+export function isSerial(cell: string): boolean {
+  const day = Number.parseInt(cell, 10);
+  return day >= 32_874 && day < 54_789 && SERIAL.test(cell);
+}
+
 /** Reads the dates of one file. Text without an offset is in UTC, so that a result never depends on the machine. */
 export class DateReader {
   /** What dates such as 31/12/2026 have shown so far. */
@@ -25,11 +37,15 @@ export class DateReader {
   /** Neighbouring rows nearly always share their day. */
   private lastDay = { text: '', time: 0 };
 
-  constructor(private readonly order: DateOrder | undefined) {}
+  /** @param numbers What a bare number is. With `unknown`, the first one that shows it settles it. */
+  constructor(
+    private readonly order: DateOrder | undefined,
+    private numbers: DateNumbers | 'unknown' = 'milliseconds',
+  ) {}
 
-  /** Epoch milliseconds. A whole number is taken to be that already. */
+  /** Epoch milliseconds. */
   timestamp(cell: string): number {
-    const time = /^-?\d+$/.test(cell) ? Number(cell) : this.spelt(cell);
+    const time = /^-?\d+$/.test(cell) ? this.ofWhole(Number(cell)) : this.speltOrSerial(cell);
     if (Math.abs(time) <= LAST_TIME) return time;
     throw new ValueError(
       `expected epoch milliseconds or a date such as 2026-01-31 09:30:00, got ${describeValue(cell)}`,
@@ -38,9 +54,38 @@ export class DateReader {
 
   /** The epoch milliseconds of a midnight in UTC. */
   date(cell: string): number {
-    const time = this.spelt(cell);
+    const time = this.speltOrSerial(cell);
     if (time % DAY === 0) return time;
     throw new ValueError(`expected a date such as 2026-01-31, got ${describeValue(cell)}`);
+  }
+
+  /** The epoch milliseconds for a whole number. */
+  ofWhole(number: number): number {
+    if (this.numbers === 'milliseconds') return number;
+    if (this.numbers === 'excel') return this.serial(String(number));
+    if (!isSerial(String(number))) this.numbers = 'milliseconds';
+    // Round numbers are what people type for the times of made-up events.
+    else if (number % 100 !== 0)
+      throw new FormatError(
+        `${number} may be a spreadsheet's date or epoch milliseconds. ` +
+          `Say which with --input-option date-numbers=${DATE_NUMBERS.join('|')}`,
+      );
+    return number;
+  }
+
+  private speltOrSerial(cell: string): number {
+    if (this.numbers === 'milliseconds') return this.spelt(cell);
+    const time = this.spelt(cell);
+    return Number.isNaN(time) && (this.numbers === 'excel' || isSerial(cell)) ? this.serial(cell) : time;
+  }
+
+  /** Spreadsheets have a 29 February 1900, so they are a day out until day 61. */
+  private serial(cell: string): number {
+    const days = SERIAL.test(cell) ? Number(cell.replace(',', '.')) : Number.NaN;
+    if (!(days >= 61 && days < 2_958_466))
+      throw new ValueError(`expected a date or a spreadsheet's number for one, got ${describeValue(cell)}`);
+    this.numbers = 'excel';
+    return Math.round((days - SERIAL_OF_EPOCH) * DAY);
   }
 
   /** NaN for what is no date. */

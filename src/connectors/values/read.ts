@@ -12,12 +12,16 @@ import {
   type Type,
   ValueError,
 } from '../../sdk/index.js';
-import { DATE_ORDERS, DateReader } from './dates.js';
+import { DATE_NUMBERS, DATE_ORDERS, DateReader } from './dates.js';
 import { matchNames } from './names.js';
 import { DECIMAL_MARKS, type DecimalMark, NumberReader } from './numbers.js';
 
 /** The options of every format that spells values as text. */
-export const VALUE_OPTIONS = { 'decimal?': DECIMAL_MARKS, 'date-order?': DATE_ORDERS } as const;
+export const VALUE_OPTIONS = {
+  'decimal?': DECIMAL_MARKS,
+  'date-order?': DATE_ORDERS,
+  'date-numbers?': DATE_NUMBERS,
+} as const;
 
 /** Reads the value that a part of a text spells, or throws. */
 export type TextParser = (text: string, start: number, end: number) => unknown;
@@ -37,9 +41,10 @@ export class ValueReader {
   private readonly numbers: NumberReader;
   private readonly dates: DateReader;
 
-  constructor(options: OptionsOf<typeof VALUE_OPTIONS>, usualMark: DecimalMark = '.') {
+  /** @param isSheet True for a kind of file that spreadsheets save. */
+  constructor(options: OptionsOf<typeof VALUE_OPTIONS>, usualMark: DecimalMark = '.', isSheet = false) {
     this.numbers = new NumberReader(options.decimal, usualMark);
-    this.dates = new DateReader(options['date-order']);
+    this.dates = new DateReader(options['date-order'], options['date-numbers'] ?? (isSheet ? 'unknown' : undefined));
   }
 
   text(type: Type): TextParser {

@@ -1,6 +1,14 @@
 import { type Definition, extractor, outputer } from '../../sdk/index.js';
+import { LENGTH_OPTION } from '../values/max-length.js';
+import { VALUE_OPTIONS } from '../values/read.js';
 
-export const READ_OPTIONS = { 'record?': 'string', 'layout?': ['simple', 'streamsets'], 'keep-name?': 'bool' } as const;
+export const READ_OPTIONS = {
+  ...VALUE_OPTIONS,
+  ...LENGTH_OPTION,
+  'record?': 'string',
+  'layout?': ['simple', 'streamsets'],
+  'keep-name?': 'bool',
+} as const;
 export const WRITE_OPTIONS = { 'root?': 'string', 'record?': 'string' } as const;
 
 const xml = {

@@ -15,6 +15,7 @@ import {
   type Sample,
 } from '../../sdk/index.js';
 import { fieldsOfObjects } from '../values/infer.js';
+import { overMaxLength } from '../values/max-length.js';
 import { ValueReader } from '../values/read.js';
 import type { READ_OPTIONS } from './index.js';
 import { type Element, simpleLayout, streamSetsLayout } from './layouts.js';
@@ -25,7 +26,10 @@ type Options = OptionsOf<typeof READ_OPTIONS>;
 const DEEPEST = DEEPEST_VALUE / 2 - 2;
 
 /** Holds one record at a time. The parser reads no DTD, so it expands no entity but XML's own five. */
-function elementReader({ record = '*' }: Options, take: (element: Element, line: number) => void): Required<Reader> {
+function elementReader(
+  { record = '*' }: Options,
+  take: (element: Element, line: number, length: number) => void,
+): Required<Reader> {
   const steps = record.startsWith('/') ? record.slice(1).split('/') : ['*', ...record.split('/')];
   if (steps.some((step) => !/^[^\s[\]@()]+$/.test(step)))
     throw new ArgumentError('record', 'must be the name of an element, or a path of names such as /orders/*/line');
@@ -61,7 +65,7 @@ function elementReader({ record = '*' }: Options, take: (element: Element, line:
   parser.on('closetag', () => {
     const element = open.pop();
     if (open.length > 0) return;
-    if (element) take(element, start.line);
+    if (element) take(element, start.line, parser.position - start.position);
     else fitting = Math.min(fitting, --depth);
     hasRecords ||= !!element;
     start = { line: parser.line, position: parser.position };
@@ -102,7 +106,7 @@ function rowOf(element: Element): Record<string, unknown> {
 
 function recordMaker({ fields, options }: ExtractorContext<Options>): (element: Element) => unknown[] {
   if (!isWholeRecord(fields)) {
-    const valuesOf = new ValueReader({}).members(fields);
+    const valuesOf = new ValueReader(options).members(fields);
     return (element) => valuesOf(rowOf(element));
   }
   const layout = options.layout === 'streamsets' ? streamSetsLayout() : simpleLayout;
@@ -111,8 +115,10 @@ function recordMaker({ fields, options }: ExtractorContext<Options>): (element: 
 
 export function openXmlReader(ctx: ExtractorContext<Options>): Reader {
   const valuesOf = recordMaker(ctx);
-  return elementReader(ctx.options, (element, line) => {
+  const most = ctx.options['max-length'] ?? Infinity;
+  return elementReader(ctx.options, (element, line, length) => {
     try {
+      if (length > most) throw new Error(overMaxLength(length, most));
       ctx.emit(valuesOf(element), line);
     } catch (error) {
       if (error instanceof FormatError) throw new FormatError(error.message, line);

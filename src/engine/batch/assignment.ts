@@ -24,7 +24,10 @@ export interface Assignment {
 export type Order = { readonly split: Recipe<Split>; readonly grouped: boolean } | 'stop';
 
 /** A worker answers its orders in turn. */
-export type Report = Answer | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string };
+export type Report =
+  | Answer
+  | { readonly kind: 'log'; readonly level: LogLevel; readonly message: string }
+  | { readonly kind: 'print'; readonly text: string };
 
 export async function follow<T>({ module, export: name, data }: Recipe<T>): Promise<T> {
   return (await import(module))[name](data);

@@ -23,6 +23,7 @@ class Hand {
     this.worker = new Worker(new URL('./worker.js', import.meta.url), { workerData, execArgv: [] });
     this.worker.on('message', (report: Report) => {
       if (report.kind === 'log') logger[report.level](report.message);
+      else if (report.kind === 'print') console.log('%s', report.text);
       else this.waiting.shift()?.(report);
       // A reader that walks away from a query must not keep the process alive.
       if (this.waiting.length === 0) this.worker.unref();

@@ -1,4 +1,5 @@
 // The entry point of a worker thread, which runs one part of a query on each split that it is sent.
+import { format } from 'node:util';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Split } from '../../plan/relational/table-source.js';
 import { Budget } from '../../runtime/batch/memory.js';
@@ -15,6 +16,8 @@ const { plan, catalog, memory, tempFolder } = workerData as Assignment;
 const report = (message: Report): void => port.postMessage(message);
 const log = (level: LogLevel) => (message: string) => report({ kind: 'log', level, message });
 const logger: Logger = { debug: log('debug'), info: log('info'), warn: log('warn'), error: log('error') };
+// What a function prints goes where it would from the main thread, which the command line keeps apart from results.
+console.log = console.info = console.debug = (...parts) => report({ kind: 'print', text: format(...parts) });
 
 let split: Split;
 const root = unpackPlan(plan, catalog && (await follow(catalog)), () => split);

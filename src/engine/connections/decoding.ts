@@ -71,7 +71,7 @@ export function decoderFor(mapping: ChosenMapping | undefined): Decoder {
       try {
         payload = bodyOf(payload, definition.body);
         if (properties.length > 0) extras = readProperties(message.properties);
-        read?.(payload);
+        read?.(payload, message.heading);
         return current;
       } catch (reason) {
         return { rows: [], faults: [{ reason, input: payload }] };

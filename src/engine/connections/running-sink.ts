@@ -4,30 +4,18 @@ import {
   isPromise,
   messageOf,
   type NamedRow,
-  type Outgoing,
   type Sink,
   type SinkContext,
 } from '../../sdk/index.js';
 import type { Config } from './configure.js';
 import { type Encoder, encoderFor } from './encoding.js';
 import { Link, type LinkServices, type Session } from './link.js';
+import { type Batch, Outbox, type Waiting } from './outbox.js';
 import { Conditions, PATIENCE, unlessAborted, within } from './waiting.js';
 
-const BATCH_BYTES = 4 * 2 ** 20;
 /** What may wait for a peer that is down. Sources stop long before; timers, and callers that never drain, do not. */
 const MOST_BYTES = 256 * 2 ** 20;
-/** About what a waiting message takes beside its payload. */
-const OVERHEAD = 256;
 const ON_ERROR = ['WAIT', 'LOG', 'STORE', 'STREAM'];
-
-interface Waiting extends Outgoing<Outgoing['options'], unknown> {
-  isDone: boolean;
-}
-
-interface Batch {
-  readonly messages: Waiting[];
-  bytes: number;
-}
 
 export interface SinkServices extends LinkServices {
   /** False where a log holds what a stop gives up. */
@@ -35,22 +23,17 @@ export interface SinkServices extends LinkServices {
   toFaultStream(stream: string, event: NamedRow, time: number): void;
 }
 
-/** Queues a stream's events for a sink, and hands them over in order, a batch at a time, until each is settled. */
+/** Hands a stream's events to a sink in order, a batch at a time, until each is settled. */
 export class RunningSink {
   readonly link: Link;
   /** Set when a new version drops it. What it cannot deliver goes to its heir, or else becomes error records. */
   replacedBy: { readonly heir: RunningSink | undefined } | undefined;
   private readonly encoder: Encoder;
   private readonly onError: string;
-  private readonly batchSize: number;
-  /** The first is the one that is being sent, if any is. */
-  private readonly batches: Batch[] = [];
-  private sending: Batch | undefined;
+  /** Its first batch is the one that is being sent, if any is. */
+  private readonly outbox: Outbox;
   private readonly changes = new Conditions();
   private context: { readonly of: Session; readonly value: SinkContext } | undefined;
-  private bytes = 0;
-  private given = 0;
-  private settled = 0;
   private flushed = 0;
   private flushing: Promise<void> = Promise.resolve();
   /** How many were settled when a stop gave up on the rest. */
@@ -66,7 +49,7 @@ export class RunningSink {
     const { send, batchSize = 1000 } = config.definition.callbacks;
     this.link = new Link(config, services);
     this.encoder = encoderFor(config);
-    this.batchSize = send ? batchSize : 1;
+    this.outbox = new Outbox(send ? batchSize : 1);
     this.onError = config.settings.options.get('on.error')?.toUpperCase() ?? 'WAIT';
     if (!ON_ERROR.includes(this.onError)) throw new ArgumentError('on.error', `must be one of ${ON_ERROR.join(', ')}`);
     if (this.onError === 'STREAM' && !hasFaultStream)
@@ -74,7 +57,7 @@ export class RunningSink {
   }
 
   get lag(): number {
-    return this.given - this.settled;
+    return this.outbox.given - this.outbox.settled;
   }
 
   async start(): Promise<void> {
@@ -93,48 +76,39 @@ export class RunningSink {
   readonly take = (event: NamedRow, time: number): void => {
     let message: Waiting;
     try {
-      if (this.bytes > MOST_BYTES && !this.link.session) throw new Error('too many events wait for it already');
+      if (this.outbox.bytes > MOST_BYTES && !this.link.session) throw new Error('too many events wait for it already');
       const { payloadOf, optionsOf } = this.encoder;
       message = { payload: payloadOf(event), options: optionsOf(event), event, time, isDone: false };
     } catch (error) {
       this.refuse(error, event, time);
       return;
     }
-    let batch = this.batches.at(-1);
-    if (!batch || batch === this.sending || batch.messages.length >= this.batchSize || batch.bytes >= BATCH_BYTES) {
-      batch = { messages: [], bytes: 0 };
-      this.batches.push(batch);
-    }
-    const { payload } = message;
-    const size = OVERHEAD + (typeof payload === 'string' || payload instanceof Uint8Array ? payload.length : 0);
-    batch.messages.push(message);
-    batch.bytes += size;
-    this.bytes += size;
-    this.given++;
+    this.outbox.add(message);
     if (this.isBusy) return;
     this.isBusy = true;
     // Putting it off lets all that one delivery causes go out together.
-    if (this.batchSize > 1) queueMicrotask(() => this.pump());
+    if (this.outbox.batchSize > 1) queueMicrotask(() => this.pump());
     else this.pump();
   };
 
   /** A source may go on while one batch travels and the next fills. */
   room(): Promise<void> | undefined {
-    return this.changes.until(() => this.batches.length <= (this.batchSize > 1 ? 2 : 0));
+    return this.changes.until(() => this.outbox.batches.length <= (this.outbox.batchSize > 1 ? 2 : 0));
   }
 
   caughtUp(): Promise<void> | undefined {
-    const { given } = this;
-    return this.changes.until(() => this.settled >= given);
+    const { given } = this.outbox;
+    return this.changes.until(() => this.outbox.settled >= given);
   }
 
   async delivered(): Promise<void> {
-    const { given } = this;
+    const { given } = this.outbox;
     await this.caughtUp();
     if (given > this.abandonedAt)
       throw new Error(`${this.config.title} was stopped before it had delivered everything`);
     const flush = async (): Promise<void> => {
-      const { settled, link } = this;
+      const { link } = this;
+      const { settled } = this.outbox;
       if (this.flushed >= given) return;
       if (link.session) await this.config.definition.callbacks.flush?.(this.contextOf(link.session));
       this.flushed = settled;
@@ -150,37 +124,29 @@ export class RunningSink {
     const { link, replacedBy } = this;
     const heir = replacedBy?.heir;
     const isWorthWaiting = (): boolean => this.lag > 0 && !(heir && link.state === 'retrying');
-    for (let before = -1; isWorthWaiting() && link.messages + this.settled > before; ) {
-      before = link.messages + this.settled;
+    for (let before = -1; isWorthWaiting() && link.messages + this.outbox.settled > before; ) {
+      before = link.messages + this.outbox.settled;
       await within(PATIENCE, this.caughtUp());
     }
     if (this.lag === 0) return;
     const { error = 'it does not answer' } = link.status(0);
     const reason = new Error(`stopped before this was delivered: ${error}`);
     link.end();
-    if (heir) heir.inherit(this.waiting());
-    if (!replacedBy) this.abandonedAt = this.settled;
+    if (heir) heir.inherit(this.outbox.waiting());
+    if (!replacedBy) this.abandonedAt = this.outbox.settled;
     this.dropAll(heir || (!replacedBy && !this.services.reportsAbandoned) ? undefined : reason);
-  }
-
-  private waiting(): Waiting[] {
-    return this.batches.flatMap(({ messages }) => messages.filter(({ isDone }) => !isDone));
   }
 
   /** Before it starts: puts these in front of its own. */
   private inherit(older: readonly Waiting[]): void {
-    const own = this.waiting();
-    this.batches.length = 0;
-    this.bytes = 0;
-    this.given -= own.length;
-    for (const { event, time } of [...older, ...own]) this.take(event, time);
+    for (const { event, time } of [...older, ...this.outbox.withdraw()]) this.take(event, time);
   }
 
   private pump(): void {
-    for (let batch = this.batches[0]; batch && !this.link.isEnded; batch = this.batches[0]) {
+    for (let batch = this.outbox.batches[0]; batch && !this.link.isEnded; batch = this.outbox.batches[0]) {
       const { session } = this.link;
       if (!session) return void this.reopen();
-      this.sending = batch;
+      batch.isSealed = true;
       try {
         const sent = this.send(session, batch);
         if (isPromise(sent)) return void this.follow(session, batch, sent);
@@ -253,16 +219,12 @@ export class RunningSink {
 
   /** Takes the first batch off the queue. What has not arrived of it is refused, if there is a reason. */
   private settle(batch: Batch, reason: unknown): void {
-    if (this.batches[0] !== batch) return;
-    this.batches.shift();
-    for (const message of batch.messages) this.reject(message, reason);
-    this.bytes -= batch.bytes;
-    this.settled += batch.messages.length;
+    this.outbox.settle(batch, (message) => this.reject(message, reason));
     this.changes.notify();
   }
 
   private dropAll(reason: unknown): void {
-    for (const batch of [...this.batches]) this.settle(batch, reason);
+    for (const batch of [...this.outbox.batches]) this.settle(batch, reason);
   }
 
   private refuse(reason: unknown, event: NamedRow, time: number): void {

@@ -43,3 +43,14 @@ export class Conditions {
     }
   }
 }
+
+/** Nothing if there is nothing to wait for. */
+export function allOf(waits: readonly (Promise<void> | undefined)[]): Promise<void> | undefined {
+  return waits.some(Boolean) ? Promise.all(waits).then(() => {}) : undefined;
+}
+
+/** As `Promise.all`, but nothing is still under way when it rejects. */
+export async function allSettled(work: readonly unknown[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
+}

@@ -2,7 +2,7 @@ import { createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
 import { Socket } from 'node:net';
 import { addAbortSignal, pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import type { SeekableFile } from '../../sdk/index.js';
+import { decodeText, type SeekableFile } from '../../sdk/index.js';
 import { CommandError, reasonOf } from './exit.js';
 
 /** The path that stands for standard input or output. */
@@ -53,7 +53,7 @@ export class InputFile {
 
   /** The first line at least, as text, to tell the format by. `read` gives it again. */
   async start(encoding: string): Promise<string> {
-    const decode = (bytes: Buffer): string => new TextDecoder(encoding).decode(bytes);
+    const decode = (bytes: Buffer): string => decodeText(bytes, encoding, false);
     const isEnough = (bytes: Buffer): boolean => bytes.length > LONGEST_START || /\S.*[\r\n]/.test(decode(bytes));
     const [start, chunks] = await peek(this.read(), isEnough);
     this.chunks = chunks;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
+import { makeFolder } from '../../connectors/file/folders.js';
 import type { PipelineRecord, Value } from '../../library/el/record/index.js';
 import { type Field, type NamedRow, type Outputer, readOptions } from '../../sdk/index.js';
 import type { Target } from '../ends.js';
@@ -111,7 +111,7 @@ export class FileDestination {
     { fields, rowOf }: RowLayout,
   ): Promise<(value: Value) => void> {
     try {
-      if (path !== STANDARD) mkdirSync(dirname(path), { recursive: true });
+      if (path !== STANDARD) makeFolder(dirname(path));
     } catch (error) {
       throw new CommandError(`cannot write ${path}: ${reasonOf(error)}`);
     }

@@ -75,7 +75,7 @@ async function layoutOf(
       if (!format.infer)
         return { fields: format.index?.(seekable({ path, size: size ?? 0 }), options).fields ?? [], shown: [] };
       const text = await file.start(encoding);
-      if (text.includes('\0'))
+      if (/^.*\0/.test(text))
         throw new Error('it is not text in this encoding. Name its own with --encoding, such as utf-16le');
       const isWhole = file.bytesRead === size || !/[\r\n]/.test(text);
       const warn = (message: string): void => logger.warn(`${name}: ${message}`);

@@ -1,3 +1,4 @@
+import { pastingHint } from '../../catalog/pasted-yaml.js';
 import { guessOrList } from '../../catalog/suggest.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
@@ -101,7 +102,8 @@ export function pairsOf<K, V>(key: Shape<K>, value: Shape<V>): Shape<(readonly [
 export function asMap(node: Written, example: string): WrittenMap {
   if (node.kind === 'map') return node;
   if (isBlank(node)) return { kind: 'map', entries: [], span: node.span };
-  return refuse('invalid-setting', `Expected lines such as ${example}`, node.span);
+  const hint = node.kind === 'scalar' ? pastingHint(node.text) : undefined;
+  return refuse('invalid-setting', `Expected lines such as ${example}`, node.span, hint);
 }
 
 export function objectSchema(shapes: Shapes): JsonSchema {

@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLError } from 'yaml';
+import { pastingHint } from '../../catalog/pasted-yaml.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
 
@@ -28,14 +29,8 @@ const MOST_NODES = 200_000;
 const DEEPEST = 50;
 
 /** What a line that does not parse may show. */
-const HINTS: readonly (readonly [RegExp, string])[] = [
-  [/^```/, 'Remove the Markdown fence around the pipeline.'],
-  [/\u00a0/, 'This line has a no-break space. Type a plain space in its place.'],
-  [
-    /\$\{|\[[\d*]/,
-    'Put quotes around an expression or a path that holds ": " or " #", or that stands inside { } or [ ].',
-  ],
-];
+const EXPRESSION_OR_PATH = /\$\{|\[[\d*]/;
+const QUOTE_IT = 'Put quotes around an expression or a path that holds ": " or " #", or that stands inside { } or [ ].';
 
 export function parseWritten(source: string): Written {
   // YAML allows a lone carriage return as a line end, but the parser does not.
@@ -75,7 +70,10 @@ function syntaxError(text: string, { message, pos: [start, end], code }: YAMLErr
     code: 'syntax',
     message: code === 'MULTIPLE_DOCS' ? 'A file holds one pipeline' : message,
     span: { start, end },
-    hint: code === 'DUPLICATE_KEY' ? undefined : HINTS.find(([sign]) => sign.test(line))?.[1],
+    hint:
+      code === 'DUPLICATE_KEY'
+        ? undefined
+        : (pastingHint(text) ?? (EXPRESSION_OR_PATH.test(line) ? QUOTE_IT : undefined)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { DateReader } from '../../connectors/values/dates.js';
+import { DateReader, isSerial } from '../../connectors/values/dates.js';
 import { type Charset, charsetOf } from '../../library/el/charsets.js';
 import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '../../library/el/coercions.js';
 import { hostZone } from '../../library/el/host-zone.js';
@@ -135,6 +135,11 @@ function dateReader({ format, zone }: Details): Converter {
     if (value instanceof Date) return value;
     if (typeof value !== 'string') return new Date(checkedTime(Number(asLong(field))));
     if (format) return new Date(format.parse(value, clock, zone ?? hostZone(), 'later'));
+    if (isSerial(value.trim()))
+      cannotRead(
+        field,
+        `a date, as it may be a spreadsheet's. Declare it a date under "columns", or convert it to long first`,
+      );
     const time = common.timestamp(value.trim());
     const isInstant = /^-?\d+$|:\d\d(\.\d+)?\s*(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$/i.test(value.trim());
     return new Date(isInstant ? time : toInstant(time, zone ?? hostZone(), 'later'));

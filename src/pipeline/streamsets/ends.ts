@@ -84,6 +84,12 @@ const WRITERS: Readonly<Record<string, Format>> = {
   },
 };
 
+/** The setting that is left once those of other formats are gone. -1 is no limit. */
+function maxLengthOf(config: Config): number | undefined {
+  const names = ['csvMaxObjectLen', 'jsonMaxObjectLen', 'textMaxLineLen', 'xmlMaxObjectLen', 'logMaxObjectLen'];
+  return names.map((name) => Number(config.take(name))).find((most) => most > 0);
+}
+
 function formatOf(owner: Config, prefix: string, formats: Readonly<Record<string, Format>>): Settings {
   const name = owner.text('dataFormat') ?? 'JSON';
   const config = owner.within(prefix);
@@ -98,8 +104,11 @@ function formatOf(owner: Config, prefix: string, formats: Readonly<Record<string
   const encoding = isRead ? config.unless('charset', 'UTF-8') : config.expect('charset', 'UTF-8');
   config.expect('compression', 'NONE', 'COMPRESSED_FILE');
   config.expect('removeCtrlChars');
-  config.ignore(new RegExp(`Max(Object|Line)Len$|^(?!${own.source})`));
-  return { ...formats[name]?.(config), encoding };
+  config.ignore(new RegExp(`^(?!${own.source})`));
+  const settings = formats[name]?.(config);
+  const most = maxLengthOf(config);
+  const limited = isRead && most !== undefined && { options: { ...settings?.options, 'max-length': most } };
+  return { ...settings, ...limited, encoding };
 }
 
 function rawData(config: Config, service: Config): Settings {

@@ -15,6 +15,8 @@ function mapOf(own: Config, service: Config, role: 'source' | 'sink'): unknown {
     config.expect('textFieldPath', '/text');
     config.expect('textFieldMissingAction', 'ERROR');
   } else config.expect('jsonMode', 'MULTIPLE_OBJECTS');
+  const most = Number(config.take(isText ? 'textMaxLineLen' : 'jsonMaxObjectLen'));
+  if (role === 'source' && most > 0) config.findings.note(`a record of more than ${most} characters passes whole`);
   config.ignore(/./);
   if (!isText) return undefined;
   return role === 'sink' ? 'text' : { type: 'text', options: { 'event.grouping.enabled': true, delimiter: '\n' } };

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { reasonOf } from '../../catalog/file-errors.js';
+import { makeFolder } from '../../connectors/file/folders.js';
 import { UNFINISHED, writeDurably } from '../../host/store/files.js';
 import { ApiError } from '../errors.js';
 import { lockFolder } from './lock.js';
@@ -22,10 +23,10 @@ export async function openDataFolder(given: string): Promise<{ folder: DataFolde
   const folder = layoutOf(given);
   const marker = path.join(folder.root, MARKER);
   try {
-    mkdirSync(folder.root, { recursive: true, mode: 0o700 });
+    makeFolder(folder.root, 0o700);
     if (existsSync(marker)) checkFormat(marker);
     else await adopt(folder, marker);
-    for (const area of AREAS) mkdirSync(folder[area], { recursive: true, mode: 0o700 });
+    for (const area of AREAS) makeFolder(folder[area], 0o700);
     const unlock = await lockFolder(folder);
     for (const name of readdirSync(folder.temp)) rmSync(path.join(folder.temp, name), { recursive: true, force: true });
     return { folder, unlock };

@@ -1,4 +1,3 @@
-import { FORMULA } from '../../connectors/csv/dialect.js';
 import { openCsvWriter } from '../../connectors/csv/writer.js';
 import type { Result } from '../../engine/database/task.js';
 import { PIECE, type SqlJob } from './protocol.js';
@@ -17,19 +16,15 @@ export class CsvReply {
 
   async result({ columns, batches }: Result): Promise<void> {
     const spreadsheet = this.job.csv?.spreadsheet ?? false;
-    // The names of columns may come from a file, and are cells too.
-    const fields = columns.map((field) =>
-      spreadsheet && FORMULA.test(field.name) ? { ...field, name: `'${field.name}` } : field,
-    );
     const write = (data: string | Uint8Array): void => {
       this.text += data;
     };
-    const writer = openCsvWriter({ name: 'result', fields, options: { spreadsheet }, write }, ',');
+    const writer = openCsvWriter({ name: 'result', fields: columns, options: { spreadsheet }, write }, ',');
     let room = this.job.limit ?? Number.POSITIVE_INFINITY;
     for await (const batch of batches) {
       for (let row = 0; row < batch.length; row++) {
         if (room-- === 0) return;
-        writer.write(Object.fromEntries(fields.map(({ name }, at) => [name, batch.columns[at]?.[row] ?? null])));
+        writer.write(Object.fromEntries(columns.map(({ name }, at) => [name, batch.columns[at]?.[row] ?? null])));
       }
       if (this.text.length >= PIECE) await this.flush();
     }

@@ -1,4 +1,5 @@
-import { headerLinesOf, type SinkOptions, type SourceOptions } from '../../../connectors/file/options.js';
+import { LineCutter } from '../../../connectors/file/lines.js';
+import type { SinkOptions, SourceOptions } from '../../../connectors/file/options.js';
 import type { Config } from '../../../engine/connections/configure.js';
 import { decoderFor } from '../../../engine/connections/decoding.js';
 import { encoderFor } from '../../../engine/connections/encoding.js';
@@ -6,8 +7,10 @@ import type { InputFile } from '../../../pipeline/files/input-file.js';
 import { type Batches, batches, type Rejection, type Row } from '../../../pipeline/files/rows.js';
 import type { AppPlan } from '../../../plan/app.js';
 import {
+  decodeText,
   decoding,
   lineReader,
+  type Message,
   messageOf,
   type Payload,
   type Reader,
@@ -21,38 +24,36 @@ export function messagesOf(file: InputFile, plan: AppPlan, connector: number): B
   const { mapping, context, title } = configsOf(plan, plan.sources)[connector] as Config;
   const options = context.options as SourceOptions;
   const { mode = 'line', encoding = 'utf-8' } = options;
-  const headerLines = headerLinesOf(options, context.mapping.options);
   const decoder = decoderFor(mapping);
   const pending: (Row | Rejection)[] = [];
   const reject = (reason: unknown, line: number, input: unknown): void => {
     pending.push({ line, message: `${title}: ${messageOf(reason)}`, input });
   };
-  const take = (payload: Payload, line: number): void => {
-    const { rows, faults } = decoder.decode({ payload });
+  const take = (payload: Payload, line: number, heading?: Message['heading']): void => {
+    const { rows, faults } = decoder.decode({ payload, heading });
     for (const { reason, input } of faults) reject(reason, line, input);
     for (const values of rows) pending.push({ line, time: undefined, values: values as unknown[] });
   };
 
-  const emit = ([text]: unknown[], line: number): void => (line > headerLines ? take(text as string, line) : undefined);
+  const cutter = new LineCutter({ ...context, options }, file.name, {}, take);
+  const emit = ([text]: unknown[], line: number): void => cutter.push(text as string, line);
+  const lines = lineReader({ fields: [], options, emit, reject }, (text) => [text], { keepBlank: true });
+  const byLine: Reader = {
+    read: lines.read,
+    end() {
+      lines.end?.();
+      cutter.end();
+    },
+  };
   const chunks: Uint8Array[] = [];
   const whole: Reader<Uint8Array> = {
     read: (chunk) => chunks.push(chunk),
     end() {
       const bytes = Buffer.concat(chunks);
-      if (bytes.length > 0)
-        take(mode === 'binary.full' ? bytes : new TextDecoder(encoding, { fatal: true }).decode(bytes), 1);
+      if (bytes.length > 0) take(mode === 'binary.full' ? bytes : decodeText(bytes, encoding), 1);
     },
   };
-  return batches(
-    file,
-    mode === 'line'
-      ? decoding(
-          lineReader({ fields: [], options, emit, reject }, (text) => [text]),
-          encoding,
-        )
-      : whole,
-    pending,
-  );
+  return batches(file, mode === 'line' ? decoding(byLine, encoding) : whole, pending);
 }
 
 /** Writes one file of a `@sink(type='file')`, through its mapping. */

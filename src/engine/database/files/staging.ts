@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '../../../catalog/file-errors.js';
 import { isInside } from '../../../catalog/paths.js';
+import { makeFolder } from '../../../connectors/file/folders.js';
 import { TableError } from '../table-error.js';
 import { syncFolder, writeDurably } from '../warehouse/durable.js';
 import { isAbandoned, ownedName } from '../warehouse/owners.js';
@@ -29,7 +30,7 @@ export class Stage {
 
   constructor(private readonly root: string) {
     this.folder = path.join(root, PREFIX + ownedName());
-    mkdirSync(this.folder, { recursive: true });
+    makeFolder(this.folder);
   }
 
   /** Where to write the file that is to have this name. */
@@ -41,7 +42,7 @@ export class Stage {
 
   commit(remove: readonly string[]): void {
     // A name that the file system refuses must fail before the write counts.
-    for (const [name] of this.added) mkdirSync(path.dirname(path.join(this.root, name)), { recursive: true });
+    for (const [name] of this.added) makeFolder(path.dirname(path.join(this.root, name)));
     const note: Note = { version: VERSION, add: this.added, remove };
     writeDurably(path.join(this.folder, 'note'), JSON.stringify(note));
     renameSync(path.join(this.folder, 'note'), path.join(this.folder, NOTE));

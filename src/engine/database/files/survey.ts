@@ -132,7 +132,7 @@ async function sampleOf(
       throw new Error(`the format ${extractor.name} cannot tell its columns. Declare them with CREATE EXTERNAL TABLE`);
     }
     const { bytes, isWhole } = await startOf(file, length);
-    const text = new TextDecoder(encodingOf(format.spec), { fatal: true }).decode(bytes, { stream: !isWhole });
+    const text = new TextDecoder(encodingOf(format.spec), { fatal: true }).decode(bytes, { stream: true });
     const { fields, options = {} } = await extractor.infer({
       text,
       isWhole,

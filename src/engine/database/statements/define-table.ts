@@ -84,10 +84,10 @@ export async function defineTable(statement: CreateTable, shape: Shape, task: Ta
   }
 }
 
-/** Files that only Millrace has written leave no doubt about their decimal mark. */
+/** Files that only Millrace has written leave no doubt about their decimal mark, and have no row of totals. */
 function asWritten(format: Format): FormatSpec {
   const hasMark = format.isBuiltIn && findOption(format.outputer?.options ?? [], 'decimal');
-  return (hasMark ? withProperties(format, { decimal: '.' }) : format).spec;
+  return (hasMark ? withProperties(format, { decimal: '.', totals: 'keep' }) : format).spec;
 }
 
 function locate({ text, span }: Name): string {

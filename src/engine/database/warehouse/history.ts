@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSy
 import path from 'node:path';
 import { hasCode } from '../../../catalog/file-errors.js';
 import { displayPath } from '../../../catalog/paths.js';
+import { makeFolder } from '../../../connectors/file/folders.js';
 import { messageOf } from '../../../sdk/index.js';
 import { TableError } from '../table-error.js';
 import { syncFolder, writeDurably } from './durable.js';
@@ -45,7 +46,7 @@ export class History {
   create(): void {
     if (statSync(this.root, { throwIfNoEntry: false })?.isFile())
       throw this.fault('is a file, and a warehouse is a folder');
-    mkdirSync(this.root, { recursive: true });
+    makeFolder(this.root);
     const outer = mkdtempSync(path.join(this.root, '.new-'));
     const draft = path.join(outer, 'catalog');
     const name = `0-${randomUUID()}`;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { hasCode } from '../../../catalog/file-errors.js';
+import { makeFolder } from '../../../connectors/file/folders.js';
 import { inFile, TableError } from '../table-error.js';
 import { syncFolder } from './durable.js';
 import { DATA_FILE, History } from './history.js';
@@ -127,14 +128,14 @@ class LeasedTransaction implements Transaction {
     const { history, dataFolder } = this.warehouse;
     if (!history.exists()) history.create();
     history.checkVersion();
-    mkdirSync(dataFolder, { recursive: true });
+    makeFolder(dataFolder);
     if (!this.lease) this.takeLease();
     this.hasWritten = true;
   }
 
   private takeLease(): void {
     const lease = path.join(this.warehouse.leaseFolder, ownedName());
-    mkdirSync(this.warehouse.leaseFolder, { recursive: true });
+    makeFolder(this.warehouse.leaseFolder);
     writeFileSync(lease, '');
     this.lease = lease;
   }
