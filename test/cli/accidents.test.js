@@ -84,7 +84,7 @@ describe.runIf(existsSync('/dev/full') && existsSync('/proc/self'))('on Linux', 
 });
 
 test('what a function prints in a worker thread stays out of the results', async () => {
-  const part = `v\n1\n${'-1000000000\n'.repeat(150_000)}`;
+  const part = `v\n1\n${'-1000000000\n'.repeat(200_000)}`;
   const { stdout, stderr } = await project({
     'functions/noisy.ts': `import { isMainThread } from 'node:worker_threads';
       import { scalar } from 'millrace/sdk';

@@ -35,7 +35,7 @@ export const csvMapping = mapping({
       { name: stream, fields: columns, options: { ...options, header: options.header ?? false }, write },
       ',',
     );
-    setHeading(text);
+    if (options.header) setHeading(text);
     return (event) => {
       text = '';
       writer.write(event);
