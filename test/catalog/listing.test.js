@@ -14,7 +14,7 @@ const project = () =>
   });
 
 test('a word finds functions by their description, and each is shown with its examples and origin', () => {
-  expect(millrace(project(), ['functions', 'BROKER']).stdout).toBe(`Fee(volume: long): double
+  expect(millrace(project(), ['functions', 'BROKER TAKES']).stdout).toBe(`Fee(volume: long): double
   What the broker takes.
   Fee(1152921504606846976) → 1
   scalar, alias of trade:fee, parameter "EUR", from functions/trade.ts
