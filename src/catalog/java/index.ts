@@ -3,18 +3,16 @@ import type { Scalar } from '../../sdk/index.js';
 import type { Entry, ModuleExports } from '../catalog.js';
 
 const require = createRequire(import.meta.url);
-const numbers = (): typeof import('./numbers.js') => require('./numbers.js');
-const text = (): typeof import('./text.js') => require('./text.js');
 
 /** Each class is loaded when a query first names it. */
 const CLASSES = new Map<string, () => Scalar[]>([
   ['Math', () => (require('./math.js') as typeof import('./math.js')).mathMethods()],
-  ['String', () => text().stringMethods()],
-  ['Integer', () => numbers().integerMethods()],
-  ['Long', () => numbers().longMethods()],
-  ['Double', () => numbers().doubleMethods()],
-  ['Boolean', () => text().booleanMethods()],
-  ['Character', () => text().characterMethods()],
+  ['String', () => (require('./text.js') as typeof import('./text.js')).stringMethods()],
+  ['Integer', () => (require('./numbers.js') as typeof import('./numbers.js')).integerMethods()],
+  ['Long', () => (require('./numbers.js') as typeof import('./numbers.js')).longMethods()],
+  ['Double', () => (require('./numbers.js') as typeof import('./numbers.js')).doubleMethods()],
+  ['Boolean', () => (require('./text.js') as typeof import('./text.js')).booleanMethods()],
+  ['Character', () => (require('./text.js') as typeof import('./text.js')).characterMethods()],
 ]);
 
 export const JAVA_CLASSES: readonly string[] = [...CLASSES.keys()];
