@@ -7,7 +7,7 @@ const RECORDS = codecFor({});
 
 /** The reader numbers its blocks of records from 1, and what comes of a block keeps its number. A watermark is one too. */
 export function encodeBlock(number: number, items: readonly unknown[]): Uint8Array[] {
-  return [doubles(number), encodeRecords(items)];
+  return [doubles(number), serialize(pack(items, RECORDS))];
 }
 
 export function numberOfBlock(bytes: Buffer): number {
@@ -15,14 +15,5 @@ export function numberOfBlock(bytes: Buffer): number {
 }
 
 export function itemsOfBlock<Item>(bytes: Buffer): Item[] {
-  return decodeRecords(bytes.subarray(8));
-}
-
-/** Plain data, with records and their values anywhere in it. */
-export function encodeRecords(data: unknown): Uint8Array {
-  return serialize(pack(data, RECORDS));
-}
-
-export function decodeRecords<Data>(bytes: Uint8Array): Data {
-  return unpack(deserialize(bytes), RECORDS) as Data;
+  return unpack(deserialize(bytes.subarray(8)), RECORDS) as Item[];
 }
