@@ -67,6 +67,13 @@ export function quote(value: string | boolean | null): Code {
   return new Fragment(JSON.stringify(value));
 }
 
+/** An object literal, which is several times as fast as setting its fields one by one. */
+export function objectOf(fields: readonly { readonly name: string }[], value: (index: number) => Part): Code {
+  // Only as a computed key does `__proto__` make a property.
+  const key = (name: string): Code => (name === '__proto__' ? js`[${quote(name)}]` : quote(name));
+  return js`{ ${commaList(fields.map(({ name }, index) => js`${key(name)}: ${value(index)}`))} }`;
+}
+
 /** A name to read: it keeps only the ASCII letters and digits of `hint`. */
 export function identifier(hint: string): Code {
   return new Fragment(hint.replace(/[^\w$]/g, '_').replace(/^(?=\d|$)/, '_'));

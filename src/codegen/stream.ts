@@ -1,7 +1,7 @@
 import type { Port } from '../runtime/port.js';
 import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
-import { type Code, commaList, js, type Part, quote } from './code.js';
+import { type Code, commaList, js, objectOf, type Part } from './code.js';
 import { columnsOfArray, columnVariables } from './consumer.js';
 import { count } from './counting.js';
 import type { Reader, Target } from './scope.js';
@@ -61,11 +61,7 @@ export class StreamCode implements Target {
     const tell =
       bound &&
       module.function(`tell${name}`, [js`time`, ...columns], () => {
-        const members = fields.map(
-          (field, index) =>
-            js`${field.name === '__proto__' ? js`[${quote(field.name)}]` : quote(field.name)}: ${columns[index]}`,
-        );
-        return js`const event = { ${commaList(members)} };
+        return js`const event = ${objectOf(fields, (index) => columns[index])};
         const { listener } = ${bound};
         try {
           listener?.(event, time ?? ${module.bind(environment.services.clock, 'clock')}.now());

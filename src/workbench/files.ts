@@ -101,10 +101,8 @@ export class ProjectFiles {
   write(file: string, contents: string | Uint8Array): void {
     const real = this.locate(file);
     try {
-      const mode = fs.statSync(real, { throwIfNoEntry: false })?.mode;
-      if (mode !== undefined) fs.accessSync(real, fs.constants.W_OK);
+      if (fs.existsSync(real)) fs.accessSync(real, fs.constants.W_OK);
       replaceFile(real, contents);
-      if (mode !== undefined) fs.chmodSync(real, mode);
     } catch (error) {
       throw new WorkbenchError(`Cannot write ${file}: ${reasonOf(error)}`);
     }

@@ -61,9 +61,7 @@ describe.each([
     const starter = join(project, 'starter');
     await run(project, millrace, 'init', starter);
     expect(await run(starter, millrace, 'test')).toContain(' 0 failed');
-    expect(await run(starter, millrace, 'sql', 'SELECT trade:fee(100, 50) AS fee', '--format', 'csv')).toBe(
-      'fee\n5\n',
-    );
+    expect(await run(starter, millrace, 'sql', 'SELECT trade:fee(100, 50) AS fee', '--format', 'csv')).toBe('fee\n5\n');
 
     const studio = spawn(millrace, ['studio', '--port', '0', '--no-open'], { cwd: starter });
     onTestFinished(() => studio.kill() && once(studio, 'close'));

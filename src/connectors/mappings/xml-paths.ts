@@ -2,14 +2,12 @@ import { createRequire } from 'node:module';
 import type { Document, Element, Node } from '@xmldom/xmldom';
 import { type DecoderContext, messageOf, type OptionsOf, ValueError } from '../../sdk/index.js';
 import type { Element as Parsed } from '../xml/layouts.js';
+import { type XPathLibrary, xpathLibrary } from '../xml/xpath-library.js';
 import { eventTaker } from './values.js';
 import type { XML_OPTIONS } from './xml.js';
 import { parseXml } from './xml-default.js';
 
-/** What is used of the library, whose own declarations lack it. Only a node set has `nodes`. */
-interface XPath {
-  evaluate(options: { node: Node; namespaces: Record<string, string> }): { nodes?: Node[]; stringValue(): string };
-}
+type XPath = ReturnType<XPathLibrary<Node>['parse']>;
 
 /** What each path finds from one element. */
 type Texts = readonly (string | undefined)[];
@@ -56,7 +54,7 @@ function plainFinder(paths: readonly string[], enclosing: string | undefined, no
 
 function compile(path: string): XPath {
   try {
-    return require('xpath').parse(path);
+    return xpathLibrary<Node>().parse(path);
   } catch (error) {
     throw new ValueError(`"${path}" is not an XPath: ${messageOf(error)}`);
   }

@@ -1,9 +1,14 @@
+import { createRequire } from 'node:module';
 import { guessOrList } from '../../catalog/suggest.js';
 import { ValueReader } from '../../connectors/values/read.js';
-import { jsonPath } from '../../library/json/path.js';
-import { javaRegex } from '../../library/shared/regex/index.js';
 import { type Field, isWholeRecord, type Mapping, type Message, messageOf, ValueError } from '../../sdk/index.js';
 import type { ChosenMapping } from './configure.js';
+
+// Most apps have no paths and no patterns, and should not wait for these to load.
+const require = createRequire(import.meta.url);
+const jsonPaths = (): typeof import('../../library/json/path.js') => require('../../library/json/path.js');
+const regexes = (): typeof import('../../library/shared/regex/index.js') =>
+  require('../../library/shared/regex/index.js');
 
 /** An event, or its values in the order of the stream. */
 type Row = object;
@@ -42,10 +47,10 @@ export function decoderFor(mapping: ChosenMapping | undefined): Decoder {
     fields: context.fields.filter(isMapped),
     paths: paths?.filter(isMapped),
     jsonPath(text) {
-      const path = jsonPath(text);
+      const path = jsonPaths().jsonPath(text);
       return (document) => path.read(document, true);
     },
-    regex: javaRegex,
+    regex: (pattern) => regexes().javaRegex(pattern),
     emit(values) {
       for (let at = 0; at < extras.length; at++) values.splice(properties[at]?.index ?? 0, 0, extras[at]);
       current.rows.push(values);

@@ -1,4 +1,4 @@
-import { type Code, commaList, js, quote } from '../../codegen/code.js';
+import { type Code, js, objectOf } from '../../codegen/code.js';
 import { Module } from '../../codegen/module.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Field } from '../../sdk/index.js';
@@ -10,14 +10,8 @@ type Filler = (rows: Row[], at: number, batch: Batch) => void;
 /** A query that runs again has the same list of fields. */
 const fillers = new WeakMap<readonly Field[], Filler>();
 
-/** An object literal, which is several times as fast as setting the fields one by one. */
 function literalOf(fields: readonly Field[], column: (index: number) => Code): Code {
-  const members = fields.map(({ name }, index) => {
-    // Only as a computed key does `__proto__` make a property.
-    const key = name === '__proto__' ? js`[${quote(name)}]` : quote(name);
-    return js`${key}: ${column(index)}[row]`;
-  });
-  return js`{ ${commaList(members)} }`;
+  return objectOf(fields, (index) => js`${column(index)}[row]`);
 }
 
 export function rowMaker(fields: readonly Field[]): RowMaker {

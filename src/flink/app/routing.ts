@@ -1,5 +1,5 @@
 import { Build } from '../../codegen/build.js';
-import { commaList, js, NOTHING, quote } from '../../codegen/code.js';
+import { commaList, js, NOTHING, objectOf, quote } from '../../codegen/code.js';
 import { columnsOfArray } from '../../codegen/consumer.js';
 import { emitKey } from '../../codegen/expression.js';
 import { Module } from '../../codegen/module.js';
@@ -68,8 +68,6 @@ export function valuesReader(fields: readonly Field[]): (event: NamedRow) => unk
 }
 
 export function eventMaker(fields: readonly Field[]): (values: readonly unknown[]) => NamedRow {
-  const members = fields.map(({ name }, index) =>
-    name === '__proto__' ? js`[${quote(name)}]: values[${index}]` : js`${quote(name)}: values[${index}]`,
-  );
-  return new Module().run<(values: readonly unknown[]) => NamedRow>(js`(values) => ({ ${commaList(members)} })`).value;
+  const event = objectOf(fields, (index) => js`values[${index}]`);
+  return new Module().run<(values: readonly unknown[]) => NamedRow>(js`(values) => (${event})`).value;
 }

@@ -1,51 +1,9 @@
-import { createRequire } from 'node:module';
+import { type XValue, xpathLibrary } from '../../connectors/xml/xpath-library.js';
 import { describeValue, messageOf, ValueError } from '../../sdk/index.js';
 import { type Message, nodesIn, type PropertyName, textOf } from './message.js';
 import { XmlNode } from './xml/node.js';
 
-interface XValue {
-  stringValue(): string;
-}
-
-interface NodeSet extends XValue {
-  nodes: XmlNode[];
-  size: number;
-  tree: unknown;
-  members?: Set<XmlNode>;
-  add(node: XmlNode): void;
-  toArray(): XmlNode[];
-}
-
-/** A copy of a package that nothing else in the process shares, and that may therefore be changed. */
-function ownCopyOf<Exports>(name: string): Exports {
-  const require = createRequire(import.meta.url);
-  const file = require.resolve(name);
-  const shared = require.cache[file];
-  delete require.cache[file];
-  try {
-    return require(file);
-  } finally {
-    if (shared) require.cache[file] = shared;
-    else delete require.cache[file];
-  }
-}
-
-/** What is used of the library, whose own declarations lack it and bring in the browser's. */
-const library: {
-  parse(text: string): { evaluate(options: object): XValue };
-  XNodeSet: { new (): NodeSet; prototype: NodeSet };
-  XNumber: new () => XValue & { numberValue(): number };
-  XBoolean: new () => XValue & { booleanValue(): boolean };
-} = ownCopyOf('xpath');
-
-// The library scans a whole node set for each node that it adds, so n matches would take n² steps.
-library.XNodeSet.prototype.add = function (this: NodeSet, node) {
-  if (!this.members && this.size > 16) this.members = new Set(this.nodes);
-  if (this.members ? this.members.has(node) : this.nodes.includes(node)) return;
-  this.members?.add(node);
-  this.tree = null;
-  this.size = this.nodes.push(node);
-};
+const library = xpathLibrary<XmlNode>();
 
 const FUNCTIONS = new Set(
   `last position count id local-name namespace-uri name string concat starts-with contains substring-before

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { parseSync } from 'oxc-parser';
 import { hasCode, reasonOf } from '../../catalog/file-errors.js';
 import { replaceFile } from '../../catalog/replace-file.js';
@@ -21,7 +21,7 @@ export function addToFile(file: string, draft: Draft, kind: Kind, template: Temp
   const heading = `name: ${quote(draft.name)},\n  description: ${quote(draft.description)},`;
   source.append(`export const ${exportName(source, draft, kind)} = ${kind}({\n  ${heading}${keys}\n});`);
   try {
-    replaceFile(existsSync(file) ? realpathSync(file) : file, mark + source.text);
+    replaceFile(file, mark + source.text);
   } catch (error) {
     throw new WorkbenchError(`cannot write ${file}: ${reasonOf(error)}`);
   }
