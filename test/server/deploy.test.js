@@ -65,6 +65,11 @@ test('a function that its app cannot call is refused, unless the app changes wit
 
 test('state that does not fit is lost only on request', async () => {
   const changed = TOTALS.replace('scaled double', 'scaled string').replace('scale(n)', "'x'");
+  shop.write('totals.siddhi', changed);
+  expect(await shop.run(['deploy', 'totals.siddhi', '--app-only', '--dry-run'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/totals would refuse this.*--discard-state "table Seen"/s),
+  });
   const { status, body } = await server.call('PUT /api/apps/totals', changed);
   expect(status).toBe(409);
   expect(body.error.changes).toContainEqual(expect.objectContaining({ id: 'table Seen', outcome: 'refused' }));

@@ -47,6 +47,7 @@ export async function remove(name: string, flags: NameFlags): Promise<void> {
 
 export function reportApp({ bundles, apps, ...change }: AppChange): void {
   const { name, version, outcome, dryRun, changes, pause } = change;
+  requireFit([...apps, change]);
   const deployed = dryRun ? 'Would deploy' : 'Deployed';
   for (const bundle of bundles) printMessage(`${deployed} the bundle ${bundle.name} as version ${bundle.version}`);
   reportHandovers(apps, dryRun);
@@ -59,6 +60,7 @@ export function reportApp({ bundles, apps, ...change }: AppChange): void {
 }
 
 export function reportBundle({ name, version, outcome, dryRun, functions, apps }: BundleChange): void {
+  requireFit(apps);
   if (outcome === 'unchanged') printMessage(`The bundle ${name} is unchanged, at version ${version}`);
   else if (outcome === 'removed') printMessage(`Removed the bundle ${name}`);
   else
@@ -72,10 +74,28 @@ export function reportBundle({ name, version, outcome, dryRun, functions, apps }
 export function explainRefusal(error: unknown): never {
   if (!(error instanceof ApiError) || !error.details.changes) throw error;
   const { changes } = error.details;
-  const flags = changes.filter(({ outcome }) => outcome === 'refused').map(({ id }) => `--discard-state "${id}"`);
-  const others = stateLines(changes.filter(({ outcome }) => outcome !== 'refused'));
+  throw refusal([error.message, ...stateLines(changes.filter((change) => !isRefused(change)))], changes);
+}
+
+/** The server answers a dry run with its report, refusals and all. A script must be able to tell. */
+function requireFit(apps: BundleChange['apps']): void {
+  const unfit = apps.filter(({ changes }) => changes.some(isRefused));
+  if (unfit.length === 0) return;
+  const lines = unfit.flatMap(({ name, changes }) => [`The app ${name} would refuse this:`, ...stateLines(changes)]);
+  throw refusal(
+    lines,
+    unfit.flatMap(({ changes }) => changes),
+  );
+}
+
+function isRefused({ outcome }: StateChange): boolean {
+  return outcome === 'refused';
+}
+
+function refusal(lines: readonly string[], changes: readonly StateChange[]): CommandError {
+  const flags = changes.filter(isRefused).map(({ id }) => `--discard-state "${id}"`);
   const advice = `The old version runs on. To deploy and lose that state, add ${flags.join(' ')}`;
-  throw new CommandError([error.message, ...others, advice].join('\n'), EXIT.errors);
+  return new CommandError([...lines, advice].join('\n'), EXIT.errors);
 }
 
 function reportHandovers(apps: BundleChange['apps'], dryRun: boolean): void {

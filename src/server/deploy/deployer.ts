@@ -110,7 +110,8 @@ export class Deployer {
     const isBehind = (): boolean => {
       const own = this.apps.labels(name)?.bundles;
       const lacking = this.bundles.current().filter(({ sha256 }) => own && !own.includes(sha256));
-      return isMentioned(lacking, query);
+      // A hand-over to an app that is down would be a deploy, which is not for a query to make.
+      return isMentioned(lacking, query) && this.apps.host(name).status().state === 'running';
     };
     if (!isBehind()) return;
     await this.inTurn(async () => {
