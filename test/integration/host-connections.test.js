@@ -104,3 +104,27 @@ test('a version that mends a sink gets what the old one could not deliver, even 
   await host.checkpoint();
   expect(read(host, 'written')).toBe('1\n2\n');
 });
+
+test('what a source delivers during a deploy is in the log before a query sees it', async () => {
+  const functions = `import { readdirSync, readFileSync } from 'node:fs';
+    import { setImmediate } from 'node:timers/promises';
+    import { source } from 'millrace/sdk';
+    export const flood = source({
+      name: 'flood',
+      async run(ctx) {
+        for (let n = 0; !ctx.signal.aborted; await setImmediate(), await ctx.stored(), await setImmediate())
+          for (const end = n + 5; n < end; await setImmediate()) ctx.emit({ id: '<' + n++ + '>' });
+      },
+    });
+    export function isLogged(id: string): boolean {
+      const folder = JSON.parse(process.argv[2]).folder;
+      const newest = readdirSync(folder).findLast((name) => name.endsWith('.log'));
+      return readFileSync(folder + '/' + newest).includes(id);
+    }`;
+  const text = `@source(type='flood') define stream In (id string); define table Early (id string);
+    from In[not test:isLogged(id)] insert into Early;`;
+  const host = await deploy(text, { functions });
+  for (let round = 0; round < 10; round++) await host.replace(host.deployment);
+  expect((await host.freshStatus()).streams[0].count).toBeGreaterThan(10);
+  expect(await rows(host, 'from Early select id')).toEqual([]);
+});

@@ -184,6 +184,8 @@ test("a full disk under the server's own files refuses a deploy, and changes not
   const limitFiles = (bytes) => execFileSync('prlimit', ['--pid', String(server.pid), `--fsize=${bytes}:`]);
   shop.write('functions/scale.ts', scaleBy(3));
   await shop.run(['pack']);
+  // The server packs its project again at each start.
+  shop.write('functions/scale.ts', scaleBy(2));
   const upload = () => server.call('PUT /api/bundles/shop', readFileSync(shop.path('shop.millrace')));
   limitFiles(100);
   expect(await upload()).toMatchObject({ status: 507, body: { error: { code: 'storage' } } });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writevSync } from 'node:fs';
+import { existsSync, fdatasyncSync, ftruncateSync, readdirSync, writevSync } from 'node:fs';
 import { type FileHandle, open, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Entry, Logged } from './entries.js';
@@ -80,22 +80,24 @@ export class Log {
 
   /** Resolves once the entries are on disk. After a `HostError` none of them is; after any other, that is unknown. */
   async append(time: number, entries: readonly Entry[], bodies: readonly Uint8Array[]): Promise<void> {
-    const { segment } = this;
-    const parts = encodeFrame({ head: { first: this.next, time, entries } satisfies Group, bodies });
-    const length = lengthOf(parts);
     try {
-      // This only copies to the page cache. A short write is tried again, to learn its cause.
-      for (let done = writevSync(segment.handle.fd, parts, segment.size); done < length; )
-        done += writevSync(segment.handle.fd, [Buffer.concat(parts).subarray(done)], segment.size + done);
-      await segment.handle.datasync();
+      const advance = this.write(time, entries, bodies);
+      await this.segment.handle.datasync();
+      advance();
     } catch (error) {
-      await segment.handle.truncate(segment.size);
-      await segment.handle.datasync();
-      throw storageError(segment.file, error);
+      this.takeBack(error);
     }
-    segment.size += length;
-    this.written += length;
-    this.next += entries.length;
+  }
+
+  /** As `append`, but nothing else in the process runs meanwhile. */
+  appendBlocking(time: number, entries: readonly Entry[], bodies: readonly Uint8Array[]): void {
+    try {
+      const advance = this.write(time, entries, bodies);
+      fdatasyncSync(this.segment.handle.fd);
+      advance();
+    } catch (error) {
+      this.takeBack(error);
+    }
   }
 
   /** Starts a new segment, so that a checkpoint of this moment makes all older ones needless. */
@@ -114,6 +116,28 @@ export class Log {
   async dropThrough(entry: number): Promise<void> {
     const passed = segmentsIn(this.folder).filter((first) => first <= entry + 1);
     for (const first of passed.slice(0, -1)) await rm(segmentFile(this.folder, first));
+  }
+
+  /** This only copies to the page cache. It gives the function that counts the entries in, once they are synced. */
+  private write(time: number, entries: readonly Entry[], bodies: readonly Uint8Array[]): () => void {
+    const { segment } = this;
+    const parts = encodeFrame({ head: { first: this.next, time, entries } satisfies Group, bodies });
+    const length = lengthOf(parts);
+    // A short write is tried again, to learn its cause.
+    for (let done = writevSync(segment.handle.fd, parts, segment.size); done < length; )
+      done += writevSync(segment.handle.fd, [Buffer.concat(parts).subarray(done)], segment.size + done);
+    return () => {
+      segment.size += length;
+      this.written += length;
+      this.next += entries.length;
+    };
+  }
+
+  private takeBack(cause: unknown): never {
+    const { handle, size, file } = this.segment;
+    ftruncateSync(handle.fd, size);
+    fdatasyncSync(handle.fd);
+    throw storageError(file, cause);
   }
 }
 

@@ -158,20 +158,22 @@ export class Service {
     const { machine, clock, log, pulse, inflow } = this.started;
     const [start, time] = [performance.now(), clock.present];
     // What the sources have handed over by now is for the old version, whose mappings can read it.
-    const { body } = inflow.takeAll();
-    const entries = [DELIVERIES];
-    machine.apply({ number: log.next, time, entry: DELIVERIES, body });
-    let changes: ReplaceReport['changes'];
+    const { body, undo } = inflow.takeAll();
     try {
-      changes = await pulse.heavy(() => handover.takeOver());
-      entries.push({ kind: 'replace', version, discardState });
-    } finally {
-      await log
-        .append(time, entries, [body, NO_BODY].slice(0, entries.length))
-        .catch((error) =>
-          pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`),
-        );
+      // It may cause writes to a store, so it is on disk first. To wait for that would let more come.
+      log.appendBlocking(time, [DELIVERIES], [body]);
+    } catch (error) {
+      if (!(error instanceof HostError)) pulse.die(`could not go on: ${messageOf(error)}`);
+      undo();
+      throw error;
     }
+    machine.apply({ number: log.next - 1, time, entry: DELIVERIES, body });
+    const changes = await pulse.heavy(() => handover.takeOver());
+    await log
+      .append(time, [{ kind: 'replace', version, discardState }], [NO_BODY])
+      .catch((error) =>
+        pulse.die(`went back to its old version, as the new one could not be stored. ${messageOf(error)}`),
+      );
     machine.applied = log.next - 1;
     machine.version = version;
     announce(this.worker, version);
