@@ -206,7 +206,9 @@ test.each([
   ['functions/a.ts', Buffer.from('\ufeffexport default (): string => "tea";', 'utf16le')],
   ['millrace.yaml', Buffer.from('aliases: { a: { for: count, parameter: café } }', 'latin1')],
 ])('%s in another encoding is refused', async (name, bytes) => {
-  expect(await refusal({ [name]: bytes })).toBe(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  expect(await refusal({ [name]: bytes })).toBe(
+    `${name} is not UTF-8 text. Save it as UTF-8. --encoding is only for data.`,
+  );
 });
 
 test.each(['{ args: [1], result: 1 }', '[{ arg: [1], result: 1 }]', '[null]'])(

@@ -135,3 +135,11 @@ describe('the file source', () => {
     expect([events.map(({ item }) => item), errors]).toEqual([['b\n\nc;"d"', 'e'], []]);
   });
 });
+
+test('a pipeline warns of a column that differs from its field path only in spelling', async () => {
+  const { run } = project({
+    'p.yaml': `stages:\n  - rename: { /NOTE: /note }\n  - drop: \${record:value('/item') == 'tea'}`,
+  });
+  const { stderr } = await run('run p.yaml', 'ITEM,NOTE\ntea,a\n');
+  expect(stderr).toMatch(/^warn: .*has \/item, but the column is "ITEM".*\n$/);
+});

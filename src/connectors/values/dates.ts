@@ -3,7 +3,7 @@ import { describeValue, FormatError, ValueError } from '../../sdk/index.js';
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 export const DATE_NUMBERS = ['milliseconds', 'excel'] as const;
-export type DateNumbers = (typeof DATE_NUMBERS)[number];
+type DateNumbers = (typeof DATE_NUMBERS)[number];
 
 /** The range of a `Date`, in milliseconds either side of 1970. */
 export const LAST_TIME = 8.64e15;

@@ -3,7 +3,7 @@ import { ValueError } from '../../sdk/index.js';
 /** The option of every text format that sets a lower limit than `MAX_RECORD_LENGTH`. */
 export const LENGTH_OPTION = { 'max-length?': 'int' } as const;
 
-export interface LengthOptions {
+interface LengthOptions {
   readonly 'max-length'?: number | undefined;
 }
 

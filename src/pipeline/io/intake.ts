@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { matchNames } from '../../connectors/values/names.js';
 import { PipelineRecord } from '../../library/el/record/index.js';
 import type { CompiledPipeline } from '../compile.js';
 import { CommandError } from '../files/exit.js';
@@ -82,7 +83,13 @@ export class Intake {
       this.bytesBefore = this.bytesRead;
       this.file = open(signal);
       const { name } = this.file;
-      const { batches, rootOf, jsonOf } = await openRecords(this.file, parsing, this.pipeline, this.flags);
+      const {
+        batches,
+        columns = [],
+        rootOf,
+        jsonOf,
+      } = await openRecords(this.file, parsing, this.pipeline, this.flags);
+      this.warnOfNearMisses(name, columns);
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
@@ -100,6 +107,19 @@ export class Intake {
         }
         await breathe();
       }
+    }
+  }
+
+  /** A field path is exact, so under a header in other letters it would find nothing, and say nothing. */
+  private warnOfNearMisses(file: string, columns: readonly string[]): void {
+    const { reading, logger } = this.pipeline;
+    const names = [...reading.fieldNames];
+    for (const [index, [found = -1]] of matchNames(names, columns).entries()) {
+      const [name, column] = [names[index], columns[found]];
+      if (column !== undefined && column !== name)
+        logger.warn(
+          `${file}: the pipeline has /${name}, but the column is "${column}". Names under "columns" match loosely`,
+        );
     }
   }
 }

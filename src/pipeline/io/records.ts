@@ -15,6 +15,8 @@ export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'option
 
 export interface Records {
   readonly batches: Batches;
+  /** Absent where records have any shape. */
+  readonly columns?: readonly string[];
   rootOf(values: unknown[]): Value;
   /** The text of a record that was read from JSON. */
   jsonOf?(values: unknown[]): string | undefined;
@@ -52,7 +54,7 @@ export async function openRecords(
   if (fields === WHOLE_RECORD)
     return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
-  return { batches, rootOf: rootMaker(fields) };
+  return { batches, columns: fields.map(({ name }) => name), rootOf: rootMaker(fields) };
 }
 
 async function* nothing(): Batches {}

@@ -28,6 +28,8 @@ export const EMPTY_RECORD = new PipelineRecord(null);
 export class Reading {
   /** Every function that the pipeline calls. */
   readonly calls = new Set<string>();
+  /** The first names of the field paths that are written out in it. */
+  readonly fieldNames = new Set<string>();
   readonly catalog: Catalog;
   private readonly compiler: Compiler;
   private readonly perRecord: Setting<unknown>[] = [];
@@ -46,6 +48,7 @@ export class Reading {
     const compiler = catalog ? new Compiler({ ...this.options, catalog }) : this.compiler;
     const setting = await compiler.compile(node.text, use).catch((error) => rethrowIn(node, error));
     for (const name of setting.calls) this.calls.add(name);
+    for (const [name] of node.text.matchAll(/(?<=(?:^|['"])\/)[\p{L}\p{N}_-]+/gu)) this.fieldNames.add(name);
     const compiled: Compiled<Results[As]> = {
       ...setting,
       text: node.text,
