@@ -75,6 +75,25 @@ test('all TypeScript type-checks', () => {
   expect(typeErrors(scratch)).toBe('');
 });
 
+const anchorsOf = (text) =>
+  [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.each([...PAGES, 'CONTRIBUTING.md', 'SECURITY.md'])('%s: its links lead somewhere', (page) => {
+  const prose = readFileSync(join(ROOT, page), 'utf8')
+    .replace(/^```.*?^```$/gms, '')
+    .replace(/`[^`]*`/g, 'code');
+  const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const target = join(ROOT, file ? join(dirname(page), file) : page);
+    return !existsSync(target) || (anchor && !anchorsOf(readFileSync(target, 'utf8')).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
 test.each(PAGES)('%s: its functions and app tests pass, and its apps compile', async (page) => {
   const folder = join(scratch, page);
   await testProject(folder);

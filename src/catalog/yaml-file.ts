@@ -1,9 +1,10 @@
-import { type Document, isMap, isNode, isScalar, type ParseOptions, parseDocument, type SchemaOptions } from 'yaml';
+import { type Document, isMap, isNode, isScalar, type ParseOptions, type SchemaOptions } from 'yaml';
 import { z } from '../vendor/zod-mini.js';
 import { pastingHint } from './pasted-yaml.js';
 import type { Blame } from './settings.js';
 import { type Problem, placeAt, SourceError } from './source-error.js';
 import { didYouMean } from './suggest.js';
+import { parseYamlDocument } from './yaml-document.js';
 
 /** A group of settings. Its message for an unknown key lists the known ones, to be matched against later. */
 export function group<Shape extends z.core.$ZodLooseShape>(shape: Shape, example: string) {
@@ -24,8 +25,7 @@ export function parseYaml<Data>(
   schema: z.ZodMiniType<Data>,
   options?: ParseOptions & SchemaOptions,
 ) {
-  const document = parseDocument(source, { ...options, prettyErrors: false });
-  const [syntaxError] = document.errors;
+  const { document, error: syntaxError } = parseYamlDocument(source, options);
   if (syntaxError) {
     throw new SourceError([
       { message: syntaxError.message, hint: pastingHint(source), place: placeAt(file, source, syntaxError.pos[0]) },
@@ -45,6 +45,8 @@ function valueOfDocument(document: Document, blame: Blame): unknown {
     return document.toJS();
   } catch (error) {
     if (!(error instanceof ReferenceError)) throw error;
+    if (error.message.startsWith('Excessive'))
+      throw new SourceError([blame([], 'The aliases here repeat an anchor more than 100 times')]);
     throw new SourceError([blame([], error.message, 'Put quotes around a value that starts with "*".')]);
   }
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Decimal } from './decimal.js';
 import { messageOf, ValueError } from './errors.js';
+import { DEEPEST_VALUE } from './values.js';
 
 type LosslessJson = typeof import('lossless-json');
 let lossless: LosslessJson | undefined;
@@ -10,6 +11,8 @@ const LONG_WHOLE = /(?:^|[:,[])\s*-?\d{16}/;
 /** Rules most texts out far sooner. V8 skips ahead for a run that is written out, but not for `{16}`. */
 const MANY_DIGITS = new RegExp('\\d'.repeat(16));
 const LONG_FRACTION = /[\d.]{17}/;
+/** Reading and writing a bigint take more than linear time. */
+const MOST_DIGITS = 10_000;
 /** Python writes NaN and Infinity bare, which JSON does not allow. */
 const STRING_OR_NON_FINITE = /"(?:[^"\\]|\\.)*"?|NaN|-?Infinity/g;
 
@@ -26,16 +29,27 @@ export function parseJson(text: string, exactFractions: boolean): unknown {
 
 function parseExactly(text: string, exactFractions: boolean): unknown {
   const parsed: unknown = JSON.parse(text);
+  if (text.length > 2 * DEEPEST_VALUE && nestsDeeper(parsed, DEEPEST_VALUE))
+    throw new ValueError(`the JSON nests more than ${DEEPEST_VALUE} deep`);
   if (!(MANY_DIGITS.test(text) && LONG_WHOLE.test(text)) && !(exactFractions && LONG_FRACTION.test(text)))
     return parsed;
   lossless ??= createRequire(import.meta.url)('lossless-json') as LosslessJson;
   const { parse, isInteger } = lossless;
   const parseNumber = (digits: string): unknown => {
+    if (digits.length > MOST_DIGITS) throw new ValueError(`a number has more than ${MOST_DIGITS} digits`);
     const number = Number(digits);
     if (isInteger(digits)) return Number.isSafeInteger(number) ? number : BigInt(digits);
     return exactFractions && LONG_FRACTION.test(digits) ? new Decimal(digits) : number;
   };
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (levels === 0) return true;
+  if (Array.isArray(value)) return value.some((member) => nestsDeeper(member, levels - 1));
+  for (const name in value) if (nestsDeeper((value as Record<string, unknown>)[name], levels - 1)) return true;
+  return false;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON must escape exactly these.

@@ -9,8 +9,11 @@ import { eventually, workspace } from '../server/support.js';
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const PAGE = readFileSync(new URL('../../docs/tutorial.md', import.meta.url), 'utf8');
 
-/** Each command with the lines under it. A last line of `…` stands for the rest. */
+/** Each command with the lines under it. */
 const exchangesOf = (block) => [...block.matchAll(/^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm)];
+
+/** `…` stands for any text. */
+const patternOf = (shown) => new RegExp(`^${shown.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll('…', '.*')}$`, 's');
 
 /** What a terminal would change: rows come as a table, and curl shows no progress. */
 const asOnTerminal = (command) =>
@@ -21,7 +24,11 @@ it('the tutorial works as it is written', { timeout: 180_000 }, async () => {
   onTestFinished(project.close);
   chmodSync(project.path('../bin/millrace'), 0o755);
   const PATH = project.path('../bin') + delimiter + process.env.PATH;
-  const options = { cwd: project.path('..'), env: { PATH, XDG_STATE_HOME: project.path('../state') }, encoding: 'utf8' };
+  const options = {
+    cwd: project.path('..'),
+    env: { PATH, XDG_STATE_HOME: project.path('../state') },
+    encoding: 'utf8',
+  };
   /** Each command has a shell of its own, so what an earlier one has set is typed again. */
   let settings = '';
   let server;
@@ -35,8 +42,8 @@ it('the tutorial works as it is written', { timeout: 180_000 }, async () => {
   function type(command, shown) {
     const script = `exec 2>&1\n${settings}${asOnTerminal(command)}`.replaceAll('http://127.0.0.1:7420', server?.url);
     const { status, stdout } = spawnSync('sh', ['-ec', script], options);
-    const printed = shown.endsWith('…\n') ? `${stdout.slice(0, shown.length - 2)}…` : stdout;
-    expect.soft({ status, printed: printed.trim() }, command).toEqual({ status: 0, printed: shown.trim() });
+    expect.soft(stdout.trim(), command).toMatch(patternOf(shown.trim()));
+    expect(status, command).toBe(0);
   }
 
   for (const [, language, block] of PAGE.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {

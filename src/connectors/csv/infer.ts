@@ -1,5 +1,6 @@
 import { describeValue, FormatError, type Inference, type OptionsOf, type Sample } from '../../sdk/index.js';
 import { isSerial } from '../values/dates.js';
+import { checkColumnCount } from '../values/infer.js';
 import { dateOrderOf, decimalMarkOf, spoiler, typeOfCells } from '../values/infer-cells.js';
 import { DELIMITERS, delimiterOf, NULL_CELL } from './dialect.js';
 import { columnNames, MOST_TITLE_LINES, SEPARATOR_LINE } from './header.js';
@@ -27,8 +28,10 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const first = lines[start];
   if (!first) return { fields: [] };
   const width = header ? widthOf(first) : first.cells.length;
+  checkColumnCount(width, first.number);
   const names = columnNames(first.cells.slice(0, width).map((cell) => (header ? (cell ?? '') : '')));
-  const twice = names.find((name, index) => names.indexOf(name) < index);
+  const seen = new Set<string>();
+  const twice = names.find((name) => seen.has(name) || !seen.add(name));
   if (twice) throw new FormatError(`the header has more than one column ${twice}. Rename one`, first.number);
 
   const body = lines.slice(header ? start + 1 : 0).filter(({ cells }) => cells.length >= width);

@@ -14,7 +14,7 @@ import {
   type TableField,
   ValueError,
 } from '../../sdk/index.js';
-import { matchName } from '../values/names.js';
+import { nameMatcher } from '../values/names.js';
 import { ValueReader } from '../values/read.js';
 import { apply, type Layout, layoutOf } from './layout.js';
 import { DECIMALS_KEY } from './leaves.js';
@@ -34,8 +34,9 @@ export function indexOf(file: SeekableFile): FileIndex {
   const fields = layouts.map(({ node, convert: _, ...type }) => ({ name: node.element.name, ...type }));
   const names = fields.map(({ name }) => name);
   const root = { ...schema, children: layouts.map(({ node }) => node) };
+  const match = nameMatcher(names);
   const find = ({ name }: TableField): Layout => {
-    const layout = layouts[matchName(name, names)[0] ?? -1];
+    const layout = layouts[match(name)[0] ?? -1];
     if (!layout) throw new FormatError(`the file has no column ${name}. It has ${names.join(', ')}`);
     return layout;
   };

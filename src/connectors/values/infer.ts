@@ -1,8 +1,24 @@
-import { Decimal, type Field, isNumeric, isPlainObject, structureOf, type Type, widerOf } from '../../sdk/index.js';
+import {
+  Decimal,
+  type Field,
+  FormatError,
+  isNumeric,
+  isPlainObject,
+  structureOf,
+  type Type,
+  widerOf,
+} from '../../sdk/index.js';
 
 /** Objects with more keys than this between them are maps, not structs. */
 const MOST_MEMBERS = 200;
 const DEEPEST = 20;
+const MOST_COLUMNS = 10_000;
+
+/** For a table whose columns are not declared, but taken from a file. */
+export function checkColumnCount(count: number, line?: number): void {
+  if (count > MOST_COLUMNS)
+    throw new FormatError(`it has ${count} columns, and at most ${MOST_COLUMNS} are read`, line);
+}
 
 /** The members of some objects, in the order in which they first appear. One that is always null has the type `any`. */
 export function fieldsOfObjects(objects: readonly object[], depth = 0): Field[] {

@@ -77,8 +77,12 @@ export class ValueReader {
       case 'array':
       case 'map':
       case 'struct': {
-        const convert = this.native(type);
-        return ofCell((cell) => convert(parseJson(cell, type.includes('decimal'))));
+        // Made on first use: `json` asks for this at each level of a type, which would double the work with each.
+        let convert: JsonConverter | undefined;
+        return ofCell((cell) => {
+          convert ??= this.native(type);
+          return convert(parseJson(cell, type.includes('decimal')));
+        });
       }
     }
   }

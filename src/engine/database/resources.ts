@@ -1,16 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { folderResources, resourcesFrom } from '../../catalog/resources.js';
 import { didYouMean } from '../../catalog/suggest.js';
 import type { Resources } from '../../sdk/index.js';
 import type { Row } from './api.js';
+import { membersOf } from './archive.js';
 import { named, type StoredResource } from './warehouse/state.js';
 
 export type TableResource = Extract<StoredResource, { readonly kind: 'table' }>;
 export type TableReader = (resource: TableResource) => Promise<Row[]>;
-
-const require = createRequire(import.meta.url);
 
 /** What a function sees: the resources after its USING, and then the files of its own project or bundle. */
 export function declaredResources(
@@ -28,7 +26,7 @@ export function declaredResources(
     const [first = '', ...rest] = name.split('/');
     const archive = named(declared, first);
     if (archive?.kind !== 'archive') return own.bytes(name);
-    const members = unpacked.get(archive.name) ?? membersOf(path.resolve(folder, archive.file));
+    const members = unpacked.get(archive.name) ?? membersOf(readFileSync(path.resolve(folder, archive.file)));
     unpacked.set(archive.name, members);
     const member = members.get(rest.join('/'));
     if (member) return Buffer.from(member);
@@ -41,28 +39,4 @@ export function declaredResources(
     if (resource && resource.kind !== 'table') throw new Error(`The resource "${name}" is not a table`);
     return resource ? readTable(resource) : own.table(name);
   });
-}
-
-/** The files of a zip or tar archive. They are unpacked in memory, so their names are never paths. */
-export function membersOf(file: string): Map<string, Uint8Array> {
-  const bytes = readFileSync(file);
-  const members = new Map<string, Uint8Array>();
-  if (bytes.toString('latin1', 0, 2) === 'PK') {
-    const { unzipSync } = require('fflate') as typeof import('fflate');
-    for (const [name, contents] of Object.entries(unzipSync(bytes)))
-      if (!name.endsWith('/')) members.set(name, contents);
-    return members;
-  }
-  (require('tar') as typeof import('tar')).list({
-    file,
-    sync: true,
-    strict: true,
-    onReadEntry(entry) {
-      const chunks: Buffer[] = [];
-      if (entry.type !== 'File') return;
-      entry.on('data', (chunk) => chunks.push(Buffer.from(chunk)));
-      entry.on('end', () => members.set(path.posix.normalize(entry.path), Buffer.concat(chunks)));
-    },
-  });
-  return members;
 }

@@ -9,4 +9,6 @@ export const LIMITS = {
   /** Items in a list, or operands in an `and` or `or` chain. */
   list: 10_000,
   patternSteps: 200,
+  /** Definitions and queries in one app, each of which takes code and memory of its own. */
+  statements: 5000,
 } as const;

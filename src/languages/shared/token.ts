@@ -55,6 +55,12 @@ export function requireLength(text: string, hint: string): void {
   );
 }
 
+export function requireFewStatements(count: number): void {
+  if (count <= LIMITS.statements) return;
+  const message = `The app has ${count} statements, and the limit is ${LIMITS.statements}`;
+  refuse('limit', message, { start: 0, end: 0 }, 'Split the app, or join a table in place of many similar queries.');
+}
+
 export function adviceFor(habits: Habits, previous: Token, found: Token, following: Token): string | undefined {
   const sketch = `${outline(previous)}‹${outline(found)}›${outline(following)}`;
   return habits.find(([habit]) => habit.test(sketch))?.[1];

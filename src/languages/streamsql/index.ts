@@ -2,6 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { AppPlan } from '../../plan/app.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { Problems } from '../../plan/problems.js';
+import { requireFewStatements } from '../shared/token.js';
 import { statementCursors } from '../sql/syntax/script.js';
 import { withOwnHints } from './hints.js';
 import { AppBuilder } from './planner/app.js';
@@ -15,7 +16,9 @@ export function planStreamSql(source: Source, catalog: Catalog): AppPlan {
   const problems = new Problems(source);
   return problems.conclude(() => {
     const app = new AppBuilder(catalog);
-    for (const cursor of statementCursors(source.text, tokenize, HABITS)) {
+    const cursors = statementCursors(source.text, tokenize, HABITS);
+    requireFewStatements(cursors.length);
+    for (const cursor of cursors) {
       const planned = problems.attempt(() => {
         withOwnHints(() => planStatement(app, parseStatement(cursor)));
         return true;

@@ -1,4 +1,4 @@
-import { DEEPEST_VALUE, describeValue, messageOf, parseJson, ValueError } from '../../sdk/index.js';
+import { describeValue, messageOf, parseJson, ValueError } from '../../sdk/index.js';
 
 const TOKEN =
   /"(?:[^"\\]+|\\.)*"?|'(?:[^'\\]+|\\.)*'?|,(?=\s*[\]}])|[^\s"',:[\]{}]+(?:[ \t]+[^\s"',:[\]{}]+)*(\s*:)?/gs;
@@ -9,9 +9,6 @@ const LITERAL = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?
  * characters in strings, and a comma before a closing bracket.
  */
 export function parseLenientJson(text: string): unknown {
-  if (text.length > DEEPEST_VALUE && nestsTooDeep(text)) {
-    throw new ValueError(`the JSON nests more than ${DEEPEST_VALUE} deep`);
-  }
   try {
     return parseJson(text, false);
   } catch (error) {
@@ -34,18 +31,4 @@ function strictToken(token: string, colon: string | undefined): string {
     return part.length === 1 ? JSON.stringify(part).slice(1, -1) : part;
   });
   return token.length > 1 && token.at(-1) === token[0] ? `"${inner}"` : token;
-}
-
-function nestsTooDeep(text: string): boolean {
-  let depth = 0;
-  let quote = '';
-  for (let at = 0; at < text.length && depth <= DEEPEST_VALUE; at++) {
-    const character = text[at];
-    if (character === '\\') at++;
-    else if (quote) quote = character === quote ? '' : quote;
-    else if (character === '"' || character === "'") quote = character;
-    else if (character === '[' || character === '{') depth++;
-    else if (character === ']' || character === '}') depth--;
-  }
-  return depth > DEEPEST_VALUE;
 }

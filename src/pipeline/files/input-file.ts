@@ -10,8 +10,9 @@ export const STANDARD = '-';
 
 const STDIN = 0;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
-/** The most bytes that are awaited to see a first line. */
-const LONGEST_START = 64 * 1024;
+/** The most characters that are awaited to see a first line. */
+export const LONGEST_START = 2 ** 20;
+const PIECE = 2 ** 16;
 const REMOTE_BLOCK = 2 ** 20;
 
 /** What a reader needs of a file. */
@@ -54,7 +55,10 @@ export class InputFile {
   /** The first line at least, as text, to tell the format by. `read` gives it again. */
   async start(encoding: string): Promise<string> {
     const decode = (bytes: Buffer): string => decodeText(bytes, encoding, false);
-    const isEnough = (bytes: Buffer): boolean => bytes.length > LONGEST_START || /\S.*[\r\n]/.test(decode(bytes));
+    const isEnough = (bytes: Buffer): boolean => {
+      const text = decode(bytes);
+      return text.length > LONGEST_START || /[\r\n]/.test(text.trimStart());
+    };
     const [start, chunks] = await peek(this.read(), isEnough);
     this.chunks = chunks;
     return decode(start);
@@ -69,7 +73,7 @@ export class InputFile {
     try {
       const [start, chunks] = await peek(this.counted(), (bytes) => bytes.length >= GZIP_MAGIC.length);
       const isGzip = start.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC);
-      yield* isGzip ? pipeline(Readable.from(chunks), createGunzip({ chunkSize: 64 * 1024 }), () => {}) : chunks;
+      yield* isGzip ? pipeline(Readable.from(chunks), createGunzip({ chunkSize: PIECE }), () => {}) : chunks;
     } catch (error) {
       throw this.unreadable(error);
     }
@@ -96,7 +100,7 @@ function streamOf(fd: number, stats: Stats): Readable {
 function* piecesOf(file: SeekableFile): Generator<Uint8Array> {
   for (let start = 0; start < file.size; start += REMOTE_BLOCK) {
     const block = file.read(start, start + REMOTE_BLOCK);
-    for (let at = 0; at < block.length; at += LONGEST_START) yield block.subarray(at, at + LONGEST_START);
+    for (let at = 0; at < block.length; at += PIECE) yield block.subarray(at, at + PIECE);
   }
 }
 

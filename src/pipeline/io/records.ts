@@ -7,7 +7,7 @@ import { type Extractor, type Field, type Logger, WHOLE_RECORD } from '../../sdk
 import type { CompiledPipeline } from '../compile.js';
 import type { Origin } from '../ends.js';
 import { CommandError } from '../files/exit.js';
-import type { Input } from '../files/input-file.js';
+import { type Input, LONGEST_START } from '../files/input-file.js';
 import { type Batches, encodingOf, inFile, Readers, type ReadFlags } from '../files/rows.js';
 import { rootMaker } from './rows.js';
 
@@ -79,9 +79,12 @@ async function layoutOf(
       const text = await file.start(encoding);
       if (/^.*\0/.test(text))
         throw new Error('it is not text in this encoding. Name its own with --encoding, such as utf-16le');
-      const isWhole = file.bytesRead === size || !/[\r\n]/.test(text);
+      const isCut = text.length > LONGEST_START;
+      const isWhole = !isCut && (file.bytesRead === size || !/[\r\n]/.test(text));
       const warn = (message: string): void => logger.warn(`${name}: ${message}`);
       const found = await format.infer({ text, isWhole, options, warn });
+      if (isCut && found.fields.length === 0)
+        throw new Error(`its first line is longer than ${LONGEST_START} characters. List its "columns"`);
       const { delimiter } = found.options ?? {};
       if (delimiter === undefined) return { fields: found.fields, shown: [] };
       // Delimited text stays text until a stage converts it, so that no 00420 loses its zeros.

@@ -1,5 +1,6 @@
-import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLError } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from 'yaml';
 import { pastingHint } from '../../catalog/pasted-yaml.js';
+import { parseYamlDocument } from '../../catalog/yaml-document.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
 
@@ -35,8 +36,8 @@ const QUOTE_IT = 'Put quotes around an expression or a path that holds ": " or "
 export function parseWritten(source: string): Written {
   // YAML allows a lone carriage return as a line end, but the parser does not.
   const text = source.replace(/\r(?!\n)/g, '\n');
-  const document = parseDocument(text, { prettyErrors: false, intAsBigInt: true });
-  if (document.errors[0]) throw new Refusal([syntaxError(text, document.errors[0])]);
+  const { document, targets, error } = parseYamlDocument(text, { intAsBigInt: true });
+  if (error) throw new Refusal([syntaxError(text, error)]);
   let count = 0;
 
   function convert(node: ParsedNode | null | undefined, around: Span, depth: number): Written {
@@ -44,7 +45,7 @@ export function parseWritten(source: string): Written {
     if (++count > MOST_NODES || depth > DEEPEST)
       refuse('limit', `This has more than ${MOST_NODES} values, or nests more than ${DEEPEST} deep`, span);
     if (isAlias(node)) {
-      const target = node.resolve(document) as ParsedNode | undefined;
+      const target = targets.get(node) as ParsedNode | undefined;
       if (target) return convert(target, span, depth + 1);
       refuse('syntax', `There is no anchor "${node.source}"`, span, 'Put quotes around a value that starts with "*".');
     }
@@ -67,11 +68,11 @@ export function parseWritten(source: string): Written {
 function syntaxError(text: string, { message, pos: [start, end], code }: YAMLError): Diagnostic {
   const line = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1)[0] ?? '';
   return {
-    code: 'syntax',
+    code: code === 'RESOURCE_EXHAUSTION' ? 'limit' : 'syntax',
     message: code === 'MULTIPLE_DOCS' ? 'A file holds one pipeline' : message,
     span: { start, end },
     hint:
-      code === 'DUPLICATE_KEY'
+      code === 'DUPLICATE_KEY' || code === 'RESOURCE_EXHAUSTION'
         ? undefined
         : (pastingHint(text) ?? (EXPRESSION_OR_PATH.test(line) ? QUOTE_IT : undefined)),
   };

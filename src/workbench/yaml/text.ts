@@ -1,4 +1,5 @@
-import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
+import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
+import { parseYamlDocument } from '../../catalog/yaml-document.js';
 import { WorkbenchError } from '../errors.js';
 import { type Collection, endOf, type Member, Members } from './members.js';
 import { fitsOnLine, indented, inline, isPlainList, isPlainMap, item, type Plain, pair, quoted } from './render.js';
@@ -147,10 +148,10 @@ export class YamlText {
   }
 
   private load(text: string): void {
-    const { contents, errors } = parseDocument(text, { prettyErrors: false });
-    if (errors[0]) throw new WorkbenchError(`The text cannot be changed here: ${errors[0].message}`);
+    const { document, error } = parseYamlDocument(text);
+    if (error) throw new WorkbenchError(`The text cannot be changed here: ${error.message}`);
     this.source = text;
-    this.root = contents;
+    this.root = document.contents;
   }
 }
 

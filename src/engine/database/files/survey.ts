@@ -1,9 +1,9 @@
 import { formatOfContent, formatOfFile, hasExtensionOf } from '../../../catalog/formats.js';
 import { displayPath } from '../../../catalog/paths.js';
-import { mergeFields, settled } from '../../../connectors/values/infer.js';
+import { checkColumnCount, mergeFields, settled } from '../../../connectors/values/infer.js';
 import { typeOfCells } from '../../../connectors/values/infer-cells.js';
 import { matchName } from '../../../languages/sql/index.js';
-import type { Logger, Sample, TableField } from '../../../sdk/index.js';
+import { type Logger, MAX_RECORD_LENGTH, type Sample, type TableField } from '../../../sdk/index.js';
 import type { Functions } from '../functions.js';
 import { inFile, TableError } from '../table-error.js';
 import { startOf } from './bytes.js';
@@ -139,8 +139,10 @@ async function sampleOf(
       options: optionsFor(extractor, format.spec),
       warn,
     });
-    const isCutShort = fields.length === 0 && !isWhole && length < 8 * SAMPLED_BYTES;
-    return isCutShort ? await sampleOf(file, format, 8 * SAMPLED_BYTES, warn) : { fields, options };
+    checkColumnCount(fields.length);
+    if (fields.length > 0 || isWhole) return { fields, options };
+    if (length < MAX_RECORD_LENGTH) return await sampleOf(file, format, MAX_RECORD_LENGTH, warn);
+    throw new Error(`no record ends in its first ${MAX_RECORD_LENGTH} bytes, so its columns are not known`);
   } catch (error) {
     throw inFile(file.path, error);
   }

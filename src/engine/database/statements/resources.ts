@@ -6,10 +6,10 @@ import { guessOrList } from '../../../catalog/suggest.js';
 import type { Name } from '../../../languages/shared/token.js';
 import type { AddResource } from '../../../languages/sql/index.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
-import { messageOf } from '../../../sdk/index.js';
+import { messageOf, ValueError } from '../../../sdk/index.js';
+import { membersOf } from '../archive.js';
 import { OUTSIDE } from '../files/listing.js';
 import { parsePartition } from '../files/partitions.js';
-import { membersOf } from '../resources.js';
 import { done, type Result, type Task } from '../task.js';
 import { writeDurably } from '../warehouse/durable.js';
 import { named, type State, type StoredResource, without } from '../warehouse/state.js';
@@ -67,13 +67,14 @@ async function tablePart({ name, partition }: AddResource, task: Task) {
 function keepFile({ resource: kind, name: { text, span } }: AddResource, label: string, task: Task): string {
   const original = path.resolve(text);
   if (!task.session.permits(original)) refuse('outside', `Cannot add ${text}: ${OUTSIDE}`, span);
-  let bytes: Uint8Array;
+  let bytes: Buffer;
   try {
     bytes = readFileSync(original);
     if (kind === 'bundle') readFiles(original, readManifest(original));
-    if (kind === 'archive') membersOf(original);
+    if (kind === 'archive') membersOf(bytes);
   } catch (error) {
-    const isUnpacking = kind === 'archive' && !(error instanceof Error && 'syscall' in error);
+    const isUnpacking =
+      kind === 'archive' && !(error instanceof ValueError || (error instanceof Error && 'syscall' in error));
     refuse(
       'resource',
       `Cannot add ${text}: ${isUnpacking ? 'it is not a whole zip or tar archive' : reasonOf(error)}`,

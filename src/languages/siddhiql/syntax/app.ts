@@ -1,6 +1,7 @@
 import { type Problems, refuse } from '../../../plan/problems.js';
 import { type Cursor, keyOf } from '../../shared/cursor.js';
 import type { Token } from '../../shared/token.js';
+import { requireFewStatements } from '../../shared/token.js';
 import { parseAnnotations } from './annotations.js';
 import { DEFINITION_KINDS, parseDefinition } from './definitions.js';
 import { parseExpression, parseStreamName } from './expressions.js';
@@ -13,6 +14,7 @@ export function parseApp(cursor: Cursor, problems: Problems): App {
     const hint = 'Start with a stream, as in: define stream Trades (symbol string, price double);';
     refuse('empty-app', 'The app is empty', cursor.peek().span, hint);
   }
+  requireFewStatements(cursor.tokens.filter(({ kind, text }) => kind === 'symbol' && text === ';').length);
   const annotations: Annotation[] = [];
   const statements = parseBlock(cursor, problems, {
     atEnd: () => cursor.done,
