@@ -3,6 +3,7 @@ import { crowdedMillrace, fastest, measureRate, millrace } from './measure.mjs';
 import { benchCommand } from './options.mjs';
 import { buildPeers, missingTool } from './peers.mjs';
 import { formatRatio, printHeader, printMachine, printRow } from './report.mjs';
+import { runWide } from './wide/index.mjs';
 import { MAIN_WORKLOADS, OTHER_WORKLOADS } from './workloads.mjs';
 
 const MOST_EVENTS_WHEN_SCANNING = 100_000;
@@ -10,9 +11,12 @@ const CHECKSUM_TOLERANCE = 1e-9;
 
 const command = benchCommand(Object.keys({ ...MAIN_WORKLOADS, ...OTHER_WORKLOADS }), { rounds: 1, events: 2_000_000 })
   .option('--no-peers', 'time Millrace alone')
+  .option('--wide [words...]', 'time every built-in and operator instead, or the rows with these words')
   .parse();
 const [selected] = command.processedArgs;
 const options = command.opts();
+
+if (options.wide) process.exit((await runWide(options.wide === true ? [] : options.wide)) ? 0 : 1);
 
 const peers = options.peers ? installedPeers() : undefined;
 const drivers = { millrace, crowded: crowdedMillrace, ...peers };
