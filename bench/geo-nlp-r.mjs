@@ -1,4 +1,4 @@
-// Time for each event in the geo, nlp and r libraries, at sizes that bench/catalog.mjs does not reach.
+// Time for each event in the geo, nlp and r libraries, at sizes that their examples do not reach.
 import { compile, ManualClock } from 'millrace';
 import { printHeader, printMachine, printRow } from './report.mjs';
 

@@ -26,8 +26,8 @@ const COLLECTING = [
   'map:collect(visitor, amount)',
   'map:merge(map:create(visitor, amount))',
   'str:groupConcat(note)',
-  'json:group(item)',
-  'json:groupAsObject(item)',
+  "json:group(convert(item, 'string'))",
+  "json:groupAsObject(convert(item, 'string'))",
   'unionSet(createSet(visitor))',
 ];
 const UNORDERED = ['max(amount)', 'stdDev(amount)'];

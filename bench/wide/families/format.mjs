@@ -30,7 +30,7 @@ const peerFormat = (format) => (format in DUCKDB_OPTIONS ? format : 'csv');
 const peerOf = (format) => (format in DUCKDB_OPTIONS ? 'DuckDB' : 'DuckDB, CSV');
 
 async function writeOurs(table, format, file) {
-  rmSync(file, { force: true });
+  rmSync(file, { force: true, recursive: true });
   await db.query(
     `DROP TABLE IF EXISTS o; CREATE EXTERNAL TABLE o STORED AS ${format} LOCATION '${file}' AS SELECT * FROM ${table}`,
   );
