@@ -26,12 +26,13 @@ export const wallClock: Clock = {
 interface Alarm {
   readonly time: number;
   readonly ring: () => void;
+  later: Alarm | undefined;
 }
 
 /** A clock that moves only when told to: for tests, and for replaying recorded events. */
 export class ManualClock implements Clock {
-  /** An app sets one alarm at a time, so there are only ever a few. */
-  private alarms: Alarm[] = [];
+  /** Heads the alarms, earliest first. An app sets one at a time, so there are only ever a few. */
+  private readonly head: Alarm = { time: Number.NEGATIVE_INFINITY, ring() {}, later: undefined };
   private time: number;
 
   constructor(start: number | Date = 0) {
@@ -44,11 +45,13 @@ export class ManualClock implements Clock {
   }
 
   setAlarm(time: number, ring: () => void): () => void {
-    const alarm = { time, ring };
-    this.alarms.splice(this.alarms.findLastIndex((other) => other.time <= time) + 1, 0, alarm);
+    let before = this.head;
+    while (before.later !== undefined && before.later.time <= time) before = before.later;
+    const alarm = { time, ring, later: before.later };
+    before.later = alarm;
     return () => {
-      const index = this.alarms.indexOf(alarm);
-      if (index >= 0) this.alarms.splice(index, 1);
+      for (let each: Alarm | undefined = this.head; each !== undefined; each = each.later)
+        if (each.later === alarm) each.later = alarm.later;
     };
   }
 
@@ -58,8 +61,8 @@ export class ManualClock implements Clock {
     if (!(time >= this.time && Number.isFinite(time)))
       throw new RangeError(`The clock cannot move from ${this.time} to ${time}`);
     let errors: unknown[] | undefined;
-    for (let next = this.alarms[0]; next !== undefined && next.time <= time; next = this.alarms[0]) {
-      this.alarms.shift();
+    for (let next = this.head.later; next !== undefined && next.time <= time; next = this.head.later) {
+      this.head.later = next.later;
       this.time = Math.max(this.time, next.time);
       try {
         next.ring();

@@ -18,9 +18,9 @@ export abstract class Extension<C> implements Timers {
   state: unknown = undefined;
   /** `init` waits for the first row, so that a restored state is never preceded by a fresh one. */
   protected started = false;
-  private alarms:
-    | { readonly timer: Timer; readonly heap: Heap<{ due: number; position: number }>; readonly dues: Set<number> }
-    | undefined;
+  /** Set for the earliest time that is asked for. Most extensions never ask for a second before it has come. */
+  private timer: Timer | undefined = undefined;
+  private later: { readonly heap: Heap<{ due: number; position: number }>; readonly dues: Set<number> } | undefined;
 
   constructor(
     private readonly lifecycle: Prepared<Callbacks<C>, C>,
@@ -36,24 +36,19 @@ export abstract class Extension<C> implements Timers {
   schedule(time: number): void {
     if (!Number.isFinite(time)) throw new RangeError(`a timer needs a time, not ${describeValue(time)}`);
     if (!this.lifecycle.callbacks.onTimer) throw new Error('it sets a timer, but has no onTimer');
-    this.alarms ??= {
-      timer: this.host.timer('step', (due) => this.ring(due)),
-      heap: new Heap((a, b) => a.due < b.due),
-      dues: new Set(),
-    };
-    const { timer, heap, dues } = this.alarms;
-    if (dues.has(time)) return;
-    dues.add(time);
-    heap.add({ due: time, position: -1 });
+    this.timer ??= this.host.timer('step', (due) => this.ring(due));
+    const { timer } = this;
+    if (time === timer.due) return;
+    if (timer.isSet) this.postpone(Math.max(time, timer.due));
     if (time < timer.due) timer.set(time);
   }
 
   isEmpty(): boolean {
-    return this.state === undefined && !this.alarms?.timer.isSet;
+    return this.state === undefined && !this.timer?.isSet;
   }
 
   dispose(): void {
-    this.alarms?.timer.cancel();
+    this.timer?.cancel();
     releaseState(this.lifecycle, this.state);
   }
 
@@ -63,24 +58,34 @@ export abstract class Extension<C> implements Timers {
   }
 
   protected saveExtension(): SavedExtension {
-    const { started, alarms } = this;
+    const { started, timer, later } = this;
     const state = saveState(this.lifecycle, this.state);
-    return { started, state, dues: [...(alarms?.dues ?? [])], timer: alarms?.timer.save() ?? null };
+    const dues = timer?.isSet ? [timer.due, ...(later?.dues ?? [])] : [];
+    return { started, state, dues, timer: timer?.save() ?? null };
   }
 
   protected loadExtension(saved: SavedExtension): void {
     this.started = saved.started;
     this.state = loadState(this.lifecycle, saved.state);
     for (const due of saved.dues) this.schedule(due);
-    this.alarms?.timer.load(saved.timer);
+    this.timer?.load(saved.timer);
+  }
+
+  private postpone(due: number): void {
+    this.later ??= { heap: new Heap((a, b) => a.due < b.due), dues: new Set() };
+    const { heap, dues } = this.later;
+    if (dues.has(due)) return;
+    dues.add(due);
+    heap.add({ due, position: -1 });
   }
 
   private ring(due: number): void {
-    if (!this.alarms?.heap.first) return;
-    const { timer, heap, dues } = this.alarms;
-    heap.remove(this.alarms.heap.first);
-    dues.delete(due);
-    if (heap.first) timer.set(heap.first.due);
+    const next = this.later?.heap.first;
+    if (next) {
+      this.later?.heap.remove(next);
+      this.later?.dues.delete(next.due);
+      this.timer?.set(next.due);
+    }
     this.onTimer(due);
   }
 }

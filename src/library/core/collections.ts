@@ -26,7 +26,7 @@ export class Deque<T> {
   }
 
   get last(): T | undefined {
-    return this.items.at(-1);
+    return this.size > 0 ? this.items[this.items.length - 1] : undefined;
   }
 
   push(item: T): void {

@@ -51,7 +51,8 @@ function expireDue(ctx: WindowContext<State>, { byKey, agenda }: Sessions, now: 
       continue;
     }
     if (byKey.get(session.key) === session) byKey.delete(session.key);
-    for (const row of [...session.early.reverse(), ...session.rows]) ctx.expire(row, row.time);
+    const rows = session.early.length === 0 ? session.rows : session.early.reverse().concat(session.rows);
+    for (const row of rows) ctx.expire(row, row.time);
   }
   if (agenda.next === undefined) ctx.state = undefined;
 }
