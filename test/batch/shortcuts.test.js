@@ -66,3 +66,22 @@ test('a median that follows its frame equals one that is worked out afresh', asy
     }
   }
 });
+
+test('groups of several keys keep their own texts, however long', async () => {
+  const db = await open({});
+  const text = fc.option(fc.constantFrom('', 'short', 'a text of some length', 'a text of some other length'));
+  const property = fc.asyncProperty(fc.array(fc.record({ a: text, n: fc.nat(2), b: text })), async (rows) => {
+    await db.register('t', rows, { a: 'string', n: 'int', b: 'string' });
+    const distinct = new Set(rows.map(({ a, n, b }) => JSON.stringify([a, n, b])));
+    expect(await valuesOf(db, 'select a, n, b from t group by a, n, b')).toEqual([...distinct].map(JSON.parse));
+  });
+  await fc.assert(property, { seed: 3, numRuns: 30 });
+});
+
+test('an aggregate gets many rows in order, with ties as they came', async () => {
+  const rows = Array.from({ length: 500 }, (_, id) => ({ id, rank: id % 11 === 0 ? null : (id * 7) % 13 }));
+  const db = await open({});
+  await db.register('t', rows, { id: 'int', rank: 'int' });
+  const expected = rows.toSorted((a, b) => (b.rank ?? -1) - (a.rank ?? -1)).map(({ id }) => id);
+  expect(await valuesOf(db, 'select array_agg(id order by rank desc) from t')).toEqual([[expected]]);
+});

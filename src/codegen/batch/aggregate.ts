@@ -65,7 +65,7 @@ function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCod
         ${overflow.row(row)}
       } else {
         ${inflow.evaluate}
-        if (id < 0) id = state.admit([${commaList(values.map((value) => emit(value, row, unit)))}]);
+        if (id < 0) id = state.admit([${commaList(values.map((value) => emit(value, row, unit)))}], [${commaList(key.owns)}]);
         ${cells ? cells.add(inflow) : [js`const group = groups[id];`, group.add(inflow, undefined)]}
       }`;
     },

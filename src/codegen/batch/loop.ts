@@ -93,11 +93,15 @@ function project({ outputs }: RelationOf<'project'>, row: Inputs, unit: Unit, th
   ];
 }
 
+/** V8 follows each array literal through the whole loop to see if it escapes, which for dozens of them takes seconds. */
+const MOST_LITERALS = 12;
+
 /** Gathers these columns of each row into the loop's output. */
 export function collecting(columns: readonly Column[], unit: Unit): Sink {
   const arrays = columns.map(() => unit.module.name('output'));
+  const empty = columns.length > MOST_LITERALS ? js`Array.of()` : js`[]`;
   return {
-    before: [js`let length = 0;`, arrays.map((array) => js`const ${array} = [];`)],
+    before: [js`let length = 0;`, arrays.map((array) => js`const ${array} = ${empty};`)],
     row: (row) =>
       lines(
         columns.map((column, at) => js`${arrays[at]}.push(${emit(read(column), row, unit)});`),

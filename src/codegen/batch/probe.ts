@@ -18,13 +18,13 @@ export interface ProbeSite {
   readonly declarations: Part[];
 }
 
-/** The number that a runtime `KeyIndex` has for a key, or -1. */
+/** The number that a runtime `KeyIndex` has for a key, or -1. Evaluating it leaves its parts' numbers in `owns`. */
 export function findKey(
   index: Code,
   key: readonly Expr[],
   row: Inputs,
   unit: Unit,
-): { readonly declare: Code; readonly id: Code } {
+): { readonly declare: Code; readonly id: Code; readonly owns: readonly Code[] } {
   const { module } = unit;
   const declarations: Code[] = [];
   const held = (hint: string, value: Code): Code => {
@@ -32,6 +32,8 @@ export function findKey(
     declarations.push(js`const ${name} = ${value};`);
     return name;
   };
+  const owns = key.length > 1 ? key.map(() => module.name('own')) : [];
+  declarations.push(...owns.map((own) => js`let ${own} = -1;`));
   const id = key.reduce((before, part, at) => {
     const make = keyMaker(part.type);
     const value = emit(part, row, unit);
@@ -42,11 +44,12 @@ export function findKey(
       const coded = held('coded', js`${index}.codedColumn(${at}, ${cell.array})`);
       own = js`(${coded} === undefined ? ${own} : ${coded}.find(${cell.row}))`;
     }
+    if (owns[at]) own = js`(${owns[at]} = ${own})`;
     return at === 0
       ? own
       : js`${module.bind(findPair)}(${held('pairs', js`${index}.pairs[${at - 1}]`)}, ${before}, ${own})`;
   }, js`0`);
-  return { declare: lines(declarations), id };
+  return { declare: lines(declarations), id, owns };
 }
 
 function refuseSecondRow(): never {

@@ -12,7 +12,9 @@ export function mapOf(entries: Iterable<readonly [unknown, unknown]>): Map<unkno
 }
 
 function pairsOf<T>(values: readonly T[]): [T, T][] {
-  return values.flatMap((value, index): [T, T][] => (index % 2 === 0 ? [[value, values[index + 1] as T]] : []));
+  const pairs: [T, T][] = [];
+  for (let at = 0; at < values.length; at += 2) pairs.push([values[at] as T, values[at + 1] as T]);
+  return pairs;
 }
 
 function requirePairs(site: CallSite): void {

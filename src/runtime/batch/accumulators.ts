@@ -1,8 +1,11 @@
 import { type Accumulator, type AggregateContext, keyOf } from '../../sdk/index.js';
 import { requireSynchronous } from '../failure.js';
-import { compareBy, type OrderKey } from './order.js';
+import { compareBy, type OrderKey, sortedRows } from './order.js';
 
 type Args = unknown[];
+
+/** Up to this many rows, setting up a radix sort costs more than it saves. */
+const FEW_ROWS = 200;
 
 interface Seen {
   readonly rows: Map<unknown, { readonly args: Args; count: number }>;
@@ -54,6 +57,12 @@ export function inOrder(inner: Accumulator, keys: readonly OrderKey[], context: 
     }
     return 0;
   };
+  const sorted = (rows: readonly Args[]): Args[] => {
+    if (rows.length <= FEW_ROWS) return rows.toSorted(compare);
+    const columns: unknown[][] = [];
+    for (const { column } of keys) columns[column] = rows.map((args) => args[column]);
+    return Array.from(sortedRows({ length: rows.length, columns }, keys), (at) => rows[at] as Args);
+  };
   const adapter: Accumulator<Args[]> = {
     init: () => [],
     add(rows, ...args) {
@@ -65,7 +74,7 @@ export function inOrder(inner: Accumulator, keys: readonly OrderKey[], context: 
     result(rows) {
       const state = inner.init(context);
       try {
-        for (const args of rows.toSorted(compare)) requireSynchronous(inner.add(state, ...args.slice(0, -keys.length)));
+        for (const args of sorted(rows)) requireSynchronous(inner.add(state, ...args.slice(0, -keys.length)));
         return inner.result(state);
       } finally {
         inner.release?.(state);

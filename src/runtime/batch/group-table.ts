@@ -45,20 +45,34 @@ export class GroupTable {
   /** Once this is set, generated code hands back the rows that have a new key. */
   isFull = false;
   private readonly keys: unknown[][];
+  /** For a text among several parts, its values by their own numbers, so that groups share one copy. */
+  private readonly texts: readonly (unknown[] | undefined)[];
   private sampled = { groups: 0, bytesEach: 0, age: 0 };
 
   constructor(private readonly kind: GroupKind) {
     this.index = new KeyIndex(kind.keyTypes);
     this.keys = kind.keyTypes.map(() => []);
+    this.texts = kind.keyTypes.map((type, _, all) => (type === 'string' && all.length > 1 ? [] : undefined));
     this.cells = new Float64Array(16 * (kind.cellsEach ?? 0));
     if (kind.keyTypes.length === 0) this.admit([]);
   }
 
-  /** The number of the key's group, which is made if it is new. */
-  admit(key: readonly unknown[]): number {
-    const { keys, groups, cells, kind } = this;
-    for (let part = 0; part < keys.length; part++) keys[part]?.push(detached(key[part]));
-    const id = this.index.intern(keys, groups.length);
+  /** The number of the key's group, which is made if it is new. `found` has its parts' own numbers, where known. */
+  admit(key: readonly unknown[], found: readonly number[] = []): number {
+    const { keys, groups, cells, kind, index } = this;
+    let id = 0;
+    for (let part = 0; part < keys.length; part++) {
+      const texts = this.texts[part];
+      let own = found[part] ?? -1;
+      let value = key[part];
+      if (own < 0) {
+        value = detached(value);
+        own = index.internPart(part, value);
+        if (own === texts?.length) texts.push(value);
+      }
+      (keys[part] as unknown[]).push(texts ? texts[own] : value);
+      id = index.internPair(part, id, own);
+    }
     if (id < groups.length) for (const values of keys) values.pop();
     else groups.push(kind.cellsEach === undefined ? kind.make() : undefined);
     if (groups.length * (kind.cellsEach ?? 0) > cells.length) {

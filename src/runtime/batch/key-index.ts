@@ -18,7 +18,7 @@ export function keyMaker(type: Type): ((value: unknown) => unknown) | undefined 
 
 /** V8 makes a longer piece of a string a view of the whole, so one kept key would keep a whole stretch of its file. */
 export function detached(value: unknown): unknown {
-  return typeof value === 'string' && value.length > 12 ? ` ${value}`.slice(1) : value;
+  return typeof value === 'string' && value.length > 12 ? [value[0], value.slice(1)].join('') : value;
 }
 
 /**
@@ -41,13 +41,20 @@ export class KeyIndex {
   /** The number of the key that `columns` have in this row. A new key gets the next. Without parts, it is 0. */
   intern(columns: readonly ArrayLike<unknown>[], row: number): number {
     let id = 0;
-    for (let part = 0; part < this.parts.length; part++) {
-      const value = (columns[part] as ArrayLike<unknown>)[row];
-      const make = this.makers[part];
-      const own = (this.parts[part] as Dictionary).intern(make ? make(value) : value);
-      id = part === 0 ? own : (this.pairs[part - 1] as Dictionary).intern(pairOf(id, own));
-    }
+    for (let part = 0; part < this.parts.length; part++)
+      id = this.internPair(part, id, this.internPart(part, (columns[part] as ArrayLike<unknown>)[row]));
     return id;
+  }
+
+  /** The number that a value has among those of one part. */
+  internPart(part: number, value: unknown): number {
+    const make = this.makers[part];
+    return (this.parts[part] as Dictionary).intern(make ? make(value) : value);
+  }
+
+  /** The number of a key up to this part, from that of the parts before and the part's own. */
+  internPair(part: number, before: number, own: number): number {
+    return part === 0 ? own : (this.pairs[part - 1] as Dictionary).intern(pairOf(before, own));
   }
 
   /** A quicker way to the numbers of one part's texts, if there is one for this column. */

@@ -23,13 +23,14 @@ export function compareBy({ descending, nullsFirst }: OrderKey, a: unknown, b: u
   return descending ? -order : order;
 }
 
+const isNested = (value: unknown): value is object =>
+  typeof value === 'object' &&
+  value !== null &&
+  (Array.isArray(value) || (value.constructor === Object && !Decimal.isDecimal(value)));
+
 /** Arrays and structs are ordered by their members in turn. */
 function compareNested(a: unknown, b: unknown): number {
-  const nested = (value: unknown): value is object =>
-    typeof value === 'object' &&
-    value !== null &&
-    (Array.isArray(value) || (value.constructor === Object && !Decimal.isDecimal(value)));
-  if (!nested(a) || !nested(b)) return compareValues(a, b);
+  if (!isNested(a) || !isNested(b)) return compareValues(a, b);
   const [left, right] = [Object.values(a), Object.values(b)];
   for (let at = 0; at < left.length && at < right.length; at++) {
     const order = compareNested(left[at], right[at]);
