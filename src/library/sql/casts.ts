@@ -121,10 +121,14 @@ function ifWhole(members: unknown[]): unknown[] | null {
 function sized(cast: Caster, type: string): Caster {
   const [, precision, scale] = /^decimal\((\d+),(\d+)\)$/.exec(type) ?? [];
   if (scale === undefined) return cast;
-  const limit = Decimal.pow(10, Number(precision) - Number(scale));
+  const places = Number(scale);
+  const wholeDigits = Number(precision) - places;
   return (value) => {
-    const rounded = (cast(value) as Decimal | null)?.toDecimalPlaces(Number(scale));
-    return rounded?.abs().lessThan(limit) ? rounded : null;
+    const exact = cast(value) as Decimal | null;
+    if (exact === null) return null;
+    const rounded = exact.decimalPlaces() > places ? exact.toDecimalPlaces(places) : exact;
+    // `e` is the power of ten of its first digit.
+    return rounded.isZero() || rounded.e < wholeDigits ? rounded : null;
   };
 }
 

@@ -64,21 +64,22 @@ const Unrounded = Decimal.clone({ precision: 1e9 });
 
 interface DecimalSum {
   count: number;
+  /** Always an `Unrounded`. */
   total: Decimal;
 }
 
-function changeDecimalSum(sum: DecimalSum, count: number, amount: Decimal): void {
-  sum.total = Unrounded.add(sum.total, amount);
+function changeDecimalSum(sum: DecimalSum, count: number, total: Decimal): void {
+  sum.total = total;
   sum.count += count;
 }
 
 const decimals = {
-  init: (): DecimalSum => ({ count: 0, total: new Decimal(0) }),
-  add: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, 1, value),
-  remove: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, -1, value.negated()),
-  merge: (sum: DecimalSum, later: DecimalSum) => changeDecimalSum(sum, later.count, later.total),
+  init: (): DecimalSum => ({ count: 0, total: new Unrounded(0) }),
+  add: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, 1, sum.total.plus(value)),
+  remove: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, -1, sum.total.minus(value)),
+  merge: (sum: DecimalSum, later: DecimalSum) => changeDecimalSum(sum, later.count, sum.total.plus(later.total)),
   save: ({ count, total }: DecimalSum) => ({ count, total: total.toString() }),
-  load: ({ count, total }: { count: number; total: string }) => ({ count, total: new Decimal(total) }),
+  load: ({ count, total }: { count: number; total: string }) => ({ count, total: new Unrounded(total) }),
 };
 
 const sumOfWholes = aggregate({

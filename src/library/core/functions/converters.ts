@@ -39,7 +39,11 @@ export function numberConverter(to: NumericType): (value: AnyNumber) => AnyNumbe
     case 'float':
       return (value) => Math.fround(Number(value));
     case 'decimal':
-      return (value) => (typeof value === 'number' && !Number.isFinite(value) ? null : new Decimal(String(value)));
+      return (value) => {
+        if (typeof value !== 'number') return new Decimal(String(value));
+        // Adding 0 makes -0 and 0 one.
+        return Number.isFinite(value) ? new Decimal(value + 0) : null;
+      };
     case 'long':
       return truncatedLong;
     default: {
