@@ -27,7 +27,6 @@ function copier(
   return function copy(value: unknown): unknown {
     if (typeof value === 'function' || typeof value === 'symbol') throw unsavable(`a ${typeof value}`);
     if (typeof value !== 'object' || value === null) return value;
-    if (isLeaf(value)) return leaf(value);
     const earlier = made.get(value);
     if (earlier !== undefined) return earlier;
     const remember = <T>(result: T): T => {
@@ -53,7 +52,7 @@ function copier(
         return set;
       }
       default:
-        return convert(value, copy, remember);
+        return isLeaf(value) ? leaf(value) : convert(value, copy, remember);
     }
   };
 }
@@ -70,7 +69,14 @@ function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy:
 /** Turns state into what the structured-clone serialiser keeps whole, or throws if a part of it would be lost. */
 export function pack(state: unknown, codec?: Codec): unknown {
   return copier((value, copy, remember) => {
-    const wrap = ($: 'multiset' | 'object' | 'other' | 'row' | 'event', contents: unknown): Wrapped => {
+    if (value instanceof Event) {
+      const { time, values, expired, ticket, counts } = value;
+      const saved: SavedEvent = [time, [], expired, ticket, counts];
+      const wrapped = remember<Wrapped>({ $: value instanceof WindowRow ? 'row' : 'event', value: saved });
+      saved[1] = values.map(copy);
+      return wrapped;
+    }
+    const wrap = ($: 'multiset' | 'object' | 'other', contents: unknown): Wrapped => {
       const wrapped = remember({ $, value: null as unknown });
       wrapped.value = copy(contents);
       return wrapped;
@@ -83,10 +89,6 @@ export function pack(state: unknown, codec?: Codec): unknown {
     if (Decimal.isDecimal(value)) return { $: 'decimal', value: value.toString() } satisfies Wrapped;
     if (value instanceof Multiset) return wrap('multiset', [...value]);
     if (value instanceof Error) return value.cause === undefined ? value : new Error(value.message);
-    if (value instanceof Event) {
-      const saved: SavedEvent = [value.time, value.values, value.expired, value.ticket, value.counts];
-      return wrap(value instanceof WindowRow ? 'row' : 'event', saved);
-    }
     const other = codec?.save(value);
     if (other) return wrap('other', other);
     throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
@@ -127,8 +129,10 @@ export function unpack(packed: unknown, codec?: Codec): unknown {
         const [bare, entries] = wrapped.value as [boolean, [string, unknown][]];
         return copyMembers(remember(bare ? Object.create(null) : {}), entries, copy);
       }
-      default:
-        return remember(new (wrapped.$ === 'row' ? WindowRow : Event)(...(copy(wrapped.value) as SavedEvent)));
+      default: {
+        const [time, values, expired, ticket, counts] = wrapped.value as SavedEvent;
+        return remember(new (wrapped.$ === 'row' ? WindowRow : Event)(time, values.map(copy), expired, ticket, counts));
+      }
     }
   })(packed);
 }

@@ -1,5 +1,6 @@
 import { Decimal } from './decimal.js';
 import { ValueError } from './errors.js';
+import { toJson } from './json.js';
 import { describeValue } from './values.js';
 
 /** Starts the key of every value that is not its own key. A string that starts with it gets one more. */
@@ -12,7 +13,7 @@ export function keyOf(value: unknown): unknown {
 }
 
 function spell(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return toJson(value);
   if (typeof value !== 'object' || value === null) return String(value ?? null);
   if (value instanceof Date) return `date(${value.getTime()})`;
   if (Decimal.isDecimal(value)) return `decimal(${value.toString()})`;

@@ -25,11 +25,11 @@ function grouped(elements: readonly Element[], nameOf: (tag: SaxesTagNS) => stri
 export const simpleLayout: Layout = ({ tag, children, text }) => {
   const attributes = Object.values(tag.attributes).filter(({ uri }) => uri !== XMLNS);
   if (attributes.length + children.length === 0) return text;
-  return Object.fromEntries([
-    ...attributes.map(({ name, value }) => [`@${name}`, value]),
-    ...grouped(children, ({ name }) => name, simpleLayout).map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
-    ...(text.trim() === '' ? [] : [['#text', text]]),
-  ]);
+  const members = attributes.map(({ name, value }): [string, unknown] => [`@${name}`, value]);
+  for (const [name, all] of grouped(children, ({ name }) => name, simpleLayout))
+    members.push([name, all.length > 1 ? all : all[0]]);
+  if (text.trim() !== '') members.push(['#text', text]);
+  return Object.fromEntries(members);
 };
 
 /** Every element is a map, with `attr|name`, `ns|name`, `value` and a list for each kind of child. */

@@ -95,6 +95,7 @@ function elementReader(
 function rowOf(element: Element): Record<string, unknown> {
   const value = simpleLayout(element);
   if (!isPlainObject(value)) return { [element.tag.local]: value };
+  if (!Object.keys(value).some((key) => /[@#:]/.test(key))) return value;
   const isFree = (name: string): boolean => !Object.hasOwn(value, name);
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => {

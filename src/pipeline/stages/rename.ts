@@ -9,6 +9,10 @@ import { removerOf } from './remover.js';
 type Move = readonly [from: FieldPath, to: FieldPath, remove?: (record: PipelineRecord) => void];
 type IfExists = 'error' | 'continue' | 'replace' | 'number';
 
+/** Records mostly have the same paths, so what a pattern makes of each is remembered, within these bounds. */
+const MOST_REMEMBERED = 4096;
+const LONGEST_REMEMBERED = 256;
+
 export const rename = editor({
   key: 'rename',
   description: 'Renames or moves fields. A source with ( * + ? or \\ is a regular expression over paths.',
@@ -30,7 +34,7 @@ export const rename = editor({
         if (found.length === 0 && whenMissing === 'error') missing(from);
         moves = moves.length === 0 ? found : moves.concat(found);
       }
-      if (moves.length > 1) moves = unambiguous(moves, ifAmbiguous);
+      if (finders.length > 1 && moves.length > 1) moves = unambiguous(moves, ifAmbiguous);
       const inLists: FieldPath[] = [];
       for (const [from, to, remove] of moves) {
         if (!copyOver(record, from, to, ifExists)) continue;
@@ -52,14 +56,26 @@ function finderFor(from: string, to: string): (record: PipelineRecord) => readon
   const pattern = javaRegex(
     `^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
   );
-  const movesWithin = (parent: FoundField): Move[] =>
-    childrenOf(parent).flatMap((field): Move[] => {
-      const { path } = field;
-      const spelt = [path.text, quoted(path)].find((each) => pattern.test(each));
+  const known = new Map<string, Move | null>();
+  function moveOf(path: FieldPath): Move | null {
+    let move = known.get(path.text);
+    if (move !== undefined) return move;
+    const spelt = [path.text, quoted(path)].find((each) => pattern.test(each));
+    move = spelt === undefined ? null : [path, FieldPath.parse(pattern.replaceFirst(spelt, to))];
+    if (known.size === MOST_REMEMBERED) known.clear();
+    if (path.text.length <= LONGEST_REMEMBERED) known.set(path.text, move);
+    return move;
+  }
+  function addMoves(parent: FoundField, moves: Move[]): Move[] {
+    for (const field of childrenOf(parent)) {
+      const move = moveOf(field.path);
       // What a renamed field holds moves with it.
-      return spelt === undefined ? movesWithin(field) : [[path, FieldPath.parse(pattern.replaceFirst(spelt, to))]];
-    });
-  return (record) => movesWithin(rootOf(record));
+      if (move) moves.push(move);
+      else addMoves(field, moves);
+    }
+    return moves;
+  }
+  return (record) => addMoves(rootOf(record), []);
 }
 
 /** StreamSets puts quotes around any name that is not one word, and patterns written for it expect them. */
