@@ -154,12 +154,23 @@ export function extractor<const O extends OptionSpecs = Record<never, never>, Bi
   });
 }
 
+/** In bytes. */
+const LARGEST_HELD_FILE = 256 * 2 ** 20;
+
 /** Serves where a file comes as a stream, such as a pipe. Rows stand in for lines. */
 function wholeFileReader(index: NonNullable<Extractor['index']>): Extractor['open'] {
   return ({ fields, options, emit }) => {
     const chunks: Uint8Array[] = [];
+    let size = 0;
     return {
-      read: (chunk: Uint8Array) => chunks.push(chunk),
+      read(chunk: Uint8Array) {
+        size += chunk.length;
+        if (size > LARGEST_HELD_FILE)
+          throw new FormatError(
+            `at most ${LARGEST_HELD_FILE / 2 ** 20} MB of this format can be piped. Save it as a file`,
+          );
+        chunks.push(chunk);
+      },
       end() {
         let row = 0;
         for (const values of rowsOfIndex(index(seekableBytes(Buffer.concat(chunks)), options), fields))

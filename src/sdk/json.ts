@@ -22,7 +22,7 @@ export function parseJson(text: string, exactFractions: boolean): unknown {
     return parseExactly(text, exactFractions);
   } catch (error) {
     const quoted = text.replace(STRING_OR_NON_FINITE, (token) => (token.startsWith('"') ? token : `"${token}"`));
-    if (quoted === text) throw new ValueError(messageOf(error).replace(/\s+/g, ' '));
+    if (quoted === text) throw new ValueError(messageOf(error).replace(/\s+/g, ' '), { cause: error });
     return parseExactly(quoted, exactFractions);
   }
 }

@@ -18,6 +18,7 @@ const FILES = {
 };
 const COMMANDS = {
   run: (file) => ['run', 'app.siddhi', '--input', file],
+  pipe: () => ['run', 'app.siddhi'],
   pipeline: (file) => ['run', 'flow.yaml', '--input', file],
   sql: (file) => ['sql', `SELECT * FROM '${file}'`],
   add: (file) => ['sql', `ADD ARCHIVE '${file}'`],
@@ -30,7 +31,8 @@ function capped(command, file, contents) {
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   for (const [name, text] of Object.entries({ ...FILES, [file]: contents })) writeFileSync(join(cwd, name), text);
   const node = [process.execPath, '--max-old-space-size=256', MAIN, ...COMMANDS[command](file)];
-  return spawnSync('sh', ['-c', CAPPED, 'sh', ...node], { cwd, encoding: 'utf8', maxBuffer: 2 ** 24 });
+  const input = command === 'pipe' ? contents : undefined;
+  return spawnSync('sh', ['-c', CAPPED, 'sh', ...node], { cwd, input, encoding: 'utf8', maxBuffer: 2 ** 24 });
 }
 
 const list = (count, item, separator = ',') => Array.from({ length: count }, (_, index) => item(index)).join(separator);
@@ -51,6 +53,7 @@ it.each([
   ['run', 'endless.csv.gz', () => bomb('a\n'), 'endless.csv.gz:2: the record that starts here is longer than'],
   ['sql', 'endless.json.gz', () => bomb('[{"a":"'), 'no record ends in its first 8388608 bytes'],
   ['pipeline', 'header.csv.gz', () => bomb('a,'), 'its first line is longer than 1048576 characters'],
+  ['pipe', 'huge.parquet.gz', () => bomb('PAR1\x15'), 'at most 256 MB of this format can be piped'],
   ['run', 'deep.jsonl', () => `{"a":${nested(100_000)}}\n`, 'deep.jsonl:1: the JSON nests more than 500 deep'],
   ['sql', 'deep.jsonl', () => `{"a":${nested(100_000)}}\n`, 'deep.jsonl:1: the JSON nests more than 500 deep'],
   ['run', 'deep.xml', () => '<a>'.repeat(100_000), 'elements nest more than 248 deep'],

@@ -152,6 +152,13 @@ test('get_json_object gives the same whether or not the text has a long number e
   }
 });
 
+test('get_json_object gives null for a text that is not JSON, but fails on JSON that is too deep', async () => {
+  const db = await sampleDatabase();
+  const query = "SELECT get_json_object(?, '$[0]')";
+  for (const text of ['[1,', '[NaN,', '']) expect(await valuesOf(db, query, [text])).toEqual([[null]]);
+  await expect(valuesOf(db, query, ['['.repeat(501) + ']'.repeat(501)])).rejects.toThrow('nests more than 500 deep');
+});
+
 test('unbase64 takes the line break that programs write after the padding', async () => {
   expect(await valuesOf(await sampleDatabase(), 'SELECT hex(unbase64(?))', ['w6k=\n'])).toEqual([['C3A9']]);
 });

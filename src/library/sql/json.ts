@@ -19,7 +19,8 @@ function extract(text: string, steps: readonly (string | number)[]): string | nu
     const value = steps.reduce(member, parseJson(text, true)) ?? null;
     return value === null ? null : plainText(value);
   } catch (error) {
-    if (error instanceof ValueError || error instanceof SyntaxError) return null;
+    // JSON that is past a limit is still JSON, so it must not pass for a text that is none.
+    if ((error instanceof ValueError ? error.cause : error) instanceof SyntaxError) return null;
     throw error;
   }
 }
