@@ -1,13 +1,13 @@
 // A user's scalar and a user's keyed aggregate on one Flink cluster and one file: in Millrace, in PyFlink and in Java.
 // It needs .ci/install/flink.sh, and installs PyFlink into .ci/tools/pyflink on first use.
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { filesUnder } from '../dist/catalog/sources.js';
 import { filesLike, findInstallation } from '../dist/flink/cluster/installation.js';
 import { LocalCluster } from '../dist/flink/cluster/local.js';
-import { runProcess } from './measure.mjs';
 import { benchCommand } from './options.mjs';
 
 const command = benchCommand(['millrace', 'python', 'pandas', 'java'], { rounds: 1, events: 2_000_000 })
@@ -27,6 +27,10 @@ if (!existsSync(python) && engines.some((engine) => engine !== 'millrace')) {
 const cluster = await LocalCluster.start(installation, { taskManagers: 2, slots: 1 });
 const inCluster = (name) => join(cluster.folder, name);
 
+async function output(program, args, options) {
+  return (await promisify(execFile)(program, args, options)).stdout.trim();
+}
+
 function writeTrades(path) {
   let state = 1;
   const roll = (sides) => {
@@ -39,7 +43,7 @@ function writeTrades(path) {
   }
 }
 
-function millrace(workload) {
+async function millrace(workload) {
   const out = inCluster('out');
   rmSync(out, { recursive: true, force: true });
   const flags = ['--flink', cluster.url, '--wait', '-p', parallelism, '-i', inCluster('trades.csv'), '-o', out];
@@ -51,13 +55,13 @@ function millrace(workload) {
     'header=false',
     ...flags,
   ];
-  const id = execFileSync(process.execPath, submit, { cwd: at('flink'), encoding: 'utf8' }).trim();
+  const id = await output(process.execPath, submit, { cwd: at('flink') });
   return { id, rows: filesUnder(out, /^\./).flatMap((file) => readFileSync(file, 'utf8').match(/\n/g) ?? []).length };
 }
 
 let jobs = 0;
 
-function peer(workload, functions) {
+async function peer(workload, functions) {
   const label = `job${++jobs}x`;
   const jars = [...filesLike(join(installation.home, 'opt'), /^flink-python/), inCluster('functions.jar')];
   const { hostname, port } = new URL(cluster.url);
@@ -73,25 +77,38 @@ function peer(workload, functions) {
     'python.fn-execution.arrow.batch.size': '10000',
   };
   const job = { settings, workload, functions, label, path: inCluster('trades.csv') };
-  const id = runProcess('env', ['-u', 'FLINK_HOME', python, at('flink/peer.py')], job);
+  const id = await output('env', ['-u', 'FLINK_HOME', python, at('flink/peer.py'), JSON.stringify(job)]);
   const logs = filesLike(cluster.folder, /^taskmanager.*log$/).map((file) => readFileSync(file, 'utf8'));
   return { id, rows: logs.join('').match(new RegExp(`${label}.*> \\+[IU]`, 'g'))?.length ?? 0 };
 }
 
-/** Of the task managers and of the workers that they have waited for, in seconds. Linux counts in hundredths. */
-function processorTime() {
-  const times = cluster.taskManagers.flatMap(({ pid }) =>
-    readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 17),
-  );
-  return times.reduce((sum, ticks) => sum + ticks / 100, 0);
+/** By process, in seconds: the task managers, and the Node or Python workers in their sessions. It needs Linux. */
+const processorTimes = new Map();
+
+function sampleProcessorTime() {
+  for (const id of readdirSync('/proc').filter(Number)) {
+    try {
+      const fields = readFileSync(`/proc/${id}/stat`, 'utf8')
+        .replace(/^.*\) /s, '')
+        .split(' ')
+        .map(Number);
+      if (cluster.taskManagers.some(({ pid }) => pid === fields[3]))
+        processorTimes.set(id, (fields[11] + fields[12]) / 100);
+    } catch {
+      // The process has just ended.
+    }
+  }
+  return [...processorTimes.values()].reduce((sum, seconds) => sum + seconds);
 }
 
 async function measure(workload, engine) {
-  const before = processorTime();
-  const { id, rows } = engine === 'millrace' ? millrace(workload) : peer(workload, engine);
+  const before = sampleProcessorTime();
+  const sampling = setInterval(sampleProcessorTime, 200).unref();
+  const { id, rows } = await (engine === 'millrace' ? millrace(workload) : peer(workload, engine));
+  clearInterval(sampling);
+  const cpu = Number((sampleProcessorTime() - before).toFixed(1));
   const seconds = (await cluster.job(id)).duration / 1000;
-  // Python's workers are not the task managers' own children.
-  const cpu = engine === 'millrace' || engine === 'java' ? Number((processorTime() - before).toFixed(1)) : '';
+  console.error(`${workload} in ${engine}: ${seconds} s, ${cpu} s of CPU`);
   return { workload, engine, seconds, 'events/s': Math.round(events / seconds), 'CPU seconds': cpu, rows };
 }
 

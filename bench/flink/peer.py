@@ -52,4 +52,4 @@ env.execute_sql(
 )
 result = env.execute_sql("INSERT INTO results " + QUERIES[job["workload"]])
 result.wait()
-print(json.dumps(str(result.get_job_client().get_job_id())))
+print(result.get_job_client().get_job_id())
