@@ -71,6 +71,7 @@ async function peer(workload, functions) {
     'rest.port': port,
     'parallelism.default': parallelism,
     'execution.checkpointing.interval': '10s',
+    'restart-strategy.type': 'none',
     'pipeline.object-reuse': 'true',
     'pipeline.jars': jars.map((jar) => `file://${jar}`).join(';'),
     'python.fn-execution.bundle.size': '100000',
@@ -124,6 +125,8 @@ try {
     at('flink/Functions.java'),
   ]);
   execFileSync('jar', ['cf', inCluster('functions.jar'), '-C', classes, '.']);
+  // So that the first engine does not pay for cold JVMs.
+  await millrace('scalar');
   const results = [];
   for (const workload of ['scalar', 'aggregate']) {
     // PyFlink has no vectorised aggregate for a stream without windows.
@@ -134,7 +137,9 @@ try {
     }
   }
   console.table(results);
-  if (new Set(results.map(({ workload, rows }) => `${workload} ${rows}`)).size > 2)
+  // PyFlink's aggregate gives a row for each key of a bundle, and not for each event.
+  const comparable = results.filter(({ workload, engine }) => workload !== 'aggregate' || engine !== 'python');
+  if (new Set(comparable.map(({ workload, rows }) => `${workload} ${rows}`)).size > 2)
     throw new Error('The results differ');
 } finally {
   await cluster.close();

@@ -18,7 +18,7 @@ class Vwap(AggregateFunction):
         totals[1] += volume
 
     def get_value(self, totals):
-        return totals[0] / totals[1]
+        return totals[0] / totals[1] if totals[1] else None
 
 
 QUERIES = {

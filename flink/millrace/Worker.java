@@ -113,18 +113,17 @@ final class Worker {
         }
     }
 
-    /** The end of its input tells the worker to release its functions' states and exit. */
+    /**
+     * The end of its input tells the worker to release its functions' states and exit. This does not wait for that,
+     * since a task that is closing declines checkpoints, and the job's end would be put off until the next.
+     */
     void close() {
         listener.interrupt();
         daemon(() -> IOUtils.closeQuietly(requests), "closing");
-        try {
-            process.waitFor(SECONDS_TO_EXIT, TimeUnit.SECONDS);
-        } catch (InterruptedException cancelled) {
-            Thread.currentThread().interrupt();
-        } finally {
+        process.onExit().completeOnTimeout(process, SECONDS_TO_EXIT, TimeUnit.SECONDS).thenRunAsync(() -> {
             process.toHandle().destroyForcibly();
             Payload.release();
-        }
+        });
     }
 
     private JobFault ending() throws InterruptedException {

@@ -1,5 +1,5 @@
 import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
-import type { Type } from '../../sdk/index.js';
+import { isNumeric, type Type } from '../../sdk/index.js';
 import type { Stamp } from './stamp.js';
 
 /** For each row: its stamp's time, order and tie, and the event's own timestamp or NaN. */
@@ -20,51 +20,77 @@ export interface Frame {
 /** The input, and how many numbers there are in `runs` and in `stamps`. */
 const HEAD = 3;
 
+const FIRST_CAPACITY = 16;
+
+function doubled(numbers: Float64Array): Float64Array {
+  const larger = new Float64Array(2 * numbers.length);
+  larger.set(numbers);
+  return larger;
+}
+
+/** Keeps numbers unboxed for as long as it has had nothing else, so the collector need not move them. */
+class Column {
+  private numbers: Float64Array = new Float64Array(FIRST_CAPACITY);
+  private values: unknown[] | undefined = undefined;
+
+  set(row: number, value: unknown): void {
+    if (this.values === undefined && typeof value === 'number') {
+      if (row === this.numbers.length) this.numbers = doubled(this.numbers);
+      this.numbers[row] = value;
+    } else {
+      this.values ??= Array.from(this.numbers.subarray(0, row));
+      this.values.push(value);
+    }
+  }
+
+  take(length: number, type: Type): ArrayLike<unknown> {
+    const { values } = this;
+    this.values = undefined;
+    const numbers = this.numbers.subarray(0, length);
+    return values ?? (isNumeric(type) ? numbers : Array.from(numbers));
+  }
+}
+
 export class FrameBuilder {
   length = 0;
   private runs: number[] = [];
-  private stamps = new Float64Array(16 * STAMP_WIDTH);
-  private columns: unknown[][];
+  private stamps: Float64Array = new Float64Array(FIRST_CAPACITY * STAMP_WIDTH);
+  private readonly columns: readonly Column[];
   private sender = -1;
 
   constructor(
     private readonly input: number,
     private readonly types: readonly Type[],
   ) {
-    this.columns = types.map(() => []);
+    this.columns = types.map(() => new Column());
   }
 
   add(sender: number, stamp: Stamp, timestamp: number, values: readonly unknown[]): void {
     if (sender !== this.sender) this.runs.push(sender, this.length);
     this.sender = sender;
-    const at = STAMP_WIDTH * this.length++;
-    if (at === this.stamps.length) this.grow();
+    const row = this.length++;
+    const at = STAMP_WIDTH * row;
+    if (at === this.stamps.length) this.stamps = doubled(this.stamps);
     const { stamps, columns } = this;
     stamps[at] = stamp.time;
     stamps[at + 1] = stamp.order;
     stamps[at + 2] = stamp.tie;
     stamps[at + 3] = timestamp;
-    for (let index = 0; index < columns.length; index++) columns[index]?.push(values[index]);
+    for (let index = 0; index < columns.length; index++) columns[index]?.set(row, values[index]);
   }
 
   /** The frame's bytes. The builder is then empty. */
   take(): Uint8Array[] {
-    const { input, runs, length, columns, types } = this;
+    const { input, runs, length, types } = this;
     const stamps = this.stamps.subarray(0, STAMP_WIDTH * length);
     const numbers = new Float64Array(HEAD + runs.length + stamps.length);
     numbers.set([input, runs.length, stamps.length, ...runs]);
     numbers.set(stamps, HEAD + runs.length);
+    const columns = this.columns.map((column, index) => column.take(length, types[index] as Type));
     this.length = 0;
     this.sender = -1;
     this.runs = [];
-    this.columns = types.map(() => []);
     return [new Uint8Array(numbers.buffer), encodeBatch({ length, columns }, types)];
-  }
-
-  private grow(): void {
-    const stamps = new Float64Array(2 * this.stamps.length);
-    stamps.set(this.stamps);
-    this.stamps = stamps;
   }
 }
 
