@@ -74,7 +74,8 @@ async function peer(workload, functions) {
     'restart-strategy.type': 'none',
     'pipeline.object-reuse': 'true',
     'pipeline.jars': jars.map((jar) => `file://${jar}`).join(';'),
-    'python.fn-execution.bundle.size': '100000',
+    // Large bundles suit the scalars, but can stall the aggregate.
+    ...(workload === 'scalar' && { 'python.fn-execution.bundle.size': '100000' }),
     'python.fn-execution.arrow.batch.size': '10000',
   };
   const job = { settings, workload, functions, label, path: inCluster('trades.csv') };
