@@ -1,6 +1,8 @@
 import type { Group, SavedGroup } from './aggregators.js';
+import { packGroups, toColumn } from './columns.js';
 import { KeyMap } from './key-map.js';
 import { Ledger, type SavedLedger } from './ledger.js';
+import { saveState } from './prepared.js';
 import type { Instance, Stateful } from './state.js';
 
 const isVacant = (group: Group): boolean => group.isEmpty();
@@ -65,6 +67,17 @@ export class Groups implements Stateful {
 
   save(): SavedGroup[] {
     return this.inUse().map((group) => group.save());
+  }
+
+  pack(): unknown {
+    const groups = this.inUse();
+    const states = (groups[0]?.aggregators.all ?? []).map((each) => {
+      // Any other state may hold one object in two places, and count on that.
+      const isTree = each.builtIn && !each.ticketed && each.callbacks.save !== undefined;
+      const saved = groups.map((group) => saveState(each, group[each.field]));
+      return toColumn(saved, isTree ? 2 : 0);
+    });
+    return packGroups(groups, states);
   }
 
   load(saved: readonly (SavedGroup | Group)[]): void {

@@ -10,6 +10,8 @@ type Wrapped =
 /** For instances of further classes. `save` gives undefined for one that it does not know. */
 export interface Codec {
   save(value: object): unknown[] | undefined;
+  /** As `save`, but it is asked first, about any object, and gives only what needs no packing. */
+  abbreviate?(value: object): unknown[] | undefined;
   load(saved: unknown[]): unknown;
 }
 
@@ -22,6 +24,7 @@ const isLeaf = (value: object): boolean =>
 function copier(
   convert: (value: object, copy: (value: unknown) => unknown, remember: <T>(made: T) => T) => unknown,
   leaf = (value: object): unknown => value,
+  abbreviate?: Codec['abbreviate'],
 ) {
   const made = new Map<object, unknown>();
   return function copy(value: unknown): unknown {
@@ -33,6 +36,8 @@ function copier(
       made.set(value, result);
       return result;
     };
+    const short = abbreviate?.(value);
+    if (short) return remember<Wrapped>({ $: 'other', value: short });
     switch (Object.getPrototypeOf(value)) {
       case Array.prototype: {
         const array = remember((value as unknown[]).slice());
@@ -68,31 +73,35 @@ function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy:
 
 /** Turns state into what the structured-clone serialiser keeps whole, or throws if a part of it would be lost. */
 export function pack(state: unknown, codec?: Codec): unknown {
-  return copier((value, copy, remember) => {
-    if (value instanceof Event) {
-      const { time, values, expired, ticket, counts } = value;
-      const saved: SavedEvent = [time, [], expired, ticket, counts];
-      const wrapped = remember<Wrapped>({ $: value instanceof WindowRow ? 'row' : 'event', value: saved });
-      saved[1] = values.map(copy);
-      return wrapped;
-    }
-    const wrap = ($: 'multiset' | 'object' | 'other', contents: unknown): Wrapped => {
-      const wrapped = remember({ $, value: null as unknown });
-      wrapped.value = copy(contents);
-      return wrapped;
-    };
-    if (isPlainObject(value) && !Decimal.isDecimal(value)) {
-      const bare = Object.getPrototypeOf(value) === null;
-      if (bare || '$' in value) return wrap('object', [bare, Object.entries(value)]);
-      return copyMembers(remember({}), Object.entries(value), copy);
-    }
-    if (Decimal.isDecimal(value)) return { $: 'decimal', value: value.toString() } satisfies Wrapped;
-    if (value instanceof Multiset) return wrap('multiset', [...value]);
-    if (value instanceof Error) return value.cause === undefined ? value : new Error(value.message);
-    const other = codec?.save(value);
-    if (other) return wrap('other', other);
-    throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
-  })(state);
+  return copier(
+    (value, copy, remember) => {
+      if (value instanceof Event) {
+        const { time, values, expired, ticket, counts } = value;
+        const saved: SavedEvent = [time, [], expired, ticket, counts];
+        const wrapped = remember<Wrapped>({ $: value instanceof WindowRow ? 'row' : 'event', value: saved });
+        saved[1] = values.map(copy);
+        return wrapped;
+      }
+      const wrap = ($: 'multiset' | 'object' | 'other', contents: unknown): Wrapped => {
+        const wrapped = remember({ $, value: null as unknown });
+        wrapped.value = copy(contents);
+        return wrapped;
+      };
+      if (isPlainObject(value) && !Decimal.isDecimal(value)) {
+        const bare = Object.getPrototypeOf(value) === null;
+        if (bare || '$' in value) return wrap('object', [bare, Object.entries(value)]);
+        return copyMembers(remember({}), Object.entries(value), copy);
+      }
+      if (Decimal.isDecimal(value)) return { $: 'decimal', value: value.toString() } satisfies Wrapped;
+      if (value instanceof Multiset) return wrap('multiset', [...value]);
+      if (value instanceof Error) return value.cause === undefined ? value : new Error(value.message);
+      const other = codec?.save(value);
+      if (other) return wrap('other', other);
+      throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
+    },
+    undefined,
+    codec?.abbreviate,
+  )(state);
 }
 
 /** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */

@@ -1,5 +1,6 @@
 import type { WindowPlan } from '../plan/query.js';
 import { checkerFor, type Row, type WindowContext, type WindowPolicy, type WindowSetupContext } from '../sdk/index.js';
+import { packPolicy } from './columns.js';
 import { WindowRow } from './event.js';
 import { Extension, type SavedExtension } from './extension.js';
 import { blame, onBehalfOf } from './failure.js';
@@ -158,22 +159,27 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
     return this.saveWith(this.saveExtension(), this.rows());
   }
 
+  pack(): unknown {
+    const rows = this.rows();
+    const memos = rows.map((row) => this.saveMemo(row));
+    return packPolicy(this.saveExtension(), this.nextTicket, rows, memos);
+  }
+
   handOver(): SavedPolicy {
     // They are copied together, since the policy's state may hold the same rows.
     return this.saveWith(...(copyState([this.saveExtension(), this.rows()]) as [SavedExtension, WindowRow[]]));
   }
 
   private saveWith(extension: SavedExtension, handles: readonly WindowRow[]): SavedPolicy {
-    const rows = this.rows().map(({ ticket, counted, memo }, index) => {
-      const row = handles[index] as WindowRow;
-      return {
-        row,
-        ticket,
-        counted,
-        memo: counted && memo !== null ? (this.site.memo?.save(memo as never) ?? null) : null,
-      };
+    const rows = this.rows().map((own, index) => {
+      const { ticket, counted } = own;
+      return { row: handles[index] as WindowRow, ticket, counted, memo: this.saveMemo(own) };
     });
     return { ...extension, rows, nextTicket: this.nextTicket };
+  }
+
+  private saveMemo({ counted, memo }: WindowRow): unknown {
+    return counted && memo !== null ? (this.site.memo?.save(memo as never) ?? null) : null;
   }
 
   load(saved: SavedPolicy): void {

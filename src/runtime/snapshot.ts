@@ -3,7 +3,8 @@ import { crc32 } from 'node:zlib';
 import { messageOf } from '../sdk/index.js';
 import type { Instances, Legacy } from './adoption.js';
 import { type StateChange, titleOf } from './changes.js';
-import { copyState, packIfNeeded, unpack } from './packing.js';
+import { unpackState } from './columns.js';
+import { copyState, packIfNeeded } from './packing.js';
 import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
 import type { StateShape } from './state-shape.js';
@@ -40,7 +41,7 @@ export function takeSnapshot(units: readonly Unit[], timeline: Timeline): Uint8A
     const all = unit.instances();
     for (const owner of unit.owners) {
       try {
-        const instances = saveInstances(owner, all, (state) => packIfNeeded(state.save()));
+        const instances = saveInstances(owner, all, (state) => state.pack?.() ?? packIfNeeded(state.save()));
         const shape = instances.length > 0 ? owner.layout?.shape?.() : undefined;
         owners.set(owner.id, { signature: owner.signature, shape, instances });
       } catch (cause) {
@@ -87,10 +88,14 @@ export function estateInSnapshot(bytes: Uint8Array): Estate {
   const { time, owners } = decode(bytes);
   const legacies = new Map<string, Legacy>();
   for (const [id, { signature, shape, instances }] of owners) {
-    const read = (): Instances => instances.map(([key, states]) => [key, unpack(states) as States]);
+    const read = (): Instances => instances.map(([key, states]) => [key, unpackStates(states)]);
     legacies.set(id, { signature, shape, isEmpty: instances.length === 0, read });
   }
   return { time, legacies };
+}
+
+function unpackStates(states: States): States {
+  return Object.fromEntries(Object.entries(states).map(([role, state]) => [role, unpackState(state)]));
 }
 
 /** As a snapshot would give it, but without the bytes in between. It is good until the app's next turn. */

@@ -9,6 +9,8 @@ export interface Stateful {
    * no harm, since it runs on if the other is refused.
    */
   handOver?(): unknown;
+  /** A quicker way into a snapshot, in a form that `unpackState` turns into what `save` gives. A stored format too. */
+  pack?(): unknown;
   /** Fills a fresh one. */
   load(saved: never): void;
   /** How much it holds. */
