@@ -1,6 +1,6 @@
 // A snapshot's long lists, column by column: the serialiser takes far longer over many small objects than over a few arrays.
 import type { SavedGroup } from './aggregators.js';
-import { WindowRow } from './event.js';
+import { isInside, WindowRow } from './event.js';
 import type { SavedExtension } from './extension.js';
 import { type Codec, pack, packIfNeeded, unpack } from './packing.js';
 import type { SavedPolicy } from './policy-window.js';
@@ -92,8 +92,6 @@ function unpackGroups(packed: PackedGroups): SavedGroup[] {
     candidate: candidates[at] ?? null,
   }));
 }
-
-const isInside = (value: unknown): value is WindowRow => value instanceof WindowRow && value.inside;
 
 /** Names a row that is in the window, or a list of such rows, by tickets. */
 function byTicket(rows?: ReadonlyMap<unknown, WindowRow>): Codec {

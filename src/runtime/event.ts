@@ -25,6 +25,8 @@ export class WindowRow extends Event {
   newer: WindowRow | undefined = undefined;
 }
 
+export const isInside = (value: unknown): value is WindowRow => value instanceof WindowRow && value.inside;
+
 /** A selected row on its way through sorting and rate limits. */
 export class OutputRow extends Event {
   constructor(

@@ -1,5 +1,5 @@
 import { Decimal, isPlainObject, Multiset } from '../sdk/index.js';
-import { Event, WindowRow } from './event.js';
+import { Event, isInside, WindowRow } from './event.js';
 
 /** Stands for a value whose class the serialiser would lose. A plain object with a `$` of its own is wrapped too. */
 type Wrapped =
@@ -146,10 +146,12 @@ export function unpack(packed: unknown, codec?: Codec): unknown {
   })(packed);
 }
 
-/** What packing and unpacking would give, in one pass. */
-export function copyState(state: unknown): unknown {
+/** What packing and unpacking would give, in one pass. `copyOf` gives the copy of a row that has one already. */
+export function copyState(state: unknown, copyOf?: (row: WindowRow) => WindowRow | undefined): unknown {
   return copier((value, copy, remember) => {
     if (value instanceof Event) {
+      const made = value instanceof WindowRow && copyOf?.(value);
+      if (made) return made;
       const { time, values, expired, ticket, counts } = value;
       return remember(
         new (value instanceof WindowRow ? WindowRow : Event)(time, values.slice(), expired, ticket, counts),
@@ -167,15 +169,16 @@ export function copyState(state: unknown): unknown {
   }, structuredClone)(state);
 }
 
-/** The `known` rows and those in a state, each once, wherever a policy or a processor has put them. */
-export function eventsIn(state: unknown, known: readonly Event[]): Event[] {
+/** The rows in a state that are not inside a window, each once, wherever a policy or a processor has put them. */
+export function eventsOutside(state: unknown): Event[] {
   const events: Event[] = [];
-  const parts = new Set<unknown>(known).add(state);
+  const parts = new Set<unknown>([state]);
   for (const part of parts) {
+    if (isInside(part)) continue;
     if (part instanceof Event) events.push(part);
     else if (typeof part === 'object' && part !== null && !isLeaf(part)) {
       const members = Symbol.iterator in part ? (part as Iterable<unknown>) : Object.values(part);
-      for (const member of members) if (typeof member === 'object') parts.add(member);
+      for (const member of members) if (typeof member === 'object' && !isInside(member)) parts.add(member);
     }
   }
   return events;

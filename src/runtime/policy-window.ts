@@ -166,8 +166,15 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   handOver(): SavedPolicy {
-    // They are copied together, since the policy's state may hold the same rows.
-    return this.saveWith(...(copyState([this.saveExtension(), this.rows()]) as [SavedExtension, WindowRow[]]));
+    const first = this.oldest?.ticket ?? 0;
+    // The policy's state may hold the same rows, and finds their copies by ticket.
+    const byTicket: WindowRow[] = [];
+    const copies = this.rows().map(({ time, values, ticket }) => {
+      byTicket[ticket - first] = new WindowRow(time, values.slice());
+      return byTicket[ticket - first] as WindowRow;
+    });
+    const extension = copyState(this.saveExtension(), (row) => (row.inside ? byTicket[row.ticket - first] : undefined));
+    return this.saveWith(extension as SavedExtension, copies);
   }
 
   private saveWith(extension: SavedExtension, handles: readonly WindowRow[]): SavedPolicy {

@@ -4,7 +4,7 @@ import type { SavedExtension } from './extension.js';
 import { onBehalfOf } from './failure.js';
 import type { Fit } from './fit.js';
 import { memoOfKey } from './groups.js';
-import { eventsIn } from './packing.js';
+import { eventsOutside } from './packing.js';
 import type { SavedQueues } from './pattern/queues.js';
 import type { SavedPolicy } from './policy-window.js';
 import { fieldOf, type SavedBatch, type SavedRing, visitColumns } from './ring.js';
@@ -21,9 +21,12 @@ const groupsIn = ({ groups = [] }: States): SavedGroup[] => (Array.isArray(group
 const heldEvents = new WeakMap<object, Event[]>();
 
 function eventsOf(saved: unknown): Event[] {
+  const known = heldEvents.get(saved as object);
+  if (known) return known;
   const { state, rows = [] } = saved as Partial<SavedPolicy>;
-  const inside = (): Event[] => rows.map(({ row }) => row);
-  const events = heldEvents.get(saved as object) ?? (state === undefined ? inside() : eventsIn(state, inside()));
+  // Loading will mark them so anyway.
+  for (const { row } of rows) row.inside = true;
+  const events = rows.map(({ row }): Event => row).concat(eventsOutside(state));
   heldEvents.set(saved as object, events);
   return events;
 }

@@ -11,14 +11,17 @@ function feed(run, from, to) {
   return run;
 }
 
-it('a snapshot of format version 1 goes on as the app that it was taken from', async () => {
+// The second has its groups and its policies' rows column by column.
+const SNAPSHOTS = ['version-1.snapshot', 'version-1-columns.snapshot'];
+
+it.each(SNAPSHOTS)('%s goes on as the app that it was taken from', async (name) => {
   const text = readFileSync(fixture('version-1.siddhi'), 'utf8');
   const unbroken = feed(await start(text, lister(['merge'])), 0, 20);
   // Only for a format that has not been released.
-  if (process.env.REWRITE_SNAPSHOT) writeFileSync(fixture('version-1.snapshot'), unbroken.app.snapshot());
+  if (process.env.REWRITE_SNAPSHOT === name) writeFileSync(fixture(name), unbroken.app.snapshot());
   unbroken.log.length = 0;
 
-  const restore = readFileSync(fixture('version-1.snapshot'));
+  const restore = readFileSync(fixture(name));
   const restored = await start(text, { ...lister(['merge']), restore, clock: new ManualClock(unbroken.clock.now()) });
   expect(feed(restored, 20, 40).log).toEqual(feed(unbroken, 20, 40).log);
   expect(new Set(restored.log.map(({ stream }) => stream))).toEqual(new Set(text.match(/\bOut\w+/g)));

@@ -27,8 +27,12 @@ const PLAIN_ENCLOSING = new RegExp(`^/${NAMES}$`);
 
 function follow(from: readonly Parsed[], names: readonly string[]): readonly Parsed[] {
   let found = from;
-  for (const name of names)
-    found = found.flatMap(({ children }) => children.filter(({ tag }) => tag.local === name && tag.uri === ''));
+  for (const name of names) {
+    const matches: Parsed[] = [];
+    for (const { children } of found)
+      for (const child of children) if (child.tag.local === name && child.tag.uri === '') matches.push(child);
+    found = matches;
+  }
   return found;
 }
 
@@ -106,8 +110,8 @@ export function xpathDecoder(ctx: DecoderContext<OptionsOf<typeof XML_OPTIONS>>)
   function eventsIn<Item>(finder: Finder<Item>, root: Parsed, text: string): Texts[] {
     const elements = finder.elementsOf(root, text);
     if (elements.length === 0) throw new ValueError(`the message has no element at ${enclosing}`);
+    if (isEvent || enclosing === undefined) return elements.map(finder.textsIn);
     return elements.flatMap((element) => {
-      if (isEvent || enclosing === undefined) return [finder.textsIn(element)];
       const children = finder.childrenOf(element).map(finder.textsIn);
       const own = children.some(hasAny) ? [] : finder.textsIn(element);
       return hasAny(own) ? [own] : children;
