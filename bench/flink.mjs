@@ -70,12 +70,14 @@ async function peer(workload, functions) {
     'rest.address': hostname,
     'rest.port': port,
     'parallelism.default': parallelism,
-    'execution.checkpointing.interval': '10s',
+    // PyFlink's aggregate crawls unless its bundles fill up, and with checkpoints it can stall.
+    ...(workload === 'aggregate' && functions === 'python'
+      ? { 'python.fn-execution.bundle.time': '60000' }
+      : { 'execution.checkpointing.interval': '10s' }),
     'restart-strategy.type': 'none',
     'pipeline.object-reuse': 'true',
     'pipeline.jars': jars.map((jar) => `file://${jar}`).join(';'),
-    // Large bundles suit the scalars, but can stall the aggregate.
-    ...(workload === 'scalar' && { 'python.fn-execution.bundle.size': '100000' }),
+    'python.fn-execution.bundle.size': '100000',
     'python.fn-execution.arrow.batch.size': '10000',
   };
   const job = { settings, workload, functions, label, path: inCluster('trades.csv') };
