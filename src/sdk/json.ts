@@ -29,7 +29,7 @@ export function parseJson(text: string, exactFractions: boolean): unknown {
 
 function parseExactly(text: string, exactFractions: boolean): unknown {
   const parsed: unknown = JSON.parse(text);
-  if (text.length > 2 * DEEPEST_VALUE && nestsDeeper(parsed, DEEPEST_VALUE))
+  if (text.length > 2 * DEEPEST_VALUE && isNested(parsed) && nestsDeeper(parsed, DEEPEST_VALUE))
     throw new ValueError(`the JSON nests more than ${DEEPEST_VALUE} deep`);
   if (!(MANY_DIGITS.test(text) && LONG_WHOLE.test(text)) && !(exactFractions && LONG_FRACTION.test(text)))
     return parsed;
@@ -44,11 +44,17 @@ function parseExactly(text: string, exactFractions: boolean): unknown {
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
+function isNested(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function nestsDeeper(value: Record<string, unknown>, levels: number): boolean {
   if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((member) => nestsDeeper(member, levels - 1));
-  for (const name in value) if (nestsDeeper((value as Record<string, unknown>)[name], levels - 1)) return true;
+  if (Array.isArray(value)) return value.some((member) => isNested(member) && nestsDeeper(member, levels - 1));
+  for (const name in value) {
+    const member = value[name];
+    if (isNested(member) && nestsDeeper(member, levels - 1)) return true;
+  }
   return false;
 }
 
