@@ -44,13 +44,25 @@ const JOBS = [
   ['App: characters of a record', 500_000, (n) => run(`${STREAM}from S insert into Out;`, longJson(n), 'in.jsonl')],
   ['App: rows', 200_000, (n) => run(GROUPED, pairs(n, 1000))],
   ['App: partition keys', 20_000, (n) => run(KEYED, pairs(n, n))],
-  ['SQL: statements', 100, (n) => sql(lines(n, (i) => `SELECT sum(v + ${i}) FROM t;`), pairs(1, 1))],
+  [
+    'SQL: statements',
+    100,
+    (n) =>
+      sql(
+        lines(n, (i) => `SELECT sum(v + ${i}) FROM t;`),
+        pairs(1, 1),
+      ),
+  ],
   ['SQL: CSV columns', 200, (n) => sql('SELECT * FROM t', wideCsv(n))],
   ['SQL: JSON members', 200, (n) => sql('SELECT * FROM t', wideJson(n), 'in.jsonl')],
   ['SQL: characters of a cell', 500_000, (n) => sql('SELECT * FROM t', `k\n${lines(10, () => 'x'.repeat(n))}`)],
   ['SQL: rows', 200_000, (n) => sql('SELECT k, sum(v) FROM t GROUP BY k', pairs(n, 1000))],
   ['SQL: groups', 20_000, (n) => sql('SELECT k, sum(v) FROM t GROUP BY k', pairs(n, n))],
-  ['Pipeline: stages', 40, (n) => flow(`stages:\n${lines(n, (i) => `  - set: { /f${i}: "\${${i} + 1}" }`)}`, pairs(1, 1))],
+  [
+    'Pipeline: stages',
+    40,
+    (n) => flow(`stages:\n${lines(n, (i) => `  - set: { /f${i}: "\${${i} + 1}" }`)}`, pairs(1, 1)),
+  ],
   ['Pipeline: columns', 200, (n) => flow(STAGE, wideCsv(n))],
   ['Pipeline: characters of a record', 500_000, (n) => flow(STAGE, longJson(n), 'in.jsonl')],
   ['Pipeline: rows', 50_000, (n) => flow(STAGE, pairs(n, 1000))],
