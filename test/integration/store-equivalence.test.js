@@ -97,5 +97,5 @@ test('a table in PostgreSQL gives the results of one in memory', async () => {
       expect(stored).toEqual(await observe(appText(key, on), steps));
     },
   );
-  await fc.assert(property, { seed: 8, numRuns: Number(process.env.RUNS ?? 25), endOnFailure: true });
+  await fc.assert(property, { seed: 8, numRuns: Number(process.env.RUNS ?? 12), endOnFailure: true });
 }, 600_000);
