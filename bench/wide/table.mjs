@@ -35,7 +35,7 @@ export function printResults(results) {
   const timed = results.filter(({ cost }) => cost).sort((a, b) => distanceOf(b) - distanceOf(a) || b.cost - a.cost);
   const distances = timed.map(distanceOf).filter(Boolean);
   console.log();
-  printTable(timed.map(cellsOf));
+  if (timed.length > 0) printTable(timed.map(cellsOf));
   if (distances.length > 0)
     console.log(`\n${timed.length} rows. The median distance is ${formatRatio(median(distances))}.`);
   else if (timed.length > 0)

@@ -1,5 +1,6 @@
 // The quick paths of grouping and joining give what the general ones do.
 import fc from 'fast-check';
+import { Decimal } from 'millrace/sdk';
 import { expect, test } from 'vitest';
 import { open, rowsOf, valuesOf } from './support.js';
 
@@ -84,4 +85,21 @@ test('an aggregate gets many rows in order, with ties as they came', async () =>
   await db.register('t', rows, { id: 'int', rank: 'int' });
   const expected = rows.toSorted((a, b) => (b.rank ?? -1) - (a.rank ?? -1)).map(({ id }) => id);
   expect(await valuesOf(db, 'select array_agg(id order by rank desc) from t')).toEqual([[expected]]);
+});
+
+test('a double becomes the decimal that it is printed as', async () => {
+  const amount = fc
+    .tuple(fc.integer({ min: -1e9, max: 1e9 }), fc.nat(12))
+    .map(([digits, places]) => digits / 10 ** places);
+  const edges = [0.1, 1e-7, 1e-8, 0.9999999, 9.9, 10.5, 999.9999999, 9_999_999.9999999, 1e7 + 0.5, 0.1 + 0.2];
+  const values = [...edges, ...fc.sample(amount, { seed: 3, numRuns: 2000 })];
+  const db = await open({});
+  await db.register(
+    't',
+    values.map((v) => ({ v })),
+    { v: 'double' },
+  );
+  const partsOf = ({ s, e, d }) => ({ s, e, d });
+  const found = (await valuesOf(db, 'select cast(v as decimal) from t')).map(([decimal]) => partsOf(decimal));
+  expect(found).toEqual(values.map((value) => partsOf(new Decimal(String(value)))));
 });

@@ -42,7 +42,7 @@ function mappingRows(name, thousands, out = `type='${name}'`, back = out) {
   ];
 }
 
-const MAPPINGS = { passThrough: 50, json: 50, csv: 50, text: 50, keyvalue: 50, xml: 10 };
+const MAPPINGS = { passThrough: 50, json: 50, csv: 50, text: 50, keyvalue: 50, xml: 20 };
 const mappings = [
   ...Object.entries(MAPPINGS).flatMap(([name, thousands]) => mappingRows(name, thousands)),
   ...mappingRows(
@@ -59,7 +59,7 @@ const mappings = [
   ),
   ...mappingRows(
     'xml, by template and XPath',
-    3,
+    20,
     `type='xml', @payload("<t v='{{visitor}}'><p>{{amount}}</p><i>{{item}}</i></t>")`,
     "type='xml', @attributes('@v', 'p', 'i')",
   ),

@@ -56,11 +56,12 @@ function madeUpRows(site) {
   return [0, 1, 2].map((row) => columns.map((values) => values[row % values.length]));
 }
 
-// Geocoders would ask a service, and take its time and not ours.
-const entries = builtIns.entries().filter(({ name, definition }) => definition.kind in QUERIES && !/geoco/.test(name));
+const entries = builtIns.entries().filter(({ definition }) => definition.kind in QUERIES);
+// A benchmark must not send requests to somebody's service.
+const mayAskAService = (name) => name.includes('geocod') || name.includes('geocoord');
 
 export const rows = [...new Set(entries.map(({ name }) => name))].map((name) => ({
   name,
   unit: 'event',
-  measure: () => firstCost(entries.filter((entry) => entry.name === name)),
+  measure: () => (mayAskAService(name) ? undefined : firstCost(entries.filter((entry) => entry.name === name))),
 }));
