@@ -1,6 +1,8 @@
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { open, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { reasonOf } from '../../catalog/file-errors.js';
+import { makeFolder as makeUnsynced } from '../../connectors/file/folders.js';
 import { HostError } from '../api.js';
 
 export const UNFINISHED = '.part';
@@ -20,9 +22,11 @@ export async function writeDurably(file: string, parts: readonly Uint8Array[]): 
 
 export async function makeFolder(folder: string): Promise<void> {
   try {
-    const first = await mkdir(folder, { recursive: true });
-    for (let made = folder; first !== undefined && made.length >= first.length; made = path.dirname(made))
-      await syncFolder(path.dirname(made));
+    const missing: string[] = [];
+    for (let each = path.resolve(folder); !existsSync(each) && !missing.includes(each); each = path.dirname(each))
+      missing.push(each);
+    makeUnsynced(folder);
+    for (const made of missing) await syncFolder(path.dirname(made));
   } catch (error) {
     throw storageError(folder, error);
   }
