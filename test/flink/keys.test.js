@@ -50,6 +50,13 @@ test.each([
     'has a limit',
   ],
   ['from every a=Trades -> b=Quotes[ticker == a.symbol] select b.bid insert into Out;', 'pattern outside a partition'],
+  [
+    'from Trades#window.timeBatch(3 sec, 0) select count() as n group by desk output snapshot every 2 sec insert into Out;',
+    'has a snapshot of batches',
+  ],
+  ['from Trades[math:rand(7) < 0.1] insert into Out;', 'other named state'],
+  ['from Trades[math:rand() < 0.1] insert into Out;', 'no key needed'],
+  ['from Trades select list:add(list:create(), desk) as desks insert into Out;', 'no key needed'],
   ['from Trades select sum(price) as p insert into Out;', 'no group by'],
   [
     'from Trades#window.time(1 min) join Quotes#window.time(1 min) on price > bid select bid insert into Out;',

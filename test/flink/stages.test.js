@@ -62,6 +62,28 @@ const QUERIES = [
   'from X#window.time(2 sec) insert expired events into Y; from Z#window.time(1 sec) insert expired events into Y;',
   `from X#window.timeBatch(2 sec, 0) select k, g, sum(v) as v group by k insert into Y;
    from Z#window.timeBatch(4 sec, 0) select k, g, max(v) as v group by k insert into Y;`,
+  'from X#window.time(3 sec) select k, g, sum(v) as v group by k having v > 9 insert expired events into Y;',
+  'from X#window.time(3 sec) select k, g, v group by k insert all events into Y;',
+  'from X select k, g, v group by k output first every 3 sec insert into Y;',
+  'from X select k, g, sum(v) as v group by k output all every 3 sec insert into Y;',
+  'from X select k, g, sum(v) as v group by k output snapshot every 2 sec insert into Y;',
+  'from X#window.timeBatch(3 sec, 0) select k, g, v group by k output first every 2 events insert into Y;',
+  'from X#window.timeBatch(3 sec, 0, true) select k, g, sum(v) as v group by k insert all events into Y;',
+  'from X#window.timeBatch(3 sec, 0) select k, g, count() as v group by k output snapshot every 2 sec insert into Y;',
+  'from X#window.session(2 sec, k) select k, g, count() as v group by k insert all events into Y;',
+  'from X#window.delay(2 sec) select k, g, sum(v) as v group by k insert into Y;',
+  'from X#window.batch() select k, g, sum(v) as v group by k insert into Y;',
+  'from X#window.lengthBatch(3) insert into Y;',
+  'from X as x join Z#window.time(3 sec) as z on x.k == z.k select x.k, z.g, sum(z.v) as v group by x.k insert into Y;',
+  'from X as x join Rates as r on x.g >= r.g select k, r.g, sum(rate) as v group by k insert into Y;',
+  'from X as x join Rates as r on x.g >= r.g select k, r.g, rate as v insert into Y;',
+  `from X#window.time(3 sec) as x unidirectional join Z#window.time(2 sec) as z on x.g == z.g
+   select x.k, x.g, max(z.v) as v group by x.g insert into Y;`,
+  'partition with (k of X) begin from X#window.timeBatch(3 sec) select k, g, sum(v) as v insert into Y; end;',
+  'partition with (g of X) begin from every x=X, y=X[v > x.v] select y.k, x.g, y.v insert into Y; end;',
+  'partition with (k of X) begin from X select k, g, count() as v output last every 2 events insert into Y; end;',
+  'partition with (k of X) begin from X select k, g, v insert into Y; from X select k, g, sum(v) as v insert into Y; end;',
+  'partition with (g of A, g of B) begin from every x=A -> z=B within 3 sec select z.k, x.g, z.v insert into Y; end;',
   'from X insert into Y; from Z select k, g, v * 2 as v insert into Y;',
 ];
 

@@ -44,6 +44,8 @@ function ofQuery(query: QueryPlan, app: AppPlan): Need {
   const streams = input.kind === 'stream' ? [input] : streamSides(input);
   const stateful = streams.flatMap(({ before, after }) => [...before, ...after]).find(keepsState);
   if (stateful?.kind === 'process') return single(`calls ${stateful.call.site.name}, which may keep state`);
+  if (rate?.kind === 'snapshot' && streams.some(({ window }) => window?.shape && window.shape.kind !== 'slide'))
+    return single("has a snapshot of batches, in which any key's batch replaces the last of all keys");
 
   const demands = [
     ...streams.map((stream) => ofWindow(stream, input.kind === 'join', app)),
