@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** One Node process. src/flink/worker/wire.ts describes the messages. */
 final class Worker {
     /** In the order of their numbers on the wire. */
-    enum Type { RESTORE, OPEN, PARCEL, ADVANCE, CHECKPOINT, END, STATE, DONE, FAIL, READ, BYTES }
+    enum Type { RESTORE, OPEN, PARCEL, ADVANCE, CHECKPOINT, END, STATE, ADDITION, DONE, FAIL, READ, BYTES }
 
     static final class Message {
         final Type type;

@@ -2,13 +2,12 @@ package millrace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -33,7 +32,7 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
     private final Shards shards;
 
     private transient Worker worker;
-    private transient ValueState<byte[]> saved;
+    private transient ListState<byte[]> saved;
     private transient long watermark;
     private transient long unanswered;
     /** The first checkpoint that can commit what is written now. */
@@ -59,16 +58,18 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
         TaskInfo task = getRuntimeContext().getTaskInfo();
         List<Integer> own = new ArrayList<>();
         if (shards != null) {
-            saved = getPartitionedState(new ValueStateDescriptor<>("shard", Parcels.TYPE));
+            saved = getPartitionedState(new ListStateDescriptor<>("shard", Parcels.TYPE));
             KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
                     task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks(), task.getIndexOfThisSubtask())
                     .forEach(own::add);
         }
         for (int shard : own) {
             setCurrentKey(shards.keyOf(shard));
-            byte[] state = saved.value();
-            if (state != null) {
-                worker.send(Worker.Type.RESTORE, state);
+            Iterable<byte[]> pieces = saved.get();
+            if (pieces != null) {
+                for (byte[] piece : pieces) {
+                    worker.send(Worker.Type.RESTORE, piece);
+                }
             }
         }
         String opening = "{\"node\":" + node + ",\"task\":" + task.getIndexOfThisSubtask() + ",\"shards\":" + own + "}";
@@ -76,7 +77,7 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
     }
 
     @Override
-    public void processElement(StreamRecord<byte[]> record) throws IOException {
+    public void processElement(StreamRecord<byte[]> record) throws Exception {
         worker.send(Worker.Type.PARCEL, record.getValue());
         unanswered += record.getValue().length;
         if (unanswered > MOST_UNANSWERED) {
@@ -92,13 +93,13 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
     }
 
     @Override
-    public void prepareSnapshotPreBarrier(long checkpoint) throws IOException {
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
         ask(Worker.Type.CHECKPOINT);
         part = checkpoint + 1;
     }
 
     @Override
-    public void endInput() throws IOException {
+    public void endInput() throws Exception {
         ask(Worker.Type.END);
     }
 
@@ -110,17 +111,20 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
         super.close();
     }
 
-    private void advance() throws IOException {
+    private void advance() throws Exception {
         ask(Worker.Type.ADVANCE, ByteBuffer.allocate(Double.BYTES).putDouble(watermark).array());
     }
 
-    private void ask(Worker.Type request, byte[]... body) throws IOException {
+    private void ask(Worker.Type request, byte[]... body) throws Exception {
         worker.send(request, body);
         unanswered = 0;
         for (Worker.Message reply = worker.receive(); reply.type != Worker.Type.DONE; reply = worker.receive()) {
-            if (reply.type == Worker.Type.STATE) {
+            if (reply.type == Worker.Type.STATE || reply.type == Worker.Type.ADDITION) {
                 setCurrentKey(shards.getKey(reply.body));
-                saved.update(reply.body);
+                if (reply.type == Worker.Type.STATE) {
+                    saved.clear();
+                }
+                saved.add(reply.body);
                 continue;
             }
             if (Parcels.node(reply.body) == Parcels.SINK) {

@@ -2,6 +2,8 @@ const KINDS = {
   scan: await import('../../dist/cli/flink/kinds/scan.js'),
   'query stage': await import('../../dist/cli/flink/kinds/query-stage.js'),
   'read records': await import('../../dist/cli/flink/kinds/read-records.js'),
+  'read topic': await import('../../dist/cli/flink/kinds/read-topic.js'),
+  'write messages': await import('../../dist/cli/flink/kinds/write-messages.js'),
   'process records': await import('../../dist/cli/flink/kinds/process-records.js'),
   'write records': await import('../../dist/cli/flink/kinds/write-records.js'),
 };
@@ -10,14 +12,15 @@ const MOST_CRASHES = 3;
 /**
  * Plays Flink's part for a bounded job with any number of sources and splits, with the workers' code in this process.
  * `roll` picks the order of the splits' rounds, when checkpoints are taken, and when the job goes back to the last of
- * them at another parallelism. Gives the committed files of each node's sink.
+ * them at another parallelism. Gives the committed files of each node's sink. A Kafka source reads `topic`: for each
+ * partition, its parcels.
  */
-export async function simulateBatch(job, roll) {
+export async function simulateBatch(job, roll, topic = []) {
   let committed = { positions: new Map(), states: new Map(), files: [], errors: '' };
   for (let crashes = 0; ; crashes++) {
     const attempt = new Attempt(job, committed, roll.between(1, 3));
     let isCut = false;
-    for await (const _ of attempt.steps(roll)) {
+    for await (const _ of attempt.steps(roll, topic)) {
       if (roll.chance(0.3)) committed = await attempt.checkpoint();
       isCut = crashes < MOST_CRASHES && roll.chance(0.15);
       if (isCut) break;
@@ -39,18 +42,22 @@ class Attempt {
   }
 
   /** Yields wherever a checkpoint could fall. */
-  async *steps(roll) {
+  async *steps(roll, topic) {
     const splits = [];
     for (const [node, { source, shards }] of this.job.nodes.entries()) {
       if (!source) await this.open(node, shards);
-      for (const split of source?.splits.keys() ?? []) splits.push(await this.roundsOf(node, split));
+      else if (source.type === 'Kafka')
+        for (const [split, parcels] of topic.entries()) splits.push(await this.roundsOfPartition(node, split, parcels));
+      else for (const split of source.splits.keys()) splits.push(await this.roundsOf(node, split));
     }
     const isOpen = ({ rounds }) => rounds.length > 0;
     while (splits.some(isOpen)) {
-      const { id, rounds } = roll.pick(splits.filter(isOpen));
-      const { parcels, position, watermark } = rounds.shift();
+      const split = roll.pick(splits.filter(isOpen));
+      const { parcels, position, watermark: own } = split.rounds.shift();
+      split.watermark = own;
       for (const parcel of parcels) this.post(...parcel);
-      this.positions.set(id, position);
+      this.positions.set(split.id, position);
+      const watermark = Math.min(own, ...splits.filter(isOpen).map((each) => each.watermark ?? 0));
       await this.inTurn(({ worker }) => worker.advance(watermark - roll.between(0, 2)), roll);
       yield;
     }
@@ -63,7 +70,10 @@ class Attempt {
 
   async checkpoint() {
     await this.inTurn(async ({ node, worker, written }) => {
-      for (const [shard, state] of await worker.checkpoint()) this.states.set(`${node} ${shard}`, Buffer.from(state));
+      for (const [shard, state, isAddition] of await worker.checkpoint()) {
+        const key = `${node} ${shard}`;
+        this.states.set(key, Buffer.concat(isAddition ? [this.states.get(key), state] : [state]));
+      }
       if (written.length > 0) this.files.push({ node, bytes: Buffer.concat(written.splice(0)) });
     });
     const { positions, states, files, errors } = this;
@@ -100,6 +110,19 @@ class Attempt {
       position: this.positions.get(id) ?? 0,
       send: (to, shard, ...parts) => parcels.push([id, to, shard, Buffer.concat(parts)]),
       endRound: (position, watermark) => rounds.push({ position, watermark, parcels: parcels.splice(0) }),
+    });
+    return { id, rounds };
+  }
+
+  async roundsOfPartition(node, task, received) {
+    const id = `${node} ${task}`;
+    const parcels = [];
+    const send = (to, shard, ...parts) => parcels.push([id, to, shard, Buffer.concat(parts)]);
+    const worker = await KINDS[this.job.nodes[node].kind].openTask({ job: this.job, node, task, send });
+    const start = this.positions.get(id) ?? 0;
+    const rounds = received.slice(start).map((parcel, at) => {
+      worker.receive(0, parcel);
+      return { position: start + at + 1, watermark: parcel.readDoubleBE(), parcels: parcels.splice(0) };
     });
     return { id, rounds };
   }

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { explainOnFlink } from '../../dist/cli/flink/explain.js';
+import { openTask } from '../../dist/cli/flink/kinds/query-stage.js';
 import { queryJob } from '../../dist/cli/flink/query-job.js';
 import { dice } from '../support/dice.js';
 import { enterProject, jobOf, salesProject } from './batch-cases.js';
@@ -90,6 +91,27 @@ test('results may be empty, packed, or written by each task', async () => {
   const parts = await onFlink('SELECT id FROM sales', { parallelOutput: true });
   const ids = parts.flatMap((part) => String(part).trim().split('\n').slice(1).map(Number));
   expect(ids.sort((a, b) => a - b)).toEqual([...Array(40).keys()]);
+});
+
+test('a checkpoint takes from a shard only what has come since the last', async () => {
+  await enterProject(salesProject(4));
+  const job = await jobOf(await queryJob('SELECT id FROM sales', { flags: { table, output: ['out'] }, shards: 1 }));
+  const task = await openTask({ job, node: 1, task: 0, shards: new Map([[0, undefined]]) });
+  const pieces = [1, 2, 3].flatMap(() => {
+    task.receive(0, Buffer.alloc(10_000));
+    return Array.from(task.checkpoint(), ([, state, isAddition]) => [Math.round(state.length / 10_000), isAddition]);
+  });
+  expect(pieces).toEqual([
+    [1, false],
+    [1, true],
+    [1, true],
+  ]);
+});
+
+test('a function that changes its argument keeps no state', async () => {
+  await enterProject(salesProject(4));
+  const stages = await explainOnFlink('SELECT list:add(list:create(), id) FROM sales', { table });
+  expect(stages).not.toContain('keeps state');
 });
 
 test('a failing row or a changed file ends the job with its cause', async () => {

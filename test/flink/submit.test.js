@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { Cluster } from '../../dist/flink/cluster/rest.js';
 import { FILTER, project } from '../cli/millrace.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
@@ -39,13 +40,18 @@ test('all connectors that have no counterpart are refused together', async () =>
     'app.siddhi': `@source(type='inMemory', topic='a') define stream A (n int);
       @source(type='file', file.uri='log.jsonl') define stream B (n int);
       @sink(type='log') define stream Out (n int);
+      @OnError(action='STREAM') @sink(type='file', file.uri='kept', on.error='STREAM') define stream Kept (n int);
       from A insert into Out;`,
   });
   const { code, stderr } = await run('submit app.siddhi --local');
   expect(code).toBe(2);
   expect(stderr).toMatch(
-    /siddhi:1:.*inMemory source.*siddhi:2:.*follows its file.*siddhi:3:.*log sink.*--output Out=/s,
+    /siddhi:1:.*inMemory source.*siddhi:2:.*follows its file.*siddhi:3:.*log sink.*--output Out=.*on.error='STREAM'/s,
   );
+});
+
+test('a password may hold a percent sign, and is not shown', () => {
+  expect(new Cluster('http://me:100%sure@127.0.0.1:8081').url).toBe('http://127.0.0.1:8081');
 });
 
 test('it says what is missing of Java and Flink, and how to get it', () => {

@@ -1,8 +1,8 @@
 import { guessOrList } from '../../catalog/suggest.js';
 import { Cluster, hasEnded, type JobSummary } from '../../flink/cluster/rest.js';
+import { locationOf } from '../../flink/locations.js';
 import { printable } from '../../plan/code-frame.js';
 import { CommandError } from '../exit.js';
-import { locationOf } from '../flink/locations.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';
 import { counted } from '../terminal/text.js';

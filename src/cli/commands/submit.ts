@@ -7,13 +7,13 @@ import { FLINK_VERSION, findInstallation, isSupported } from '../../flink/cluste
 import { LocalCluster } from '../../flink/cluster/local.js';
 import { Cluster, hasEnded, POLL_INTERVAL } from '../../flink/cluster/rest.js';
 import type { Job } from '../../flink/job.js';
+import { locationOf, outputLocation, refuseSharedFolders } from '../../flink/locations.js';
 import { jarOf } from '../../flink/pack/jar.js';
 import { projectFiles } from '../../flink/pack/project.js';
 import { MOST_SHARDS } from '../../flink/rows/outbox.js';
 import { CommandError, EXIT } from '../exit.js';
 import { duration, keyValues } from '../flags.js';
 import { appJob } from '../flink/app-job.js';
-import { locationOf, outputLocation, refuseSharedFolders } from '../flink/locations.js';
 import { Printer } from '../flink/printer.js';
 import { kindOf, refuseFlags } from '../flink/subject.js';
 import type { Setting, Submission, SubmitFlags } from '../flink/submission.js';
@@ -108,6 +108,8 @@ function settingsOf({ local, checkpointInterval, checkpoints, flinkOption }: Sub
   const interval = duration('--checkpoint-interval', checkpointInterval ?? (local ? '1s' : '10s'));
   return {
     'execution.checkpointing.interval': `${interval}ms`,
+    // Without a pause, a job whose checkpoints take longer than the interval would do nothing else.
+    'execution.checkpointing.min-pause': `${interval}ms`,
     'pipeline.object-reuse': 'true',
     ...(local && { 'restart-strategy.type': 'fixed-delay', 'restart-strategy.fixed-delay.attempts': '3' }),
     ...(checkpoints !== undefined && { 'execution.checkpointing.dir': locationOf(checkpoints) }),

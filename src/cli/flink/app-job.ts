@@ -1,19 +1,21 @@
 import path from 'node:path';
 import { Graph } from '../../flink/app/graph.js';
 import type { Timekeeping } from '../../flink/app/shard.js';
+import { configsOfApp } from '../../flink/connectors/configs.js';
+import { type Counterparts, counterpartsOf, noCounterpart } from '../../flink/connectors/counterparts.js';
 import type { FileSink, FileSource, JobNode, KafkaSink, KafkaSource } from '../../flink/job.js';
+import { locationOf } from '../../flink/locations.js';
 import { digest } from '../../flink/pack/cache.js';
+import { namedInApp } from '../../flink/pack/named.js';
 import { cutIntoStages } from '../../flink/plan/index.js';
 import { CommandError } from '../exit.js';
 import { keyValues } from '../flags.js';
 import { loadApp } from '../load-app.js';
 import { compileWithRoutes, type Route } from '../run/routes.js';
 import { Timing } from '../run/timing.js';
-import { type Counterparts, counterpartsOf } from './counterparts.js';
 import { checkInputs } from './file-inputs.js';
 import { type FileOutput, fileOutputs } from './file-outputs.js';
-import { locationOf, quotedIn } from './locations.js';
-import type { Setting, Submission, SubmitFlags } from './submission.js';
+import type { Setting, Submission } from './submission.js';
 import type { AppWork, InputPath, WriterWork } from './work.js';
 
 /** Fewer rows would make the frames for the shards small, and more would keep checkpoints waiting. */
@@ -36,11 +38,15 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
   const { source, catalog } = loaded;
   const { plan } = app;
   const name = flags.name ?? plan.name ?? path.parse(file).name;
-  const own = counterpartsOf(plan, source, name, flags.resume !== undefined);
+  const refusals = [...plan.tables.values()].flatMap(({ name: table, store }) =>
+    store ? noCounterpart(`the ${store.entry.name} store`, store.span, `--table ${table}=FILE`) : [],
+  );
+  const resumes = flags.resume !== undefined;
+  const own = counterpartsOf(configsOfApp(plan), { text: source, job: name, resumes, refusals });
   timing.check(app, source, routes.inputs);
   await checkInputs(app, routes, flags);
   const outputs = await fileOutputs(app, routes.outputs, setting);
-  const writers = [...outputs.map(writerOf), ...own.sinks];
+  const writers = [...outputs.map(writerOf), ...own.sinks.map(writerOfSink)];
 
   const tables = routes.tables.map(located);
   const inputs = [...routes.inputs.map(located), ...own.files];
@@ -85,7 +91,8 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
     return { ...part, ...placed, ...(from ? { source: from } : { shards: graph.shardsOf(node) }) };
   });
 
-  const variables = variablesOf(source.text, flags);
+  const known = { ...process.env, ...Object.fromEntries(keyValues('--set', flags.set)) };
+  const { variables, texts } = namedInApp(source.text, known);
   const work: AppWork = {
     source,
     variables,
@@ -99,15 +106,12 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
     topics: own.topics.map(({ connector }) => connector),
     writers: writers.map((writer) => writer.work),
   };
-  const texts = quotedIn(source.text);
   return {
     name,
     nodes,
     work,
     catalog,
-    named: [...texts, ...Object.values(variables)].filter(
-      (text) => !files.some((each) => each.location === locationOf(text.replace(/^file:/, ''))),
-    ),
+    named: texts.filter((text) => !files.some((each) => each.location === locationOf(text))),
     printed: outputs
       .filter(({ isPrinted }) => isPrinted)
       .map((each) => ({ name: each.name, fields: app.schema(each.name), folder: each.folder.replace(/^file:/, '') })),
@@ -122,6 +126,10 @@ function writerOf({ name, folder, format, isGzip }: FileOutput): Writer {
     sink: { type: 'Files', folder, suffix },
     work: { format: format.name, isGzip },
   };
+}
+
+function writerOfSink({ stream, connector, sink }: Counterparts['sinks'][number]): Writer {
+  return { stream, kind: sink.type === 'Kafka' ? 'write Kafka' : 'write files', sink, work: { connector } };
 }
 
 function timekeepingOf(timing: Timing, inputs: readonly InputPath[], { files, topics }: Counterparts): Timekeeping {
@@ -140,14 +148,4 @@ function timekeepingOf(timing: Timing, inputs: readonly InputPath[], { files, to
 
 function located(route: Route): InputPath {
   return { ...route, location: locationOf(route.path) };
-}
-
-/** The values of the app's `${NAME}`, since a task manager has an environment of its own. */
-function variablesOf(text: string, flags: SubmitFlags): Record<string, string> {
-  const known: Record<string, string | undefined> = {
-    ...process.env,
-    ...Object.fromEntries(keyValues('--set', flags.set)),
-  };
-  const names = [...text.matchAll(/\$\{([^}]+)\}/g)].map(([, name = '']) => name.trim());
-  return Object.fromEntries(names.flatMap((name) => (typeof known[name] === 'string' ? [[name, known[name]]] : [])));
 }

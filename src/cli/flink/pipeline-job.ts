@@ -1,23 +1,23 @@
 import path from 'node:path';
 import { isGzipName } from '../../catalog/formats.js';
+import { counterpartsOf, noCounterpart } from '../../flink/connectors/counterparts.js';
 import type { FileSink, JobNode } from '../../flink/job.js';
+import { locationOf, outputLocation, requireSharedFile } from '../../flink/locations.js';
 import { digest } from '../../flink/pack/cache.js';
+import { namedInPipeline } from '../../flink/pack/named.js';
 import { FIRST_WRITER, knownLayout, type Output, PROCESSOR, reasonForOneTask } from '../../flink/pipeline/layout.js';
-import type { CompiledPipeline, Destination } from '../../pipeline/compile.js';
+import type { CompiledPipeline } from '../../pipeline/compile.js';
 import { FormatOptions } from '../../pipeline/files/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import { extensionOf } from '../../pipeline/io/file-destination.js';
 import { Intake } from '../../pipeline/io/intake.js';
 import { filesAt } from '../../pipeline/io/listing.js';
-import { CompileError } from '../../plan/compile-error.js';
-import type { Diagnostic } from '../../plan/diagnostic.js';
 import { CommandError } from '../exit.js';
 import { readText } from '../files/source-text.js';
+import { keyValues } from '../flags.js';
 import type { AppFlags } from '../load-app.js';
 import { loadPipeline } from '../pipeline/load.js';
-import { withOutputs } from '../pipeline/replacements.js';
-import { locationOf, outputLocation, quotedIn, requireSharedFile } from './locations.js';
-import { outputsOf, type PipelineWork } from './pipeline-work.js';
+import { outsideOf, type PipelineWork } from './pipeline-work.js';
 import { refuseFlags } from './subject.js';
 import type { Setting, Submission } from './submission.js';
 
@@ -29,9 +29,19 @@ export async function pipelineJob(file: string, setting: Setting): Promise<Submi
   refuseFlags(flags, ['table', 'time', 'lateness', 'parallelOutput', 'type', 'warehouse', 'memory'], 'a pipeline');
   const pipeline = await loadPipeline(file, flags);
   try {
-    refuseStrangers(pipeline, withOutputs(pipeline, flags.output), flags.input !== undefined);
-    const listings = await listInputs(pipeline, setting);
-    const outputs = outputsOf(pipeline, flags);
+    const name = flags.name ?? path.parse(file).name;
+    const { outputs, ends } = outsideOf(pipeline, flags);
+    const refusals = outputs.flatMap(({ stage, target }) =>
+      target.fixedPath === undefined
+        ? noCounterpart('a path that varies with the record or the time', stage.span, `--output ${stage.name}=FOLDER`)
+        : [],
+    );
+    const resumes = flags.resume !== undefined;
+    const own = counterpartsOf(ends, { text: pipeline.source, job: name, resumes, refusals });
+    const listings = [
+      ...(await listInputs(pipeline, setting)),
+      ...own.files.map((each): PipelineWork['listings'][number] => [each.path, [each.path]]),
+    ];
     const sinks = await sinksOf(outputs, setting);
     const { input, inputFormat, inputOption, encoding, output, format, outputOption, set } = flags;
     const reading = { input, inputFormat, inputOption, encoding };
@@ -42,42 +52,49 @@ export async function pipelineJob(file: string, setting: Setting): Promise<Submi
       listings,
       block: BLOCK,
     };
-    const source = { type: 'Files', splits: [digest([listings, reading])] } as const;
+    const [topic] = own.topics;
+    const files = { type: 'Files', splits: [digest([listings, reading])] } as const;
+    const writers = [
+      ...outputs.map(({ stage }, at) => ({
+        name: `write ${stage.name}`,
+        kind: 'write records',
+        sink: sinks[at] as FileSink,
+      })),
+      ...own.sinks.map(({ stream, sink }) => ({ name: `write ${stream}`, kind: 'write messages', sink })),
+    ];
     const nodes: JobNode[] = [
-      { name: 'read records', kind: 'read records', source, to: [PROCESSOR] },
+      topic
+        ? { name: 'read topic', kind: 'read topic', source: topic.source, to: [PROCESSOR] }
+        : { name: 'read records', kind: 'read records', source: files, to: [PROCESSOR] },
       {
         name: 'stages',
         kind: 'process records',
         shards: reasonForOneTask(pipeline) ? 1 : shards,
-        to: outputs.map((_, at) => FIRST_WRITER + at),
+        to: writers.map((_, at) => FIRST_WRITER + at),
       },
-      ...outputs.map(({ stage }, at) => {
-        return { name: `write ${stage.name}`, kind: 'write records', shards: 1, to: [], sink: sinks[at] as FileSink };
-      }),
+      ...writers.map((writer) => ({ ...writer, shards: 1, to: [] })),
     ];
     const printed = outputs.flatMap(({ stage, target }, at) =>
       target.fixedPath === STANDARD
         ? { name: stage.name, folder: String(sinks[at]?.folder).replace(/^file:/, '') }
         : [],
     );
-    return {
-      name: path.parse(file).name,
-      nodes,
-      work,
-      catalog: pipeline.catalog,
-      named: namedIn(work, pipeline),
-      printed,
-    };
+    return { name, nodes, work, catalog: pipeline.catalog, named: namedIn(work, pipeline), printed };
   } finally {
     pipeline.flow.release();
   }
 }
 
-/** YAML needs no quotes around a file's name. Inputs are left out, since they are not to travel in the jar. */
-function namedIn({ source: { text }, listings }: PipelineWork, { origin }: CompiledPipeline): string[] {
-  const inputs = [...listings.flatMap(([, files]) => files), ...(origin.kind === 'read' ? [origin.path] : [])];
-  const places = new Set(inputs.map(locationOf));
-  return [...quotedIn(text), ...text.split(/[\s,[\]{}]+/)].filter((name) => !places.has(locationOf(name)));
+/** Inputs and outputs are left out, since they are not to travel in the jar. */
+function namedIn({ source, listings, flags }: PipelineWork, { origin, destinations }: CompiledPipeline): string[] {
+  const data = [
+    ...listings.flatMap(([, files]) => files),
+    ...(origin.kind === 'read' ? [origin.path] : []),
+    ...destinations.flatMap(({ target }) => (target.kind === 'write' ? (target.fixedPath ?? []) : [])),
+  ];
+  const places = new Set(data.map(locationOf));
+  const parameters = keyValues('--set', flags.set).map(([, value]) => value);
+  return [...namedInPipeline(source.text), ...parameters].filter((name) => !places.has(locationOf(name)));
 }
 
 export async function explainPipelineOnFlink(file: string, flags: AppFlags): Promise<string> {
@@ -89,26 +106,6 @@ export async function explainPipelineOnFlink(file: string, flags: AppFlags): Pro
     ? `no key, so it runs in one task: ${reason}`
     : 'no key needed: it keeps no state, so any task takes any record';
   return `stage 1: ${flow.stages.map(({ name }) => name).join(', ')}\n  ${key}`;
-}
-
-function refuseStrangers(
-  { source, origin, flow }: CompiledPipeline,
-  destinations: readonly Destination[],
-  hasInput: boolean,
-): void {
-  const problems: Diagnostic[] = [];
-  const refuse = (what: string, { span }: Destination['stage'], flag: string): void => {
-    const message = `A pipeline on Flink has no counterpart of ${what}`;
-    problems.push({ code: 'no-flink-connector', message, span, hint: `Replace it with ${flag}.` });
-  };
-  if (origin.kind === 'source' && !hasInput) refuse(`the ${origin.type.name} source`, flow.origin, '--input FILE');
-  for (const { stage, target } of destinations) {
-    const flag = `--output ${stage.name}=FOLDER`;
-    if (target.kind === 'sink') refuse(`the ${target.type.name} sink`, stage, flag);
-    if (target.kind === 'write' && target.fixedPath === undefined)
-      refuse('a path that varies with the record or the time', stage, flag);
-  }
-  if (problems.length > 0) throw new CompileError(source, problems);
 }
 
 /** Lists the files once for all workers, and reads a first record, which finds a wrong option or format. */

@@ -1,4 +1,5 @@
-import type { Output } from '../../flink/pipeline/layout.js';
+import { endsOf } from '../../flink/pipeline/ends.js';
+import type { Output, Outside } from '../../flink/pipeline/layout.js';
 import type { CompiledPipeline } from '../../pipeline/compile.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { configured, formatAt } from '../../pipeline/io/file-destination.js';
@@ -19,15 +20,18 @@ export interface PipelineWork {
   readonly block: number;
 }
 
-export function outputsOf(pipeline: CompiledPipeline, flags: PipelineWork['flags']): Output[] {
+/** Where records come from and go to, once `--input` and `--output` have had their say. */
+export function outsideOf(pipeline: CompiledPipeline, flags: PipelineWork['flags']): Outside {
   const { catalog } = pipeline;
   const formats = {
     catalog,
     format: flags.format === undefined ? undefined : formatNamed(catalog, 'outputer', flags.format),
   };
-  return withOutputs(pipeline, flags.output).flatMap(({ stage, target }) => {
+  const destinations = withOutputs(pipeline, flags.output);
+  const outputs = destinations.flatMap(({ stage, target }): Output | [] => {
     if (target.kind !== 'write') return [];
     const format = formatAt((target.fixedPath ?? target.template).replace(/\/+$/, ''), target, formats);
     return { stage, target, format: configured(format, target, formats) };
   });
+  return { outputs, ends: endsOf(pipeline, destinations, flags.input === undefined) };
 }

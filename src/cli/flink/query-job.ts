@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { Catalog } from '../../catalog/catalog.js';
 import { QueryGraph, type QueryWork } from '../../flink/batch/graph.js';
+import { planRun, planScript } from '../../flink/batch/plan.js';
+import { requireSharedFile } from '../../flink/locations.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Field } from '../../sdk/index.js';
 import { CommandError } from '../exit.js';
@@ -9,8 +11,6 @@ import { keyValues, size } from '../flags.js';
 import { openDatabase, tablesOf } from '../sql/open.js';
 import { logger } from '../terminal/messages.js';
 import { type FileOutput, fileOutputs } from './file-outputs.js';
-import { requireSharedFile } from './locations.js';
-import { planRun, planScript } from './query-plan.js';
 import { kindOf, refuseFlags } from './subject.js';
 import type { Setting, Submission, SubmitFlags } from './submission.js';
 

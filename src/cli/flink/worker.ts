@@ -14,8 +14,10 @@ const KINDS: Readonly<Record<string, () => Promise<Kind>>> = {
   scan: () => import('./kinds/scan.js'),
   'query stage': () => import('./kinds/query-stage.js'),
   'read records': () => import('./kinds/read-records.js'),
+  'read topic': () => import('./kinds/read-topic.js'),
   'process records': () => import('./kinds/process-records.js'),
   'write records': () => import('./kinds/write-records.js'),
+  'write messages': () => import('./kinds/write-messages.js'),
 };
 
 // Standard output leads to the operator, so what a user's function prints goes to the task manager's log.

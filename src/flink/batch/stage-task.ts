@@ -2,7 +2,7 @@ import { Program } from '../../engine/batch/program.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Awaitable } from '../../sdk/index.js';
 import type { JobNode } from '../job.js';
-import { loadShard, saveShard } from '../rows/saved.js';
+import { loadPieces, savePiece } from '../rows/saved.js';
 import type { Task, TaskContext } from '../worker/task.js';
 import { relationOf } from './exchange.js';
 import { executing } from './execution.js';
@@ -23,7 +23,8 @@ interface Shard {
 
 /**
  * A shard keeps its parcels until all have come, and then runs its stage between two checkpoints. So parcels are all
- * the state that there is, and no operator of the batch engine has to be saved.
+ * the state that there is, and no operator of the batch engine has to be saved. A checkpoint adds only the parcels that
+ * are new since the last.
  */
 export function openQueryStage(
   context: TaskContext<unknown>,
@@ -37,10 +38,12 @@ export function openQueryStage(
   const program = new Program(relationOf(stage), cut.query);
   const sender = new Sender(context, stage, graph.edgesFrom(stage), context.task);
   const shards = new Map<number, Shard>();
-  for (const [index, bytes] of context.shards)
-    shards.set(index, loadShard<Shard>(name, layout, bytes) ?? { parcels: [], isDone: false });
-  /** Flink keeps the last state of any other. */
-  const changed = new Set<number>();
+  for (const [index, bytes] of context.shards) {
+    const pieces = loadPieces<Shard>(name, layout, bytes);
+    shards.set(index, { parcels: pieces.flatMap(({ parcels }) => parcels), isDone: pieces[0]?.isDone ?? false });
+  }
+  /** For each shard that has changed since the last checkpoint, how many of its parcels that holds. */
+  const changed = new Map<number, number>();
   let part: ResultPart | undefined;
 
   const run = ({ parcels }: Shard): Promise<void> =>
@@ -59,12 +62,16 @@ export function openQueryStage(
 
   return {
     receive(index, bytes) {
-      shards.get(index)?.parcels.push(bytes);
-      changed.add(index);
+      const { parcels } = shards.get(index) as Shard;
+      if (!changed.has(index)) changed.set(index, parcels.length);
+      parcels.push(bytes);
     },
     advance() {},
     *checkpoint() {
-      for (const index of changed) yield [index, saveShard(layout, shards.get(index) as Shard)] as const;
+      for (const [index, kept] of changed) {
+        const { parcels, isDone } = shards.get(index) as Shard;
+        yield [index, savePiece(layout, { parcels: parcels.slice(kept), isDone }), kept > 0] as const;
+      }
       changed.clear();
     },
     async end() {
@@ -73,7 +80,7 @@ export function openQueryStage(
         if (writes && index === 0) part ??= await begin();
         await run(shard);
         shards.set(index, { parcels: [], isDone: true });
-        changed.add(index);
+        changed.set(index, 0);
       }
       part?.end();
       part = undefined;

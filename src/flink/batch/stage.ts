@@ -67,7 +67,10 @@ export function shardsOf({ placement }: Stage, shards: number): number {
  */
 export function whyAlone(node: Relation): string | undefined {
   const keepsState = ({ entry: { definition, origin }, args }: Call): boolean =>
-    !definition.deterministic && definition.setup !== undefined && (origin.kind !== 'built-in' || args.length > 0);
+    !definition.deterministic &&
+    !(definition.kind === 'scalar' && definition.mutates) &&
+    definition.setup !== undefined &&
+    (origin.kind !== 'built-in' || args.length > 0);
   const call = node.kind === 'expand' && isStateful(node.call) ? node.call : callsOf(node).find(keepsState);
   return call && `${call.site.name} keeps state from row to row`;
 }

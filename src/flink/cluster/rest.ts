@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../sdk/index.js';
 import { FlinkError } from './flink-error.js';
@@ -62,7 +63,7 @@ export class Cluster {
     const url = URL.canParse(written) ? new URL(written) : undefined;
     if (!url || !/^https?:$/.test(url.protocol))
       throw new FlinkError("--flink takes the address of Flink's REST API, such as http://localhost:8081");
-    const login = decodeURIComponent(`${url.username}:${url.password}`);
+    const login = percentDecoded(`${url.username}:${url.password}`);
     if (login !== ':') this.headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`;
     this.url = url.origin + url.pathname.replace(/\/+$/, '');
   }

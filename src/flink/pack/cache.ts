@@ -1,8 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { makeFolder } from '../../connectors/file/folders.js';
 import { filesLike } from '../cluster/installation.js';
 
 /** The folder of Millrace's package.json. */
@@ -23,7 +24,7 @@ export function cached(name: string, sources: readonly string[], make: () => Uin
   if (existsSync(file)) return readFileSync(file);
   const bytes = make();
   try {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     for (const old of filesLike(folder, new RegExp(`^${name}-\\w+\\.zip$`))) rmSync(old, { force: true });
     const partial = `${file}.${randomUUID()}`;
     writeFileSync(partial, bytes);

@@ -3,8 +3,9 @@ import type { Writing } from '../../pipeline/io/file-destination.js';
 import { layoutFor, type RowLayout } from '../../pipeline/io/rows.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import type { Outputer } from '../../sdk/index.js';
+import type { Ends } from './ends.js';
 
-/** A job has a reader, a node that runs all stages, and a writer for each output. */
+/** A job has a reader, a node that runs all stages, a writer for each output, and then one for each sink. */
 export const [PROCESSOR, FIRST_WRITER] = [1, 2];
 
 /** A destination that writes files. */
@@ -13,6 +14,11 @@ export interface Output {
   readonly target: Writing;
   /** With the stage's options. */
   readonly format: Outputer;
+}
+
+export interface Outside {
+  readonly outputs: readonly Output[];
+  readonly ends: Ends;
 }
 
 /** Nothing if the first record is to give the columns, which only the writer knows. */

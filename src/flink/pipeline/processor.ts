@@ -5,12 +5,12 @@ import type { Provenance } from '../../pipeline/flow.js';
 import { withEpochDates } from '../../pipeline/io/rows.js';
 import { fitFlow, saveFlow } from '../../pipeline/saved-state.js';
 import { requireAccepted } from '../../runtime/snapshot.js';
-import { parseJson } from '../../sdk/index.js';
+import { type Payload, parseJson } from '../../sdk/index.js';
 import type { JobNode } from '../job.js';
 import { loadShard, saveShard } from '../rows/saved.js';
 import type { Task, TaskContext } from '../worker/task.js';
-import { encodeBlock, itemsOfBlock, numberOfBlock } from './blocks.js';
-import { FIRST_WRITER, knownLayout, type Output, reasonForOneTask } from './layout.js';
+import { blockOfMessages, encodeBlock, itemsOfBlock, numberOfBlock } from './blocks.js';
+import { FIRST_WRITER, knownLayout, type Outside, reasonForOneTask } from './layout.js';
 import type { Arrival } from './reader.js';
 
 /** A row, or where the layout is not yet known a record's value. The rest is for an error record. */
@@ -26,7 +26,7 @@ interface Saved {
 export function openProcessor(
   context: TaskContext<unknown>,
   pipeline: CompiledPipeline,
-  outputs: readonly Output[],
+  { outputs, ends }: Outside,
 ): Task {
   const { flow } = pipeline;
   const { name } = context.job.nodes[context.node] as JobNode;
@@ -54,10 +54,17 @@ export function openProcessor(
     });
     return own;
   });
+  const messages = ends.sinks.map((sink) => {
+    const own: Payload[] = [];
+    ends.connect(sink, (message) => own.push(message));
+    return own;
+  });
   function flush(): void {
     if (halt) throw halt;
     for (const [at, own] of departures.entries())
       if (own.length > 0) context.send(FIRST_WRITER + at, 0, ...encodeBlock(block, own.splice(0)));
+    for (const [at, own] of messages.entries())
+      if (own.length > 0) context.send(FIRST_WRITER + outputs.length + at, 0, ...blockOfMessages(block, own.splice(0)));
   }
   function take(arrival: Arrival): void {
     if (arrival[2]) {
@@ -69,7 +76,8 @@ export function openProcessor(
 
   return {
     receive(_shard, bytes) {
-      block = numberOfBlock(bytes);
+      // The blocks of several readers may come out of turn, and results of state must stay in the order of their making.
+      block = Math.max(keepsState ? block : 0, numberOfBlock(bytes));
       for (const arrival of itemsOfBlock<Arrival>(bytes)) take(arrival);
       flush();
     },

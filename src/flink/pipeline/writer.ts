@@ -6,7 +6,7 @@ import type { JobNode } from '../job.js';
 import { loadShard, saveShard } from '../rows/saved.js';
 import type { PartBytes } from '../worker/part-bytes.js';
 import type { Task, TaskContext } from '../worker/task.js';
-import { itemsOfBlock, numberOfBlock } from './blocks.js';
+import { itemsOfBlock, takeReady } from './blocks.js';
 import { knownLayout, type Output } from './layout.js';
 import type { Departure } from './processor.js';
 
@@ -32,7 +32,7 @@ export function openRecordWriter(context: TaskContext<unknown>, destination: Des
   const known = knownLayout(destination);
   const layoutOf = (columns: readonly string[]): RowLayout =>
     layoutFor(format, undefined, new Map(columns.map((column) => [column, null])));
-  let blocks = saved?.blocks ?? [];
+  const blocks = saved?.blocks ?? [];
   let hasWritten = saved?.hasWritten ?? false;
   let layout = known ?? (saved?.columns && layoutOf(saved.columns));
   let part: Writer | undefined;
@@ -67,9 +67,7 @@ export function openRecordWriter(context: TaskContext<unknown>, destination: Des
     }
   }
   async function advance(watermark: number): Promise<void> {
-    const ready = blocks.filter((block) => numberOfBlock(block) <= watermark);
-    blocks = blocks.filter((block) => numberOfBlock(block) > watermark);
-    for (const block of ready.sort((a, b) => numberOfBlock(a) - numberOfBlock(b))) await write(itemsOfBlock(block));
+    for (const block of takeReady(blocks, watermark)) await write(itemsOfBlock(block));
     bytes.flush();
   }
   function endPart(): void {

@@ -14,9 +14,12 @@ export async function serve(
   kinds: Readonly<Record<string, () => Promise<Kind>>>,
   describe: (error: unknown) => string,
 ): Promise<void> {
-  const saved = new Map<number, Buffer>();
+  const saved = new Map<number, Buffer[]>();
   let message = receive();
-  for (; message?.type === 'restore'; message = receive()) saved.set(...openParcel(message.body));
+  for (; message?.type === 'restore'; message = receive()) {
+    const [shard, piece] = openParcel(message.body);
+    saved.set(shard, [...(saved.get(shard) ?? []), piece]);
+  }
   if (!message) return;
   const opening: Opening = JSON.parse(message.body.toString());
   try {
@@ -27,7 +30,8 @@ export async function serve(
       await kind.readSplit({ ...contextOf(job, opening.node, send), ...opening, open: openFile, endRound });
       send('done');
     } else if (kind && 'openTask' in kind && 'task' in opening) {
-      const shards = new Map(opening.shards.map((shard) => [shard, saved.get(shard)]));
+      const stateOf = (pieces: Buffer[] | undefined) => pieces && Buffer.concat(pieces);
+      const shards = new Map(opening.shards.map((shard) => [shard, stateOf(saved.get(shard))]));
       const answer = new Answer();
       const task = await kind.openTask({ ...contextOf(job, opening.node, answer.add), task: opening.task, shards });
       saved.clear();
@@ -72,7 +76,9 @@ class Answer {
     this.held = undefined;
     if (type === 'advance') await task.advance(body.readDoubleBE());
     else if (type === 'end') await task.end();
-    else for (const [shard, state] of await task.checkpoint()) send('state', address(0, shard), state);
+    else
+      for (const [shard, state, isAddition] of await task.checkpoint())
+        send(isAddition ? 'addition' : 'state', address(0, shard), state);
     this.finish();
   }
 

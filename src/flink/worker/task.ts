@@ -16,7 +16,7 @@ export interface Context<Work> {
 export interface TaskContext<Work> extends Context<Work> {
   /** Which of the node's workers this is. */
   readonly task: number;
-  /** The shards that it has, each with its saved state, if any. A node with a source has none. */
+  /** The shards that it has, each with its saved state and the additions to that, if any. A node with a source has none. */
   readonly shards: ReadonlyMap<number, Buffer | undefined>;
 }
 
@@ -28,8 +28,11 @@ export interface Task {
   receive(shard: number, bytes: Buffer): Awaitable<void>;
   /** Every sender has passed the watermark, which may be the last one again. It is also called every few megabytes. */
   advance(watermark: number): Awaitable<void>;
-  /** Gives the shards' states. Whatever has been received must be in them, or have been sent on. */
-  checkpoint(): Awaitable<Iterable<readonly [shard: number, state: Uint8Array]>>;
+  /**
+   * Gives the shards' states, or additions to those that they last gave. Whatever has been received must be in them, or
+   * have been sent on. A shard that is left out keeps its state.
+   */
+  checkpoint(): Awaitable<Iterable<readonly [shard: number, state: Uint8Array, isAddition?: boolean]>>;
   /** All input has come. A checkpoint follows; if the job is restored from that, this may be called again. */
   end(): Awaitable<void>;
   close?(): Awaitable<void>;

@@ -7,13 +7,14 @@ import { readSync, writevSync } from 'node:fs';
  *
  * | Type         | To a worker                          | From a worker                                      |
  * |--------------|--------------------------------------|----------------------------------------------------|
- * | `restore`    | a `state` that was saved             |                                                    |
+ * | `restore`    | a `state` or `addition` that is kept |                                                    |
  * | `open`       | JSON: which node, and which part     |                                                    |
  * | `parcel`     | node and shard as int32, then bytes  | the same                                           |
  * | `advance`    | the watermark, as a double           | of a file source: its position and its watermark   |
  * | `checkpoint` | nothing                              |                                                    |
  * | `end`        | nothing                              |                                                    |
  * | `state`      |                                      | laid out as a parcel                               |
+ * | `addition`   |                                      | the same, to be kept after the shard's last state  |
  * | `fail`       |                                      | a message                                          |
  * | `read`       |                                      | start and length (-1 for the size), then a path    |
  * | `bytes`      | the answer to `read`                 |                                                    |
@@ -26,6 +27,7 @@ const TYPES = [
   'checkpoint',
   'end',
   'state',
+  'addition',
   'done',
   'fail',
   'read',

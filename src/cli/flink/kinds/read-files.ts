@@ -1,5 +1,8 @@
+import type { Config } from '../../../engine/connections/configure.js';
 import type { Graph } from '../../../flink/app/graph.js';
 import { openOutboxes } from '../../../flink/app/routing.js';
+import { configsOfApp } from '../../../flink/connectors/configs.js';
+import { messagesOf } from '../../../flink/connectors/file-messages.js';
 import { TICKS } from '../../../flink/rows/frame.js';
 import { EVERY_SHARD, Outbox } from '../../../flink/rows/outbox.js';
 import { NO_TIE, NO_TIME, orderOfRow, orderOfTickAfter, type Stamp } from '../../../flink/rows/stamp.js';
@@ -32,7 +35,7 @@ export async function readSplit(context: SplitContext<AppWork>): Promise<void> {
     const batches =
       connector === undefined
         ? await readers.open(file, reading?.fields ?? graph.fieldsOf(name))
-        : (await import('./file-messages.js')).messagesOf(file, graph.plan, connector);
+        : messagesOf(file, configsOfApp(graph.plan).sources[connector] as Config);
     const input = intake.inputOf(name, index, usesWallClock && !isTable);
     return new Feed(name, input, file, reading?.stamp(batches, file.name) ?? batches, intake);
   };

@@ -1,11 +1,12 @@
 import type { Config } from '../../../engine/connections/configure.js';
 import { decoderFor } from '../../../engine/connections/decoding.js';
 import { openOutboxes } from '../../../flink/app/routing.js';
+import { configsOfApp } from '../../../flink/connectors/configs.js';
+import { arrivalOf, messagesIn } from '../../../flink/connectors/kafka-messages.js';
 import { MOST_SHARDS } from '../../../flink/rows/outbox.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
 import { messageOf } from '../../../sdk/index.js';
 import { logger } from '../../terminal/messages.js';
-import { configsOf } from '../connectors.js';
 import type { AppWork } from '../work.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf, FIRST_MESSAGE_TIE } from './error-records.js';
@@ -13,12 +14,12 @@ import { errorLogOf, FIRST_MESSAGE_TIE } from './error-records.js';
 /** More rows than this never arrive at one task in one millisecond. */
 const MOST_ROWS = 2 ** 24;
 
-/** Maps the messages of a `@source(type='kafka')`. A parcel has their time of arrival, and each one's value and facts. */
+/** Maps the messages of a `@source(type='kafka')`. */
 export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
   const { work } = context.job;
   const graph = await graphOf(work);
   const connector = work.topics.at(context.node - graph.nodeOfStage(0)) as number;
-  const { stream, mapping, title, entry } = configsOf(graph.plan, graph.plan.sources)[connector] as Config;
+  const { stream, mapping, title, entry } = configsOfApp(graph.plan).sources[connector] as Config;
   const outboxes = (await openOutboxes(graph, context, logger)).get(stream) ?? [];
   const decoder = decoderFor(mapping);
   const errors = errorLogOf(context);
@@ -29,17 +30,10 @@ export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
 
   return {
     receive(_shard, bytes) {
-      const time = bytes.readDoubleBE();
+      const time = arrivalOf(bytes);
       const stamp = { time, order: time, tie: firstTie };
-      for (let at = 8; at < bytes.length; ) {
-        const valueEnd = at + 4 + bytes.readInt32BE(at);
-        const payload = bytes.subarray(at + 4, valueEnd);
-        at = valueEnd + 4 + bytes.readInt32BE(valueEnd);
-        const { rows, faults } = decoder.decode(
-          at > valueEnd + 4
-            ? { payload, properties: JSON.parse(bytes.toString('utf8', valueEnd + 4, at)) }
-            : { payload },
-        );
+      for (const message of messagesIn(bytes)) {
+        const { rows, faults } = decoder.decode(message);
         for (const { reason, input } of faults)
           errors.add({ message: `${title}: ${messageOf(reason)}`, input, stream, function: entry.name, cause: reason });
         for (const values of rows) {

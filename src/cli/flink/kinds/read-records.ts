@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
-import { PROCESSOR } from '../../../flink/pipeline/layout.js';
+import type { Config } from '../../../engine/connections/configure.js';
+import { messagesOf } from '../../../flink/connectors/file-messages.js';
+import type { Ends, Entrance } from '../../../flink/pipeline/ends.js';
 import { dealRecords } from '../../../flink/pipeline/reader.js';
 import type { SplitContext } from '../../../flink/worker/task.js';
+import { InputFile } from '../../../pipeline/files/input-file.js';
 import { Intake } from '../../../pipeline/io/intake.js';
-import type { PipelineWork } from '../pipeline-work.js';
+import { outsideOf, type PipelineWork } from '../pipeline-work.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function readSplit(context: SplitContext<PipelineWork>): Promise<void> {
@@ -12,10 +15,24 @@ export async function readSplit(context: SplitContext<PipelineWork>): Promise<vo
   // Records and their errors name their files as those were written.
   if (existsSync(folder)) process.chdir(folder);
   const files = new Map(listings);
-  const missing = [...files.values()].flat().find((file) => !existsSync(file));
+  const paths = [...files.values()].flat();
+  const missing = paths.find((file) => !existsSync(file));
   if (missing !== undefined) throw new Error(`A task manager has no file ${missing}. All need it at the same path`);
-  const intake = (await Intake.of(pipeline, flags, async (written) => files.get(written) ?? [])) as Intake;
-  const { shards } = context.job.nodes[PROCESSOR] as { shards: number };
-  await dealRecords(context, intake, shards, block);
+  const intake = await Intake.of(pipeline, flags, async (written) => files.get(written) ?? []);
+  const { signal } = new AbortController();
+  await dealRecords(context, block, (into) =>
+    intake
+      ? intake.run(signal, async () => {}, Number.POSITIVE_INFINITY, into)
+      : readSource(new InputFile(paths[0] as string, signal), outsideOf(pipeline, flags).ends, into),
+  );
   pipeline.flow.release();
+}
+
+async function readSource(file: InputFile, ends: Ends, into: Entrance): Promise<void> {
+  for await (const batch of messagesOf(file, ends.sources[0] as Config)) {
+    for (const row of batch) {
+      if ('values' in row) ends.enter(into, row.values, file.name, row.line);
+      else into.reject(row.message, row.input, file.name, row.line);
+    }
+  }
 }

@@ -1,8 +1,11 @@
+import type { Config } from '../../../engine/connections/configure.js';
 import { openWriter, type Part } from '../../../flink/app/writer-task.js';
+import { configsOfApp } from '../../../flink/connectors/configs.js';
+import { fileEncoder } from '../../../flink/connectors/file-messages.js';
 import { PartBytes } from '../../../flink/worker/part-bytes.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
 import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
-import { messageOf, type Writer } from '../../../sdk/index.js';
+import { messageOf, type Sink, type Writer } from '../../../sdk/index.js';
 import type { AppWork, WriterWork } from '../work.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';
@@ -19,7 +22,11 @@ export async function openTask(context: TaskContext<AppWork>): Promise<Task> {
   const bytes = new PartBytes(context, 'isGzip' in own && own.isGzip);
   const { write, flush } = bytes;
   const begin = async (): Promise<Writer> => {
-    if ('connector' in own) return (await import('./file-messages.js')).messageWriter(graph.plan, own.connector, write);
+    if ('connector' in own) {
+      const { heading, encode } = fileEncoder(configsOfApp(graph.plan).sinks[own.connector] as Config<Sink>);
+      write(heading);
+      return { write: (event) => write(encode(event)) };
+    }
     const format = formatNamed(graph.plan.catalog, 'outputer', own.format);
     const written = new FormatOptions('--output-option', work.flags.outputOption);
     return written.open(format, (options) => format.open({ name: stream, fields, options, write }));

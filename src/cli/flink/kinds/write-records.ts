@@ -4,13 +4,13 @@ import { openRecordWriter } from '../../../flink/pipeline/writer.js';
 import { PartBytes } from '../../../flink/worker/part-bytes.js';
 import type { Task, TaskContext } from '../../../flink/worker/task.js';
 import { FormatOptions } from '../../../pipeline/files/formats.js';
-import { outputsOf, type PipelineWork } from '../pipeline-work.js';
+import { outsideOf, type PipelineWork } from '../pipeline-work.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function openTask(context: TaskContext<PipelineWork>): Promise<Task> {
   const { flags } = context.job.work;
   const pipeline = await carriedPipeline(context);
-  const output = outputsOf(pipeline, flags)[context.node - FIRST_WRITER] as Output;
+  const output = outsideOf(pipeline, flags).outputs[context.node - FIRST_WRITER] as Output;
   const { stage, target, format } = output;
   const bytes = new PartBytes(context, isGzipName(target.fixedPath ?? ''));
   const given = new FormatOptions('--output-option', flags.outputOption);

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Job } from '../../flink/job.js';
-import { STANDARD } from '../../pipeline/files/input-file.js';
-import { CommandError } from '../exit.js';
+import { CommandError } from '../pipeline/files/exit.js';
+import { STANDARD } from '../pipeline/files/input-file.js';
+import type { Job } from './job.js';
 
 /** True for a path that only the cluster need know, such as `s3://…` or `file:/…`. */
 export function isUrl(written: string): boolean {
@@ -42,9 +42,4 @@ export function requireSharedFile(written: string, flag: string): void {
   const found = existsSync(written) ? statSync(written) : undefined;
   if (found && !found.isFile() && !found.isDirectory())
     throw new CommandError(`${written} is a pipe or a device, which a cluster cannot read`);
-}
-
-/** The texts between quotes, any of which may name a file. */
-export function quotedIn(source: string): string[] {
-  return [...source.matchAll(/(?=(['"])([^'"\n]+)\1)/g)].map(([, , text = '']) => text);
 }

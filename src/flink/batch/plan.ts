@@ -3,8 +3,8 @@ import type { OpenDatabase } from '../../engine/database/database.js';
 import { Job } from '../../engine/database/jobs.js';
 import { planFor } from '../../engine/database/plans.js';
 import type { Task } from '../../engine/database/task.js';
-import { packQuery } from '../../flink/batch/packed-query.js';
 import { parseScript, type SqlField, type Statement } from '../../languages/sql/index.js';
+import { CommandError } from '../../pipeline/files/exit.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic, Source } from '../../plan/diagnostic.js';
 import { nodesOf } from '../../plan/expression.js';
@@ -12,7 +12,7 @@ import { optimise } from '../../plan/relational/optimise.js';
 import type { Relation } from '../../plan/relational/relation.js';
 import { exprsOf, relationsIn } from '../../plan/relational/traverse.js';
 import type { JobRun } from '../../sdk/index.js';
-import { CommandError } from '../exit.js';
+import { packQuery } from './packed-query.js';
 
 export interface PlannedQuery {
   /** From `packQuery`. */

@@ -4,41 +4,43 @@ import { isTailing, type SinkOptions, type SourceOptions } from '../../connector
 import { pathOf } from '../../connectors/file/paths.js';
 import type { Config } from '../../engine/connections/configure.js';
 import { decoderFor } from '../../engine/connections/decoding.js';
-import type { FileSink, KafkaSink, KafkaSource } from '../../flink/job.js';
-import type { AppPlan } from '../../plan/app.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic, Source, Span } from '../../plan/diagnostic.js';
-import { configsOf } from './connectors.js';
+import type { FileSink, KafkaSink, KafkaSource } from '../job.js';
+import { locationOf, outputLocation } from '../locations.js';
+import { type Configs, typeOf } from './configs.js';
 import { KAFKA_PROPERTY, kafkaSink, kafkaSource } from './kafka-settings.js';
-import { locationOf, outputLocation } from './locations.js';
-import type { InputPath, WriterWork } from './work.js';
 
-/** Flink's connectors for an app's own sources and sinks. */
+/** Flink's connectors for some sources and sinks. `connector` is a position among the sources, or among the sinks. */
 export interface Counterparts {
-  readonly files: InputPath[];
-  readonly topics: { readonly stream: string; readonly connector: number; readonly source: KafkaSource }[];
-  readonly sinks: {
-    readonly stream: string;
-    readonly kind: string;
-    readonly sink: FileSink | KafkaSink;
-    readonly work: WriterWork;
-  }[];
+  readonly files: { name: string; path: string; location: string; connector: number }[];
+  readonly topics: { stream: string; connector: number; source: KafkaSource }[];
+  readonly sinks: { stream: string; connector: number; sink: FileSink | KafkaSink }[];
 }
 
-/** Refuses, all in one error, each source, sink and store that none of Flink's connectors can stand in for. */
-export function counterpartsOf(plan: AppPlan, text: Source, job: string, resumes: boolean): Counterparts {
+export interface Owner {
+  readonly text: Source;
+  readonly job: string;
+  readonly resumes: boolean;
+  /** What else of it has no counterpart. */
+  readonly refusals: readonly Diagnostic[];
+}
+
+export function noCounterpart(what: string, span: Span, flag: string): Diagnostic {
+  const hint = `Replace it with ${flag}, or go through Kafka.`;
+  return { code: 'no-flink-connector', message: `Flink has no counterpart of ${what}`, span, hint };
+}
+
+/** Refuses, all in one error, whatever none of Flink's connectors can stand in for. */
+export function counterpartsOf({ sources, sinks }: Configs, { text, job, resumes, refusals }: Owner): Counterparts {
   const found: Counterparts = { files: [], topics: [], sinks: [] };
   const problems: Diagnostic[] = [];
-  const refuse = (what: string, span: Span, flag: string): void => {
-    const hint = `Replace it with ${flag}, or go through Kafka.`;
-    problems.push({ code: 'no-flink-connector', message: `Flink has no counterpart of ${what}`, span, hint });
-  };
 
-  for (const [connector, config] of configsOf(plan, plan.sources).entries()) {
+  for (const [connector, config] of sources.entries()) {
     const { stream, settings, context } = config;
     const { properties } = decoderFor(config.mapping);
     const lack = lackOfSource(config, properties);
-    if (lack) refuse(lack, settings.span, `--input ${stream}=FILE`);
+    if (lack) problems.push(noCounterpart(lack, settings.span, `--input ${stream}=FILE`));
     else if (typeOf(config) === 'kafka')
       found.topics.push({ stream, connector, source: kafkaSource(context.options, properties.length > 0) });
     else {
@@ -48,28 +50,22 @@ export function counterpartsOf(plan: AppPlan, text: Source, job: string, resumes
       else problems.push({ code: 'connector', message: `There is no file ${file}`, span: settings.span });
     }
   }
-  for (const [connector, config] of configsOf(plan, plan.sinks).entries()) {
+  for (const [connector, config] of sinks.entries()) {
     const { id, stream, settings, context } = config;
     const lack = lackOfSink(config);
-    if (lack) refuse(lack, settings.span, `--output ${stream}=FOLDER`);
+    if (lack) problems.push(noCounterpart(lack, settings.span, `--output ${stream}=FOLDER`));
     else if (typeOf(config) === 'kafka')
-      found.sinks.push({ stream, kind: 'write Kafka', sink: kafkaSink(context.options, job, id), work: { connector } });
+      found.sinks.push({ stream, connector, sink: kafkaSink(context.options, job, id) });
     else {
       const file = pathOf(String(context.options['file.uri']));
       const folder = outputLocation(`the file sink of ${stream}`, file, resumes);
       const sink = { type: 'Files', folder, suffix: path.extname(file) } as const;
-      found.sinks.push({ stream, kind: 'write files', sink, work: { connector } });
+      found.sinks.push({ stream, connector, sink });
     }
   }
-  for (const { name, store } of plan.tables.values())
-    if (store) refuse(`the ${store.entry.name} store`, store.span, `--table ${name}=FILE`);
+  problems.push(...refusals);
   if (problems.length > 0) throw new CompileError(text, problems);
   return found;
-}
-
-/** A user's connector is not Flink's, whatever its name. */
-function typeOf({ entry }: Config): string | undefined {
-  return entry.origin.kind === 'built-in' ? entry.definition.name : undefined;
 }
 
 function lackOfSource(config: Config, properties: readonly string[]): string | undefined {
@@ -88,8 +84,10 @@ function lackOfSource(config: Config, properties: readonly string[]): string | u
 
 function lackOfSink(config: Config): string | undefined {
   const type = typeOf(config);
+  if (type !== 'file' && type !== 'kafka') return `the ${config.entry.name} sink`;
+  // Sinks run after all stages, so nothing can come back from them.
+  if (config.settings.options.get('on.error')?.toUpperCase() === 'STREAM') return "a sink with on.error='STREAM'";
   if (type === 'kafka') return undefined;
-  if (type !== 'file') return `the ${config.entry.name} sink`;
   const options = config.context.options as SinkOptions;
   if (options['file.uri'].includes('{{')) return 'a file sink whose path varies with the event';
   return options.append === false ? 'a file sink that replaces its file' : undefined;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Cluster, readSinkOptions, readSourceOptions } from '../../connectors/kafka/options.js';
-import type { KafkaSink, KafkaSource } from '../../flink/job.js';
-import { digest } from '../../flink/pack/cache.js';
+import type { KafkaSink, KafkaSource } from '../job.js';
+import { digest } from '../pack/cache.js';
 
 /** What `trp:` can read of a record. */
 export const KAFKA_PROPERTY = /^(topic|partition|offset|key|(record|event)\.timestamp|header\..+)$/;

@@ -1,27 +1,24 @@
-import { LineCutter } from '../../../connectors/file/lines.js';
-import type { SinkOptions, SourceOptions } from '../../../connectors/file/options.js';
-import type { Config } from '../../../engine/connections/configure.js';
-import { decoderFor } from '../../../engine/connections/decoding.js';
-import { encoderFor } from '../../../engine/connections/encoding.js';
-import type { InputFile } from '../../../pipeline/files/input-file.js';
-import { type Batches, batches, type Rejection, type Row } from '../../../pipeline/files/rows.js';
-import type { AppPlan } from '../../../plan/app.js';
+import { LineCutter } from '../../connectors/file/lines.js';
+import type { SinkOptions, SourceOptions } from '../../connectors/file/options.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { decoderFor } from '../../engine/connections/decoding.js';
+import { encoderFor } from '../../engine/connections/encoding.js';
+import type { InputFile } from '../../pipeline/files/input-file.js';
+import { type Batches, batches, type Rejection, type Row } from '../../pipeline/files/rows.js';
 import {
   decodeText,
   decoding,
   lineReader,
   type Message,
   messageOf,
+  type NamedRow,
   type Payload,
   type Reader,
   type Sink,
-  type Writer,
-} from '../../../sdk/index.js';
-import { configsOf } from '../connectors.js';
+} from '../../sdk/index.js';
 
-/** The rows of a `@source(type='file')`, through its mapping. */
-export function messagesOf(file: InputFile, plan: AppPlan, connector: number): Batches {
-  const { mapping, context, title } = configsOf(plan, plan.sources)[connector] as Config;
+/** The rows of a file source, through its mapping. */
+export function messagesOf(file: InputFile, { mapping, context, title }: Config): Batches {
   const options = context.options as SourceOptions;
   const { mode = 'line', encoding = 'utf-8' } = options;
   const decoder = decoderFor(mapping);
@@ -56,17 +53,17 @@ export function messagesOf(file: InputFile, plan: AppPlan, connector: number): B
   return batches(file, mode === 'line' ? decoding(byLine, encoding) : whole, pending);
 }
 
-/** Writes one file of a `@sink(type='file')`, through its mapping. */
-export function messageWriter(plan: AppPlan, connector: number, write: (data: Payload) => void): Writer {
-  const config = configsOf(plan, plan.sinks)[connector] as Config<Sink>;
+/** What a file sink writes at the start of each file, and for each event. */
+export function fileEncoder(config: Config<Sink>): { readonly heading: string; encode(event: NamedRow): Payload } {
   const separates = (config.context.options as SinkOptions)['add.line.separator'] !== false;
   const { heading, payloadOf } = encoderFor(config);
-  write(heading);
   return {
-    write(event) {
+    heading,
+    encode(event) {
       const payload = payloadOf(event) as Payload;
-      write(payload);
-      if (separates && !(typeof payload === 'string' && payload.endsWith('\n'))) write('\n');
+      if (!separates) return payload;
+      if (typeof payload !== 'string') return Buffer.concat([payload, Buffer.from('\n')]);
+      return payload.endsWith('\n') ? payload : `${payload}\n`;
     },
   };
 }

@@ -1,0 +1,8 @@
+import { openTopicReader } from '../../../flink/pipeline/topic-reader.js';
+import type { Task, TaskContext } from '../../../flink/worker/task.js';
+import { outsideOf, type PipelineWork } from '../pipeline-work.js';
+import { carriedPipeline } from './carried-pipeline.js';
+
+export async function openTask(context: TaskContext<PipelineWork>): Promise<Task> {
+  return openTopicReader(context, outsideOf(await carriedPipeline(context), context.job.work.flags).ends);
+}
