@@ -122,3 +122,10 @@ describe('accidents destroy nothing', () => {
     expect([read('out.csv'), statSync(path('out.csv')).mode & 0o777]).toEqual(['symbol,price\né,2.5\n', 0o600]);
   });
 });
+
+test('a run that has no stream to show says how to see one', async () => {
+  const app = 'define stream S (n int); define table T (n int); from S insert into Mid; from Mid insert into T;';
+  const { code, stdout, stderr } = await project({ 'a.siddhi': app, 'a.csv': 'n\n1\n' }).run('run a.siddhi -i a.csv');
+  expect([code, stdout]).toEqual([0, '']);
+  expect(stderr).toContain('--output Mid=-');
+});

@@ -6,6 +6,7 @@ import { type AppFlags, loadApp } from '../load-app.js';
 import { Execution, type ExecutionFlags } from '../run/execution.js';
 import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
 import { type TimeFlags, Timing } from '../run/timing.js';
+import { printMessage } from '../terminal/messages.js';
 
 export type RunFlags = AppFlags & RouteFlags & TimeFlags & ExecutionFlags;
 
@@ -25,7 +26,14 @@ export async function run(path: string, flags: RunFlags, load = loadApp): Promis
       ...(flags.errors === undefined ? [] : [flags.errors]),
     ],
   );
+  if (routes.outputs.length === 0) warnIfUnseen(app.plan);
   process.exitCode = await new Execution({ app, catalog: file.catalog, routes, timing, clock, flags }).run();
+}
+
+function warnIfUnseen({ streams, sinks, tables }: AppPlan): void {
+  if (sinks.length > 0 || [...tables.values()].some(({ store }) => store)) return;
+  const last = [...streams.keys()].findLast((name) => /^\w/.test(name));
+  printMessage(`Nothing will be shown, since a query reads each stream. To see one, add --output ${last}=-`);
 }
 
 function filesOf(connectors: AppPlan['sources' | 'sinks']): string[] {
