@@ -19,7 +19,8 @@ export class SnapshotError extends Error {
 }
 
 const MAGIC = 'MRSN';
-const VERSION = 1;
+/** Version 1 lists groups and a policy's rows one by one, where 2 has columns. */
+const VERSION = 2;
 /** The magic word, the version and the CRC-32 of the rest. */
 const HEADER_LENGTH = 12;
 
@@ -134,9 +135,9 @@ function decode(bytes: Uint8Array): Contents {
   if (buffer.length < HEADER_LENGTH || buffer.toString('latin1', 0, 4) !== MAGIC)
     throw new SnapshotError('These bytes are not a Millrace snapshot');
   const version = buffer.readUInt32BE(4);
-  if (version !== VERSION)
+  if (version < 1 || version > VERSION)
     throw new SnapshotError(
-      `The snapshot has format version ${version}, but this Millrace reads only version ${VERSION}`,
+      `The snapshot has format version ${version}, but this Millrace reads up to version ${VERSION}`,
     );
   const body = buffer.subarray(HEADER_LENGTH);
   if (crc32(body) !== buffer.readUInt32BE(8))

@@ -11,8 +11,7 @@ function feed(run, from, to) {
   return run;
 }
 
-// The second has its groups and its policies' rows column by column.
-const SNAPSHOTS = ['version-1.snapshot', 'version-1-columns.snapshot'];
+const SNAPSHOTS = ['version-1.snapshot', 'version-2.snapshot'];
 
 it.each(SNAPSHOTS)('%s goes on as the app that it was taken from', async (name) => {
   const text = readFileSync(fixture('version-1.siddhi'), 'utf8');

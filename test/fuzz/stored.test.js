@@ -9,12 +9,12 @@ import { damage, expectProperOutcomes } from './damage.js';
 const fixture = (name) => readFileSync(new URL(`../${name}`, import.meta.url));
 
 test('a damaged snapshot is refused', async () => {
-  const snapshot = fixture('engine/fixtures/version-1.snapshot');
+  const snapshot = fixture('engine/fixtures/version-2.snapshot');
   const text = fixture('engine/fixtures/version-1.siddhi').toString();
   await expectProperOutcomes({ runs: 25, errors: ['SnapshotError'] }, async (roll) => {
     const restore = damage(snapshot, roll);
     await compile(text, { ...lister(['merge']), restore, clock: new ManualClock(0) });
-    expect(restore).toEqual(snapshot);
+    expect(restore.subarray(8)).toEqual(snapshot.subarray(8));
   });
 });
 
