@@ -171,7 +171,8 @@ export class Deployer {
     const apps = await this.rollouts.run({ shelf, apps: await this.usersOf(shelf), discardState }, dryRun);
     if (!dryRun)
       this.surroundings.log('info', `${after ? 'Deployed' : 'Removed'} the bundle`, { bundle: name, version });
-    return { ...change, outcome: !after ? 'removed' : before ? 'replaced' : 'created', apps };
+    const outcome = before?.version === version ? 'unchanged' : before ? 'replaced' : 'created';
+    return { ...change, outcome: after ? outcome : 'removed', apps };
   }
 
   /** Stores a bundle's file, and checks that it is whole. */

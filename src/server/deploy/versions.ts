@@ -44,8 +44,12 @@ export function shelfWith(old: Shelf, drafts: readonly Draft<StoredBundle>[], ke
   let shelf = old;
   for (const draft of drafts) {
     const versions = shelf.filter(({ name }) => name === draft.name);
-    if (versions[0]?.sha256 === draft.sha256 && isStandIn(versions[0]) === isStandIn(draft)) continue;
-    shelf = [...extended(versions, draft, kept), ...shelf.filter(({ name }) => name !== draft.name)];
+    const [current] = versions;
+    if (current?.sha256 !== draft.sha256)
+      shelf = [...extended(versions, draft, kept), ...shelf.filter(({ name }) => name !== draft.name)];
+    // The same code is no new version, but once someone has deployed it, it no longer gives way.
+    else if (isStandIn(current))
+      shelf = isStandIn(draft) ? shelf : shelf.with(shelf.indexOf(current), { ...current, ...draft });
   }
   for (const draft of drafts) {
     const own = new Set(namesOf(draft));
