@@ -25,11 +25,10 @@ const callee = text.map((name, { catalog }, { span }) => {
 
 const settings = group({
   function: callee.about('The name of a built-in aggregate, or of your own.'),
-  input: fieldPath.optional().about('The field to aggregate. Leave it out for count.'),
-  type: text
-    .map(parseType)
-    .optional()
-    .about('What to read the input as. The default is what the aggregate takes, or double.'),
+  input: listOf(fieldPath).or([]).about('The field to aggregate, or one for each argument. Leave it out for count.'),
+  type: listOf(text.map(parseType))
+    .or([])
+    .about('What to read each input as. The default is what the aggregate takes, or double.'),
   output: fieldPath.about('The field that gets the result.'),
   parameter: text.optional().about('What the aggregate gets as ctx.parameter.'),
   window: text.optional().about('Such as length(10) or timeBatch(1 min). The default is all records so far.'),
@@ -45,8 +44,8 @@ export const aggregate = stage({
   settings,
   async build(given, ctx) {
     const { function: overloads, parameter, logger } = given;
-    const type = given.type ?? usualType(overloads);
-    const text = queryText(given, type);
+    const inputs = inputsOf(given);
+    const text = queryText(given, inputs);
     const catalog =
       parameter === undefined ? given.catalog : given.catalog.with(overloads.map((entry) => ({ ...entry, parameter })));
     const query = await (await import('./aggregate-query.js')).StageQuery.of(text, {
@@ -54,17 +53,34 @@ export const aggregate = stage({
       logger,
       clock: ctx.clock,
     });
-    const paths = [given.input, ...given.groupBy].map((path) => path?.text);
+    const paths = [...inputs.map(({ path }) => path), ...given.groupBy].map((path) => path?.text);
     const signature = JSON.stringify([text, paths, parameter, overloads.map(codePrintOf)]);
     return {
-      ...processorFor(query, given, type, ctx),
+      ...processorFor(query, given, inputs, ctx),
       state: { signature, save: () => query.save(), load: (bytes: Uint8Array) => query.load(bytes) },
     };
   },
 });
 
-function usualType(overloads: readonly Entry<Aggregate>[]): Type {
-  const types = overloads.flatMap((entry) => writtenParameters(entry.definition)[0]?.type ?? []);
+/** An attribute of the query's stream. */
+interface Input {
+  readonly path: FieldPath | undefined;
+  readonly attribute: string;
+  readonly type: Type;
+}
+
+/** A stream needs an attribute, so with no input there is one that stays null. */
+function inputsOf({ function: overloads, input, type }: Settings): Input[] {
+  const names = input.map(attributeFor);
+  return (input.length > 0 ? input : [undefined]).map((path, index) => {
+    const name = names[index] ?? 'value';
+    const isTaken = names.slice(0, index).includes(name);
+    return { path, attribute: isTaken ? `\`#input${index}\`` : name, type: type[index] ?? usualType(overloads, index) };
+  });
+}
+
+function usualType(overloads: readonly Entry<Aggregate>[], index: number): Type {
+  const types = overloads.flatMap((entry) => writtenParameters(entry.definition)[index]?.type ?? []);
   const [first = 'any'] = types;
   if (types.includes('double') || first === 'number') return 'double';
   return first === 'bigint' || first === 'whole' ? 'long' : first;
@@ -75,12 +91,16 @@ function attributeFor(path: FieldPath): string {
   return `\`${String(path.last ?? 'value').replace(/[`$\r\n]/g, '_') || 'value'}\``;
 }
 
-function queryText({ function: [entry], input, output, window, groupBy }: Settings, type: Type): string {
+function queryText({ function: [entry], output, window, groupBy }: Settings, inputs: readonly Input[]): string {
   if (window !== undefined && !/^[\w:]+\s*\([^;]*\)\s*$/.test(window))
     throw new ValueError(`a window looks like length(10) or timeBatch(1 min), not "${window}"`);
   const keys = groupBy.map((_, index) => `\`#${index}\``);
-  const attributes = [`${input ? attributeFor(input) : 'value'} ${type}`, ...keys.map((key) => `${key} any`)];
-  const call = `${entry?.name.replace(/[^:]+/g, '`$&`')}(${input ? attributeFor(input) : ''})`;
+  const attributes = [
+    ...inputs.map(({ attribute, type }) => `${attribute} ${type}`),
+    ...keys.map((key) => `${key} any`),
+  ];
+  const args = inputs.flatMap(({ path, attribute }) => (path ? attribute : []));
+  const call = `${entry?.name.replace(/[^:]+/g, '`$&`')}(${args.join(', ')})`;
   return [
     `define stream Records (${attributes.join(', ')});`,
     `from Records${window === undefined ? '' : `#window.${window.trim()}`}`,
@@ -92,12 +112,11 @@ function queryText({ function: [entry], input, output, window, groupBy }: Settin
 
 function processorFor(
   query: StageQuery,
-  { input, output, groupBy }: Settings,
-  type: Type,
+  { output, groupBy }: Settings,
+  inputs: readonly Input[],
   ctx: StageContext,
 ): Processor {
   const { emit } = ctx;
-  const convert = new ValueReader({}).json(type);
   const columns = query.columns.map(({ name, type }, index) => ({
     name,
     path: groupBy[index - 1] ?? output,
@@ -136,16 +155,20 @@ function processorFor(
   }
 
   const valueAt = (path: FieldPath, record: PipelineRecord): unknown => plainValue(path.get(record) ?? null);
-  function argumentAt(path: FieldPath, record: PipelineRecord): unknown {
-    try {
-      return convert(valueAt(path, record));
-    } catch (error) {
-      throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
-    }
-  }
+  const readers = inputs.map(({ path, type }) => {
+    const convert = new ValueReader({}).json(type);
+    return (record: PipelineRecord): unknown => {
+      if (!path) return null;
+      try {
+        return convert(valueAt(path, record));
+      } catch (error) {
+        throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
+      }
+    };
+  });
   return {
     process(record) {
-      const values = [input ? argumentAt(input, record) : null, ...groupBy.map((path) => valueAt(path, record))];
+      const values = [...readers.map((read) => read(record)), ...groupBy.map((path) => valueAt(path, record))];
       inTurn(() => query.send(values));
     },
     end: () => inTurn(() => query.flush()),
