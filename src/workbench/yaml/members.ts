@@ -1,5 +1,5 @@
 // The members of a map or a list as pieces of text, to add, drop and reorder with nothing else changed.
-import { isMap, isScalar, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import { CST, isMap, isScalar, Lexer, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Span } from '../api.js';
 import { WorkbenchError } from '../errors.js';
 import { indented, type Style } from './render.js';
@@ -18,6 +18,14 @@ const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n
 function lineEnd(text: string, offset: number): number {
   const end = text.indexOf('\n', offset);
   return end < 0 ? text.length : end;
+}
+
+export const commentInFlow = (): Error =>
+  new WorkbenchError('This would lose a comment that stands inside { } or [ ]. Make the change in the text');
+
+/** The lexer announces each scalar, whose text may start with # too. */
+export function commentsIn(yaml: string): string[] {
+  return [...new Lexer().lex(yaml)].filter((token, at, all) => token.startsWith('#') && all[at - 1] !== CST.SCALAR);
 }
 
 /** Where a node's last value ends. The parser's own range for a block takes in comments that follow it. */
@@ -68,10 +76,7 @@ export class Members {
     this.region = { start, end: spans.at(-1)?.end ?? first.end };
     this.all = spans.map((span, index) => {
       const above = spans[index - 1];
-      if (node.flow && above && text.slice(above.end, span.start).includes('#'))
-        throw new WorkbenchError(
-          'This would lose a comment that stands inside { } or [ ]. Make the change in the text',
-        );
+      if (node.flow && above && text.slice(above.end, span.start).includes('#')) throw commentInFlow();
       const lead = node.flow ? '' : text.slice(above ? above.end + 1 : comments, lineStart(text, span.start));
       return { lead, body: text.slice(span.start, span.end) };
     });
@@ -80,8 +85,17 @@ export class Members {
   }
 
   /** A member from text that is not indented yet. */
-  make(body: string, lead = ''): Member {
-    return { lead, body: indented(body, this.indent) };
+  make(body: string): Member {
+    return { lead: '', body: indented(body, this.indent) };
+  }
+
+  /** A member in the place of another, with all of that one's comments: the last beside it, and the rest above. */
+  remake(index: number, body: string): Member {
+    const old = this.all[index] as Member;
+    const comments = commentsIn(this.indent + old.body);
+    const beside = comments.pop();
+    const lead = old.lead + comments.map((comment) => `${this.indent}${comment}\n`).join('');
+    return { ...this.make(beside ? body.replace(/$/m, () => ` ${beside}`) : body), lead };
   }
 
   /** The whole text, with these members in place of the present ones. */

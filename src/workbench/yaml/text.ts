@@ -1,7 +1,7 @@
 import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
 import { parseYamlDocument } from '../../catalog/yaml-document.js';
 import { WorkbenchError } from '../errors.js';
-import { type Collection, endOf, type Member, Members } from './members.js';
+import { type Collection, commentInFlow, commentsIn, endOf, type Member, Members } from './members.js';
 import { fitsOnLine, indented, inline, isPlainList, isPlainMap, item, type Plain, pair, quoted } from './render.js';
 
 export type Path = readonly (string | number)[];
@@ -32,7 +32,10 @@ export class YamlText {
     if (node && isSame(node, value)) return;
     if (isMap(node) && isPlainMap(value) && value.size > 0) this.setEntries(path, value);
     else if (isSeq(node) && isPlainList(value) && value.length > 0) this.setItems(path, node.items, value);
-    else this.replace(path, value);
+    else if (isMap(node) && !node.flow && isPlainList(value) && value.some(isPlainMap)) {
+      this.enlist(node);
+      this.set(path, value);
+    } else this.replace(path, value);
   }
 
   /** Adds a key before all others, or changes it where it stands. */
@@ -91,6 +94,13 @@ export class YamlText {
     this.load(this.source.slice(0, start) + nested + this.source.slice(end));
   }
 
+  /** Makes a block map the one item of a list, as when a stage gets a second rule. */
+  private enlist(node: Collection): void {
+    const [start, end] = [node.range[0], endOf(this.source, node)];
+    const entry = indented(`- ${this.source.slice(start, end)}`, '  ');
+    this.load(this.source.slice(0, start) + entry + this.source.slice(end));
+  }
+
   /** Items that are equal at either end stay as they are. */
   private setItems(path: Path, old: readonly ParsedNode[], values: readonly Plain[]): void {
     const shared = Math.min(old.length, values.length);
@@ -117,18 +127,17 @@ export class YamlText {
     const style = this.styleOf(parent as Collection);
     const isBlock = isCollection(node) ? !node.flow : isScalar(node) && /^BLOCK/.test(node.type ?? '');
     const staysOnLine = style !== 'block' || fitsOnLine(value) || (isCollection(node) && node.items.length > 0);
-    if (node && node.range[0] < node.range[1] && !isBlock && staysOnLine) {
+    const isPlain = node && node.range[0] < node.range[1] && !isBlock;
+    const hasComments = isPlain && commentsIn(source.slice(node.range[0], node.range[1])).length > 0;
+    if (hasComments && style !== 'block') throw commentInFlow();
+    if (isPlain && staysOnLine && !hasComments) {
       this.load(source.slice(0, node.range[0]) + inline(value, style) + source.slice(node.range[1]));
       return;
     }
     const index = indexIn(parent, step);
     const written = isMap(parent) ? pair(String(step), value, style) : item(value, style);
-    const [remark = ''] = (node && !isBlock && /^ +#.*/.exec(source.slice(endOf(source, node)))) || [];
-    const body = written.replace(/$/m, () => remark);
     this.rearrange(above, (members) =>
-      index < 0
-        ? [...members.all, members.make(body)]
-        : members.all.with(index, members.make(body, members.all[index]?.lead)),
+      index < 0 ? [...members.all, members.make(written)] : members.all.with(index, members.remake(index, written)),
     );
   }
 
