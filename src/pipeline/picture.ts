@@ -20,3 +20,20 @@ export function pictureOf(record: PipelineRecord): Picture {
     ...[...(record.fieldAttributes ?? [])].flatMap(([path, all]) => attributes(path, all)),
   ]);
 }
+
+export interface FieldComparison {
+  readonly path: string;
+  /** Absent if it is the same in both. */
+  readonly change: 'added' | 'removed' | 'changed' | undefined;
+  readonly old: string | undefined;
+  readonly now: string | undefined;
+}
+
+/** Each field of either picture, once. */
+export function comparePictures(before: Picture, after: Picture): FieldComparison[] {
+  return [...new Set([...before.keys(), ...after.keys()])].map((path) => {
+    const [old, now] = [before.get(path), after.get(path)];
+    const change = old === undefined ? 'added' : now === undefined ? 'removed' : 'changed';
+    return { path, change: old === now ? undefined : change, old, now };
+  });
+}

@@ -1,24 +1,24 @@
-import type { Picture } from '../../pipeline/picture.js';
+import { comparePictures, type Picture } from '../../pipeline/picture.js';
 import { printable } from '../../plan/code-frame.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { styled } from '../terminal/text.js';
 
 const LONGEST_VALUE = 100;
 const MOST_ALIGNED = 40;
+const MARKS = { added: '+', removed: '-', changed: '~' } as const;
 const STYLES = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim' } as const;
 
 const clipped = (text = ''): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
 
 /** Each field once: `+` if it is new, `-` if it is gone, and `~` with both values if it has changed. */
 export function changeLines(before: Picture, after: Picture): string[] {
-  const paths = [...new Set([...before.keys(), ...after.keys()])];
+  const fields = comparePictures(before, after);
   const width = Math.min(
     MOST_ALIGNED,
-    paths.reduce((most, path) => Math.max(most, path.length), 0),
+    fields.reduce((most, { path }) => Math.max(most, path.length), 0),
   );
-  return paths.map((path) => {
-    const [old, now] = [before.get(path), after.get(path)];
-    const mark = old === now ? ' ' : old === undefined ? '+' : now === undefined ? '-' : '~';
+  return fields.map(({ path, change, old, now }) => {
+    const mark = change ? MARKS[change] : ' ';
     const value = mark === '~' ? `${clipped(old)} → ${clipped(now)}` : clipped(now ?? old);
     return styled(STDOUT, STYLES[mark], printable(`  ${mark} ${path.padEnd(width)}  ${value}`));
   });

@@ -1,5 +1,5 @@
 // Records as the browser gets them.
-import type { Picture } from '../../pipeline/picture.js';
+import { comparePictures, type Picture } from '../../pipeline/picture.js';
 import { isPlainObject, plainText, toJson } from '../../sdk/index.js';
 import type { FieldChange, Json } from '../api.js';
 
@@ -44,12 +44,9 @@ export function lookAtEvent(event: object): Look {
 }
 
 export function changesBetween(before: Picture, after: Picture): FieldChange[] {
-  const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
-    (path) => before.get(path) !== after.get(path),
-  );
-  return paths.slice(0, LARGEST_RECORD).map((path) => {
-    const [old, now] = [before.get(path), after.get(path)];
-    const change = old === undefined ? 'added' : now === undefined ? 'removed' : 'changed';
-    return { path, change, before: old && clipped(old), after: now && clipped(now) };
-  });
+  return comparePictures(before, after)
+    .flatMap(({ path, change, old, now }) =>
+      change ? { path, change, before: old && clipped(old), after: now && clipped(now) } : [],
+    )
+    .slice(0, LARGEST_RECORD);
 }
