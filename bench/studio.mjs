@@ -6,6 +6,8 @@ import { PROJECT } from '../test/integration/studio/tour.js';
 
 const LOADS = 5;
 const EDITS = 11;
+const SAVES = 3;
+const BETWEEN_SAVES_MS = 3000;
 const RATE = 100_000;
 const REQUESTS_A_SECOND = 10;
 const LOAD_MS = 8000;
@@ -78,6 +80,15 @@ async function editing(page) {
   );
 }
 
+/** The pause is a quick typist's, between two saves. */
+async function diagnosticsAfterSaving(studio, round) {
+  await pause(BETWEEN_SAVES_MS);
+  studio.write('functions/dns.ts', `${PROJECT['functions/dns.ts']}// ${round}\n`);
+  const start = performance.now();
+  await studio.call('POST', '/api/studio/diagnostics', { path: 'prices.siddhi', text: PROJECT['prices.siddhi'] });
+  return performance.now() - start;
+}
+
 /** Gives the rate that the app really took. */
 async function flood(studio) {
   const size = RATE / REQUESTS_A_SECOND;
@@ -127,6 +138,8 @@ try {
   const { page } = await newPage(browser, studio);
   await page.goto(studio.link.href);
   await editing(page);
+  const afterSaving = await repeated(SAVES, (round) => diagnosticsAfterSaving(studio, round));
+  report('Diagnostics just after saving a function, ms', afterSaving);
   await underLoad(page, studio);
   console.table(figures);
 } finally {

@@ -39,7 +39,6 @@ await inScratchFolder(async (folder) => {
     ];
     const drafts = await Promise.all(paths.map((path) => call(`GET file?path=${path}`)));
     const [app, , , flow] = drafts;
-    let code = drafts.at(-1);
     await time('starting both workers', () => Promise.all([call('GET stages'), call('POST samples', flow)]), 1);
 
     for (const draft of drafts) await time(`diagnostics, ${draft.path}`, () => call('POST diagnostics', draft));
@@ -53,14 +52,9 @@ await inScratchFolder(async (folder) => {
     await time('diagram, app', () => call('POST diagram', app));
     await time('diagram, pipeline', () => call('POST diagram', flow));
     const steps = [{ kind: 'file', path: 'flights/flights.csv', time: 'date' }];
-    await time('preview, app, 2,000 rows', () => call('POST preview', { ...app, steps }));
+    await time('preview, app, 2,000 rows', () => call('POST preview', { ...app, steps, limit: 2000 }));
     await time('preview, app, 10,000 rows', () => call('POST preview', { ...app, steps, limit: 10_000 }), 5);
     await time('preview, pipeline', () => call('POST preview', { ...flow, steps: [] }));
-    const saveAndCheck = async () => {
-      code = await call('PUT file', { ...code, text: `${code.text}\n` });
-      await call('POST diagnostics', app);
-    };
-    await time('saving a function, then diagnostics', saveAndCheck, 3);
     console.table(rows);
   } finally {
     await server.stop();

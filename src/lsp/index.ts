@@ -35,6 +35,7 @@ export function serveLanguages(version: string): Promise<never> {
     workbench.onChange(({ functions }) => {
       if (functions) for (const document of documents.all()) void check(document);
     });
+    workbench.warm('editing');
     workbenches.set(folder, workbench);
     return workbench;
   }

@@ -46,6 +46,7 @@ export interface ServerOptions extends Address {
 }
 
 export interface Server {
+  readonly workbench: Workbench;
   readonly url: string;
   readonly folder: DataFolder;
   readonly tokens: Tokens;
@@ -113,7 +114,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await loadOwnProject(services, options.project, options.functions ?? []);
     isRecovered = true;
     log('info', `Listening on ${url}`, { url, data: folder.root, apps: apps.names().length, pid: process.pid });
-    return { url, folder, tokens, log, stop };
+    return { url, folder, tokens, log, stop, workbench: services.workbench };
   } catch (error) {
     await stop();
     throw error;

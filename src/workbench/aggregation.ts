@@ -38,7 +38,7 @@ function addStage({
   text,
   from,
   aggregate,
-  input,
+  inputs,
   output,
   parameter,
   window,
@@ -48,7 +48,7 @@ function addStage({
   const asPath = (field: string): string => (/^[/[]/.test(field) ? field : `/${field}`);
   const settings = {
     function: aggregate,
-    input: input ? asPath(input) : null,
+    input: inputs.map(asPath),
     output: asPath(output),
     parameter: parameter ?? null,
     window: window ?? null,
@@ -71,7 +71,7 @@ async function addQuery(
   overloads: readonly Entry[],
   bench: Bench,
 ): Promise<Edited> {
-  const { text, from, aggregate, input, moreInputs = [], output, parameter, window, groupBy = [] } = request;
+  const { text, from, aggregate, inputs, output, parameter, window, groupBy = [] } = request;
   const name = parameter ? aliasFor(aggregate, parameter, bench) : aggregate;
   const quote = (field: string): string => quoteName(field, language);
   const words = new Set(text.match(/\w+/g));
@@ -79,7 +79,7 @@ async function addQuery(
   const into =
     request.into || freeName(wanted, new Set([...words].map((word) => word.replace('_', '-')))).replace('-', '_');
   const keys = groupBy.map(quote).join(', ');
-  const columns = `${keys && `${keys}, `}${quoteFunction(name)}(${input ? [input, ...moreInputs].map(quote).join(', ') : ''}) ${language === 'siddhiql' ? 'as' : 'AS'} ${quote(output)}`;
+  const columns = `${keys && `${keys}, `}${quoteFunction(name)}(${inputs.map(quote).join(', ')}) ${language === 'siddhiql' ? 'as' : 'AS'} ${quote(output)}`;
   const lines =
     language === 'siddhiql'
       ? [

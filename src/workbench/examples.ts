@@ -36,7 +36,7 @@ export function listExamples(): Example[] {
  * An example's functions and aliases join the project's, and its other files get a folder of their own. Paths in an app
  * start at the project, so they are rewritten. A file that the project has already is left as it is.
  */
-export function copyExample(files: ProjectFiles, name: string): CopiedExample {
+export function copyExample(files: ProjectFiles, name: string): Omit<CopiedExample, 'steps'> {
   if (!listExamples().some((example) => example.name === name))
     throw new WorkbenchError(`There is no example "${name}"`, 'not-found');
   const sources = [...filesUnder(path.join(EXAMPLES, name), LEFTOVERS), ...borrowedBy(name)];

@@ -1,4 +1,4 @@
-import type { Change, CopiedExample, Example, FunctionKind } from './api.js';
+import type { Change, CopiedExample, Example, FunctionKind, PreviewStep } from './api.js';
 import { ChangeFeed, functionsStamp, isImportedCode } from './changes.js';
 import { ProjectFiles } from './files.js';
 import { TEMPLATES } from './new/kinds/index.js';
@@ -7,8 +7,6 @@ import type { ReplyOf, RequestOf, SqlHome, TaskName } from './worker/protocol.js
 
 /** In milliseconds. */
 const EDITING_LIMIT = 20_000;
-/** After a change, the editor's worker starts this much sooner, so that it has the processor to itself. */
-const HEAD_START = 1000;
 /** These have a process of their own, so that the editor stays quick while they run. */
 const RUNNING_LIMITS: Partial<Record<TaskName, number>> = {
   samples: 30_000,
@@ -24,7 +22,7 @@ export class Workbench {
   private readonly editing: Lane;
   private readonly running: Lane;
   private feed: ChangeFeed | undefined;
-  private warming: NodeJS.Timeout | undefined;
+  private expected: 'editing' | 'running' | undefined;
   private importedChanges = 0;
 
   /** It starts nothing until it is used. `hidden` has the files and folders that no client may see. */
@@ -47,10 +45,10 @@ export class Workbench {
     return lane.run({ task, request }, limit ?? EDITING_LIMIT, signal) as Promise<ReplyOf<Name>>;
   }
 
-  /** Starts the workers ahead of their first tasks. */
-  warm(): void {
-    this.editing.warm();
-    this.running.warm();
+  /** Someone is about to edit, and perhaps to run previews. From now on, workers are started ahead of their tasks. */
+  warm(expected: 'editing' | 'running'): void {
+    this.expected = expected;
+    void this.warmInTurn();
   }
 
   /** Returns a remover. */
@@ -63,7 +61,14 @@ export class Workbench {
   }
 
   async copyExample(name: string): Promise<CopiedExample> {
-    return (await import('./examples.js')).copyExample(this.files, name);
+    const copied = (await import('./examples.js')).copyExample(this.files, name);
+    const draft = this.files.read(copied.open);
+    // A pipeline reads its own origin.
+    const samples = draft.language === 'pipeline' ? [] : await this.ask('samples', draft);
+    const inputs = samples.flatMap(({ isBest, ...sample }): PreviewStep[] =>
+      isBest ? [{ kind: 'file', ...sample }] : [],
+    );
+    return { ...copied, steps: inputs.length > 0 ? [...inputs, { kind: 'flush' }] : [] };
   }
 
   functionKinds(): FunctionKind[] {
@@ -80,15 +85,19 @@ export class Workbench {
     this.running.close();
   }
 
+  /** One after another, so that the editor's worker has the processor to itself. */
+  private async warmInTurn(): Promise<void> {
+    await this.editing.warm();
+    if (this.expected === 'running') await this.running.warm();
+    this.editing.keepSpare();
+  }
+
   private changes(): ChangeFeed {
     if (this.feed) return this.feed;
     this.feed = new ChangeFeed(this.files);
     this.feed.listen(({ paths, functions }) => {
       if (paths.some(isImportedCode)) this.importedChanges++;
-      if (!functions) return;
-      if (this.editing.isInUse) this.editing.warm();
-      clearTimeout(this.warming);
-      if (this.running.isInUse) this.warming = setTimeout(() => this.running.warm(), HEAD_START).unref();
+      if (functions && this.expected) void this.warmInTurn();
     });
     return this.feed;
   }

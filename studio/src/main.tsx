@@ -16,6 +16,8 @@ function Studio() {
   return <QueryClientProvider client={cache}>{token ? <Shell key={token} /> : <SignIn />}</QueryClientProvider>;
 }
 
+// What one token was told is not for the next.
+useSession.subscribe(() => cache.clear());
 startTheme();
 takeTokenFromLink();
 addEventListener('hashchange', takeTokenFromLink);

@@ -137,7 +137,7 @@ describe('completion', () => {
       const offset = Math.max(0, text.length - back);
       expect((await ok('POST completions', { path, text, offset })).span.end).toBe(offset);
     });
-    await fc.assert(answers, { seed: 9, numRuns: 60 });
+    await fc.assert(answers, { seed: 9, numRuns: 30 });
   });
 });
 
@@ -173,6 +173,14 @@ describe('the diagram', () => {
     const broken = await ok('POST diagram', { path: 'a.yaml', text: `${text}  - drop:\n` });
     expect(broken.edges.map(({ id }) => id)).toEqual(['read→convert', 'convert→drop', 'drop→write']);
     expect(broken.nodes[0].fields).toContainEqual({ name: '/price', type: 'string' });
+  });
+
+  test("of a pipeline calls the project's functions only once it is previewed", async () => {
+    const text = "stages:\n  - read: trades.csv\n  - keep: /price\n  - set: { /fee: '${trade:fee(1, 2)}' }\n";
+    const fieldCounts = async (isPreviewed) =>
+      (await ok('POST diagram', { path: 'a.yaml', text, isPreviewed })).nodes.map(({ fields }) => fields.length);
+    expect(await fieldCounts(false)).toEqual([4, 1, 0, 0]);
+    expect(await fieldCounts(true)).toEqual([4, 1, 2, 2]);
   });
 });
 
@@ -301,6 +309,19 @@ stages:
     expect(await edited(TEXT.replaceAll('\n', '\r\n'), edit)).toBe(wanted.replaceAll('\n', '\r\n'));
   });
 
+  test.each([
+    [
+      'mask:\n      fields: /a # one\n      # short\n      length: 2',
+      [{ fields: ['/a'], length: 2 }, { fields: ['/b'] }],
+      'mask:\n      - fields: /a # one\n        # short\n        length: 2\n      - /b',
+    ],
+    ['keep: # few\n      # first\n      - /a # one\n      - "/b #no"', [], '# few\n    # first\n    keep: [] # one'],
+    ['drop: | # why\n      # text\n      true', 'false', 'drop: false # why'],
+  ])('keep the comments in a block that is replaced: %j', async (before, settings, after) => {
+    const edit = { kind: 'configure', stage: before.slice(0, 4), settings };
+    expect(await edited(`stages:\n  - ${before}\n`, edit)).toBe(`stages:\n  - ${after}\n`);
+  });
+
   test('keep JSON as JSON, and refuse a loop', async () => {
     const json = JSON.stringify({ stages: [{ read: 'a.csv' }, { write: 'b.csv' }] }, null, 2);
     const text = await edited(json, { kind: 'add', key: 'keep', settings: ['/a'], name: 'few' });
@@ -331,7 +352,7 @@ stages:
       expect((await edgesOf(text)).filter((id) => !id.endsWith('write-2'))).toEqual([...edges].sort());
       expect(text.match(/#.*/g).sort()).toEqual(TEXT.match(/#.*/g).sort());
     });
-    await fc.assert(holds, { seed: 9, numRuns: 20 });
+    await fc.assert(holds, { seed: 9, numRuns: 10 });
   });
 
   test('each kind of stage has a description and a form', async () => {

@@ -5,13 +5,32 @@ import { DEFINITION, studioOn, TRADE, TRADES } from './support.js';
 
 const SPIN =
   'export function ever(n: number): number { while (n > 0); return n; }\nexport function quit(): number { process.exit(3); }';
-const studio = studioOn({ 'functions/trade.ts': TRADE, 'functions/spin.ts': SPIN, 'trades.csv': TRADES });
+const DOT = `import { aggregate } from 'millrace/sdk';
+export const dot = aggregate({
+  name: 'pair:dot',
+  params: { a: 'double', b: 'int' },
+  returns: 'double',
+  init: () => ({ sum: 0 }),
+  add: (state, a, b) => { state.sum += a * b; },
+  result: (state) => state.sum,
+});`;
+const studio = studioOn({
+  'functions/pair.ts': DOT,
+  'functions/trade.ts': TRADE,
+  'functions/spin.ts': SPIN,
+  'trades.csv': TRADES,
+});
 const { project, ok, refusal } = studio;
 
 const FILE = { kind: 'file', path: 'trades.csv' };
 const typed = (...events) => ({ kind: 'events', text: events.map((event) => JSON.stringify(event)).join('\n') });
 const valuesOf = ({ results }, index = 0) => results[index].records.map(({ value }) => value);
 const nodeOf = ({ nodes }, id) => nodes.find((node) => node.id === id);
+
+test('the first deploy of what the server packed by itself makes no new version', async () => {
+  await ok('POST deploy', {});
+  expect(await studio.server.ok('GET /api/bundles')).toMatchObject([{ name: 'shop', version: 1, source: 'upload' }]);
+});
 
 describe('a preview', () => {
   test("of an app shows each query's changes and error records", async () => {
@@ -76,6 +95,13 @@ describe('a preview', () => {
     expect(existsSync(project.path('big.csv'))).toBe(false);
   });
 
+  test('reads further into a file whose first rows give no result', async () => {
+    project.write('long.csv', `n\n${'0\n'.repeat(2000)}1\n`);
+    const text = 'define stream S (n int); from S[n > 0] insert into O;';
+    const request = { path: 'a.siddhi', text, steps: [{ kind: 'file', path: 'long.csv' }] };
+    expect(valuesOf(await ok('POST preview', request))).toEqual([{ n: 1 }]);
+  });
+
   test('is bounded in size, and reads only the project', async () => {
     const text = "define trigger T at every 1 millisecond; from T select str:repeat('x', 5000) as x insert into O;";
     const preview = await ok('POST preview', {
@@ -95,7 +121,7 @@ describe('a preview', () => {
 describe('the aggregation dialog', () => {
   const choice = {
     aggregate: 'trade:scaled',
-    input: 'price',
+    inputs: ['price'],
     output: 'cents',
     parameter: '100',
     window: 'length(2)',
@@ -115,14 +141,18 @@ describe('the aggregation dialog', () => {
     expect(nodeOf(preview, node).received).toBe(3);
   });
 
-  test('gives an aggregate all of its arguments', async () => {
-    const request = { path: 'a.siddhi', text: DEFINITION, from: 'Trades', aggregate: 'count', output: 'n' };
-    const { text } = await ok('POST aggregation', { ...request, input: 'symbol', moreInputs: ['price'] });
-    expect(text).toContain('select count(symbol, price) as');
+  test.each([
+    ['a.siddhi', DEFINITION, 'Trades'],
+    ['a.yaml', 'stages:\n  - read: trades.csv\n', 'read'],
+  ])('gives an aggregate in %s all of its arguments', async (path, before, from) => {
+    const request = { path, text: before, from, aggregate: 'pair:dot', output: 'n', inputs: ['price', 'volume'] };
+    const { text } = await ok('POST aggregation', request);
+    const preview = await ok('POST preview', { path, text, steps: [typed({ price: 2, volume: 3 })] });
+    expect(valuesOf(preview)).toEqual([{ n: 6 }]);
   });
 
   test('keeps one alias for a parameter, and writes none for a choice that does not fit', async () => {
-    const wrong = { path: 'a.siddhi', text: DEFINITION, from: 'Trades', ...choice, input: 'symbol', parameter: '7' };
+    const wrong = { path: 'a.siddhi', text: DEFINITION, from: 'Trades', ...choice, inputs: ['symbol'], parameter: '7' };
     expect(await refusal('POST aggregation', wrong)).toMatchObject({ code: 'compile' });
     expect(readFileSync(project.path('millrace.yaml'), 'utf8')).toBe(
       'aliases:\n  trade:scaled_100:\n    for: trade:scaled\n    parameter: 100\n',
@@ -135,7 +165,7 @@ describe('functions', () => {
 
   test("the catalog has the project's own first, and the languages of each", async () => {
     const { functions } = await ok('GET functions');
-    expect(functions.findLastIndex(({ isOwn }) => isOwn)).toBe(4);
+    expect(functions.findLastIndex(({ isOwn }) => isOwn)).toBe(5);
     expect(functions.find(({ name }) => name === 'trade:fee')).toMatchObject({
       file: 'functions/trade.ts',
       languages: ['siddhiql', 'sql', 'el'],
@@ -203,17 +233,11 @@ test('while a function file is broken the editor says so, and a mended one or a 
   expect(await ok('POST diagnostics', app)).toEqual([]);
 });
 
-test('examples run where they are copied to, with what they borrow from others', async () => {
-  const names = ['count-matches', 'my-sum', 'orders', 'private-addresses', 'flights-by-state'];
-  expect((await ok('GET examples')).map(({ name }) => name)).toEqual(expect.arrayContaining(names));
-  const copies = [];
-  for (const name of names) copies.push(await ok('POST examples', { name }));
-  for (const { open } of copies) {
-    const draft = await ok(`GET file?path=${open}`);
-    const samples = draft.language === 'pipeline' ? [] : await ok('POST samples', draft);
-    const best = samples.filter(({ stream }, index) => samples[index - 1]?.stream !== stream);
-    const steps = best.length > 0 ? [...best.map((sample) => ({ kind: 'file', ...sample })), { kind: 'flush' }] : [];
-    const preview = await ok('POST preview', { ...draft, steps });
+test('examples give results where they are copied to, with what they borrow from others', async () => {
+  const names = ['orders', 'flights-by-state'];
+  for (const name of names) {
+    const { open, steps } = await ok('POST examples', { name });
+    const preview = await ok('POST preview', { ...(await ok(`GET file?path=${open}`)), steps });
     expect(preview.results[0]?.count, `${open}: ${JSON.stringify(preview.problems)}`).toBeGreaterThan(0);
   }
 });

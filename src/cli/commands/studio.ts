@@ -37,6 +37,8 @@ export async function studio({ data, port, open }: StudioFlags): Promise<void> {
     if (port === undefined && hasCode(error.cause, 'EADDRINUSE')) return start('0');
     throw error;
   });
+  // The editor's worker starts while the browser does.
+  server.workbench.warm('editing');
   // A fragment is never sent to a server, so no log or proxy sees the token.
   const link = `${server.url}/#token=${encodeURIComponent(server.tokens.byScope.get('deploy') ?? '')}`;
   printMessage(`Studio is running on ${path.basename(process.cwd())}. Ctrl-C stops it. Keep this link to yourself:`);

@@ -9,6 +9,7 @@ export const path = z.object({ path: text });
 export const named = z.object({ name: text });
 export const save = path.extend({ text, version: text.nullable() });
 export const draft = path.extend({ text, variables });
+export const diagram = draft.extend({ isPreviewed: z.boolean().optional() });
 export const cursor = draft.extend({ offset: z.int().min(0) });
 
 export const edit = draft.extend({
@@ -36,8 +37,7 @@ export const edit = draft.extend({
 export const aggregation = draft.extend({
   from: text,
   aggregate: text,
-  input: text.optional(),
-  moreInputs: z.array(text).optional(),
+  inputs: z.array(text),
   output: text.min(1),
   parameter: text.optional(),
   window: text.optional(),

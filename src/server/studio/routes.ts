@@ -72,7 +72,7 @@ export function studioRoutes(services: Services): Route[] {
     'POST /api/studio/diagram': [
       'deploy',
       'Draw an app or a pipeline',
-      requests.draft,
+      requests.diagram,
       (draft, { signal }) => discreet(workbench.ask('diagram', draft, signal)),
     ],
     'GET /api/studio/deployed': [
@@ -162,7 +162,7 @@ export function studioRoutes(services: Services): Route[] {
     handle({ context, scopes }) {
       followChanges(context.env.outgoing, services);
       // A page has opened, and will soon want them.
-      if (scopes.includes('deploy')) workbench.warm();
+      if (scopes.includes('deploy')) workbench.warm('running');
     },
   };
   return [...plain, changes, pageRoute()];

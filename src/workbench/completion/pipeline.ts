@@ -4,7 +4,7 @@ import type { Completion, Completions, Control, Cursor, Member } from '../api.js
 import { attempt } from '../files.js';
 import { ALL_COMMON, formOf, isKind, membersOf, stageKinds } from '../pipeline/forms.js';
 import { labelOf, outlineOf } from '../pipeline/outline.js';
-import { sampleFields } from '../preview/pipeline.js';
+import { sampleFields } from '../preview/fields.js';
 import type { Bench } from '../worker/bench.js';
 import { functionItems } from './functions.js';
 import { wordBefore } from './word.js';

@@ -1,9 +1,9 @@
 import { planOf } from '../../engine/planning.js';
-import type { Diagram, Draft } from '../api.js';
+import type { Diagram, DiagramRequest } from '../api.js';
 import { withLoadFailure } from '../diagnostics/index.js';
 import { problemsIn } from '../diagnostics/problems.js';
 import { isApp, languageOfDraft } from '../languages.js';
-import { sampleFields } from '../preview/pipeline.js';
+import { sampleFields } from '../preview/fields.js';
 import { withPlaceholders } from '../statements.js';
 import type { Bench } from '../worker/bench.js';
 import { appDiagram } from './app.js';
@@ -12,7 +12,7 @@ import { pipelineDiagram } from './pipeline.js';
 const EMPTY = { nodes: [], edges: [], problems: [] };
 
 /** A pipeline's fields are found by running it on a sample, unless `fieldsOf` does otherwise. */
-export async function diagramOf(draft: Draft, bench: Bench, fieldsOf = sampleFields): Promise<Diagram> {
+export async function diagramOf(draft: DiagramRequest, bench: Bench, fieldsOf = sampleFields): Promise<Diagram> {
   const language = languageOfDraft(draft);
   try {
     if (language === 'pipeline')

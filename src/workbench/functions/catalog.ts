@@ -1,6 +1,6 @@
-import type { Entry } from '../../catalog/catalog.js';
+import { type Entry, writtenParameters } from '../../catalog/catalog.js';
 import { describeEntry, formatExample } from '../../catalog/describe.js';
-import { isSupplied, plainText, toJson } from '../../sdk/index.js';
+import { plainText, toJson } from '../../sdk/index.js';
 import type { CatalogEntry, FunctionCatalog, ParameterInfo } from '../api.js';
 import type { Bench } from '../worker/bench.js';
 import { entriesIn, LISTED_LANGUAGES } from './callable.js';
@@ -10,8 +10,7 @@ export function isOwn({ origin, aliasOf }: Entry): boolean {
 }
 
 export function parametersOf({ definition }: Entry): ParameterInfo[] {
-  const written = 'parameters' in definition ? definition.parameters.filter((each) => !isSupplied(each)) : [];
-  return written.map(({ name, type, optional, variadic }) => ({
+  return writtenParameters(definition).map(({ name, type, optional, variadic }) => ({
     name,
     type: type === 'bigint' ? 'long' : type,
     optional,

@@ -15,13 +15,10 @@ import { messageOf } from '../../sdk/index.js';
 import type { Draft, Field, Preview, PreviewRequest, PreviewStep } from '../api.js';
 import { attempt } from '../files.js';
 import type { Bench } from '../worker/bench.js';
-import { YamlText } from '../yaml/text.js';
 import { firstRows } from './inputs.js';
 import { type Cue, type InputStep, Rehearsal } from './rehearsal.js';
 import { type Look, shown } from './shown.js';
 
-/** For the fields of a diagram. */
-const SAMPLE = { rows: 20, milliseconds: 1000 };
 const MOST_FIELDS = 200;
 const MOST_FILES = 20;
 
@@ -29,37 +26,16 @@ export async function previewPipeline(request: PreviewRequest, bench: Bench): Pr
   return (await PipelineRun.of(request, bench)).play(request);
 }
 
-/** The fields that each stage gives for the origin's first records. If the pipeline has errors, those of its first stage. */
-export async function sampleFields(draft: Draft, bench: Bench): Promise<ReadonlyMap<string, readonly Field[]>> {
-  for (const text of [() => draft.text, () => firstStageAlone(draft.text)]) {
-    try {
-      const run = await PipelineRun.of({ ...draft, text: text() }, bench);
-      await run.play({ steps: [], limit: SAMPLE.rows }, SAMPLE.milliseconds);
-      return new Map([...run.fields.keys()].map((stage) => [stage, run.fieldsOf(stage)]));
-    } catch {
-      // The diagnostics and the preview say what is wrong.
-    }
-  }
-  return new Map();
-}
-
-function firstStageAlone(text: string): string {
-  const yaml = new YamlText(text);
-  yaml.rearrange(['stages'], ({ all }) => all.slice(0, 1));
-  yaml.remove(['rules']);
-  return yaml.text;
-}
-
-class PipelineRun {
+export class PipelineRun {
   /** For each stage, the types by path. */
   readonly fields = new Map<string, Map<string, string>>();
   private atWork: RunningStage | undefined;
   private isOver = false;
 
-  static async of({ path: file, text, variables }: Draft, bench: Bench): Promise<PipelineRun> {
+  static async of({ path: file, text, variables }: Draft, bench: Bench, catalog = bench.catalog): Promise<PipelineRun> {
     const rehearsal = new Rehearsal(bench);
     const { clock, recording } = rehearsal;
-    const options = { catalog: bench.catalog, file, params: variables ?? {}, clock, logger: recording.notes };
+    const options = { catalog, file, params: variables ?? {}, clock, logger: recording.notes };
     return new PipelineRun(await compilePipeline(text, options), rehearsal, bench);
   }
 
@@ -89,6 +65,10 @@ class PipelineRun {
       for (const record of records) this.report(record);
     };
     flow.onHalt = (halt) => this.halted(halt);
+  }
+
+  isDestination(name: string): boolean {
+    return this.pipeline.destinations.some(({ stage }) => stage.name === name);
   }
 
   fieldsOf(stage: string): Field[] {

@@ -104,6 +104,7 @@ export class Recording {
   private readonly results: Result[] = [];
   private readonly errors: PreviewError[] = [];
   private spent = 0;
+  private isCut = false;
 
   constructor(readonly now: () => number) {}
 
@@ -141,6 +142,11 @@ export class Recording {
     this.errors.push({ ...error, message: clipped(error.message), input: shown(input), where: this.where });
   }
 
+  cut(input: string, rows: number): void {
+    this.isCut = true;
+    this.notes.info(`Only the first ${rows} rows of ${input} were read.`);
+  }
+
   finish(): Preview {
     if (!this.hasRoom) this.notes.info('The records are large, so only the first are shown at each node.');
     const results = this.results.map(({ fields, records, ...result }) => {
@@ -152,6 +158,14 @@ export class Recording {
       return { ...result, fields: fields(), records: records.slice(-MOST_RESULTS).reverse().filter(fits).reverse() };
     });
     const nodes = [...this.nodes.values()].map((node) => node.finish());
-    return { problems: [], nodes, results, errors: this.errors, notes: this.notes.all, time: this.now() };
+    return {
+      problems: [],
+      nodes,
+      results,
+      errors: this.errors,
+      notes: this.notes.all,
+      time: this.now(),
+      isCut: this.isCut,
+    };
   }
 }

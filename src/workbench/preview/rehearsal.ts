@@ -29,7 +29,7 @@ export interface Player {
 }
 
 const USUAL_ROWS = 2000;
-const MOST_ROWS = 10_000;
+export const MOST_ROWS = 10_000;
 /** In milliseconds. */
 const TIME_LIMIT = 3000;
 const DAY = 86_400_000;
@@ -95,8 +95,7 @@ export class Rehearsal {
       }
       const cues = await player.read(step, limit + 1);
       const name = step.kind === 'file' ? step.path : 'the typed events';
-      if (cues.splice(limit).length > 0)
-        this.recording.notes.info(`Only the first ${limit} rows of ${name} were read.`);
+      if (cues.splice(limit).length > 0) this.recording.cut(name, limit);
       if (timed && step.time) script.pop();
       timed = step.time ? merged(timed ?? [], cues) : undefined;
       script.push(timed ?? cues);

@@ -25,7 +25,9 @@ export async function findSamples(draft: Draft, { files, catalog }: Bench): Prom
     if (!origin || origin.key === 'data') return [];
     const own = origin.settings.kind === 'scalar' ? origin.settings.text : textOf(origin.settings, 'path');
     const isOwn = (file: string): number => Number(file === path.posix.normalize(own ?? ''));
-    return paths.sort((a, b) => isOwn(b) - isOwn(a)).map((file) => ({ stream: origin.name, path: file }));
+    return paths
+      .sort((a, b) => isOwn(b) - isOwn(a))
+      .map((file, rank) => ({ stream: origin.name, path: file, isBest: rank === 0 }));
   }
 
   const app =
@@ -37,16 +39,20 @@ export async function findSamples(draft: Draft, { files, catalog }: Bench): Prom
     paths.includes(name),
   );
   return [...plan.tables.keys(), ...topologyOf(plan).entries].flatMap((stream) =>
-    columns.flatMap(([file, found]) => {
-      const names = found.map(({ name }) => name);
-      if (!app.schema(stream).every(({ name }) => matchName(name, names).length > 0)) return [];
-      return {
+    columns
+      .filter(([, found]) => hasColumns(found, app.schema(stream)))
+      .map(([file, found], rank) => ({
         stream,
         path: file,
+        isBest: rank === 0,
         time: timeUses.length > 0 && plan.streams.has(stream) ? timeColumn(found) : undefined,
-      };
-    }),
+      })),
   );
+}
+
+function hasColumns(columns: readonly Field[], wanted: readonly { readonly name: string }[]): boolean {
+  const names = columns.map(({ name }) => name);
+  return wanted.every(({ name }) => matchName(name, names).length > 0);
 }
 
 function timeColumn(columns: readonly Field[]): string | undefined {

@@ -1,5 +1,6 @@
 import { packProject } from '../../catalog/bundle/pack.js';
 import { readPlugins } from '../../catalog/bundle/plugins.js';
+import { readSettings } from '../../catalog/settings.js';
 import { compile } from '../../engine/compile.js';
 import { compilePipeline } from '../../pipeline/compile.js';
 import { addAggregation } from '../aggregation.js';
@@ -39,8 +40,8 @@ export const TASKS = {
   /** The project's own functions as a bundle, if it has any, and the files of its plugins. */
   async pack(_: undefined, bench: Bench) {
     const { folder } = bench.files;
-    const own =
-      bench.requireProject().entries.length > 0 ? (await packProject(folder, { withAllowed: true })).bytes : undefined;
+    const hasOwn = bench.requireProject().entries.length > 0 || (await readSettings(folder)).settings.allow.length > 0;
+    const own = hasOwn ? (await packProject(folder, { withAllowed: true })).bytes : undefined;
     return { own, plugins: readPlugins(folder).map(({ file }) => file) };
   },
 };

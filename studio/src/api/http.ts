@@ -1,4 +1,4 @@
-import { tokenRefused, useSession } from './session';
+import { signOut, useSession } from './session';
 import type { ErrorReply } from './types';
 
 /** The server's refusal. Its message is ready to show. */
@@ -47,7 +47,7 @@ export async function send(route: string, call: Call = {}): Promise<Response> {
   const response = await fetch(addressOf(path, call), request).catch((cause: unknown) => {
     throw signal?.aborted ? cause : new Error('The server does not answer. Is it still running?', { cause });
   });
-  if (response.status === 401) tokenRefused();
+  if (response.status === 401) signOut({ wasRefused: true });
   if (!response.ok) throw await failureOf(response);
   return response;
 }

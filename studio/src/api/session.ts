@@ -15,9 +15,9 @@ export function signIn(token: string): void {
   useSession.setState({ token, wasRefused: false });
 }
 
-export function tokenRefused(): void {
+export function signOut({ wasRefused }: Pick<Session, 'wasRefused'>): void {
   sessionStorage.removeItem(KEY);
-  useSession.setState({ token: null, wasRefused: true });
+  useSession.setState({ token: null, wasRefused });
 }
 
 /** Takes the token from a link such as `millrace studio` prints, and out of the address bar. */

@@ -26,6 +26,7 @@ export function AddStageDialog(props: AddProps) {
   return (
     <Dialog
       key={kinds.status}
+      wide
       title={after ? `Add a stage after ${after.label}` : 'Add a stage'}
       onClose={() => props.onClose()}
     >

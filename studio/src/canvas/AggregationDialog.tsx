@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useId, useState } from 'react';
 import { catalogQuery } from '../api/queries';
 import { workbench } from '../api/routes';
-import type { AggregationRequest } from '../api/types';
+import type { AggregationRequest, Field } from '../api/types';
 import { FormDialog } from '../ui/Dialog';
 import { Checkboxes, Select, TextField } from '../ui/Field';
 import { Loaded } from '../ui/states';
@@ -44,13 +44,7 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
   const names = fields.map(({ name }) => name);
   const usualOutput = form.aggregate.replace(/.*:/, '') || 'result';
   const chosen = catalog.data?.functions.find(({ name, kind }) => name === form.aggregate && kind === 'aggregate');
-  const further = isPipeline
-    ? []
-    : (chosen?.parameters.slice(1).filter(({ optional, variadic }) => !optional && !variadic) ?? []);
-  const fieldOptions = [
-    { value: '', label: 'None' },
-    ...fields.map(({ name, type }) => ({ value: name, label: `${name} (${type})` })),
-  ];
+  const further = chosen?.parameters.slice(1).filter(({ optional, variadic }) => !optional && !variadic) ?? [];
   const ownWindows = catalog.data?.functions.filter(({ kind, isOwn }) => kind === 'window' && isOwn) ?? [];
 
   const add = useMutation({
@@ -59,8 +53,7 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
         ...draft,
         from: form.from,
         aggregate: form.aggregate,
-        input: form.input || undefined,
-        moreInputs: further.map(({ name }) => more[name] ?? ''),
+        inputs: [form.input, ...further.map(({ name }) => more[name] ?? '')].filter(Boolean),
         output: form.output || usualOutput,
         parameter: form.parameter || undefined,
         window: form.window || undefined,
@@ -95,22 +88,18 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
           <div className="fields">
             <Select label="From" options={sources.map(({ label }) => label)} {...bind('from')} />
             <TextField label="Into" placeholder="A new name" {...bind('into')} />
-            {fields.length > 0 ? (
-              <Select label="Input field" options={fieldOptions} {...bind('input')} />
-            ) : (
-              <TextField label="Input field" placeholder="/price" {...bind('input')} />
-            )}
-            <TextField label="Output field" placeholder={usualOutput} {...bind('output')} />
+            <FieldChoice label="Input field" fields={fields} required={further.length > 0} {...bind('input')} />
             {further.map(({ name }) => (
-              <Select
+              <FieldChoice
                 key={name}
                 required
                 label={`Field for ${name}`}
-                options={fieldOptions}
+                fields={fields}
                 value={more[name] ?? ''}
                 onChange={(field) => setMore({ ...more, [name]: field })}
               />
             ))}
+            <TextField label="Output field" placeholder={usualOutput} {...bind('output')} />
           </div>
           <TextField
             label="Window"
@@ -138,4 +127,19 @@ export function AggregationDialog({ draft, diagram, isPipeline, selected, onClos
       </div>
     </FormDialog>
   );
+}
+
+interface FieldChoiceProps {
+  readonly label: string;
+  readonly fields: readonly Field[];
+  readonly required: boolean;
+  readonly value: string;
+  readonly onChange: (value: string) => void;
+}
+
+/** A pipeline's fields are not always known, and then one is typed. */
+function FieldChoice({ fields, ...rest }: FieldChoiceProps) {
+  if (fields.length === 0) return <TextField placeholder="/price" {...rest} />;
+  const options = fields.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }));
+  return <Select options={[{ value: '', label: 'None' }, ...options]} {...rest} />;
 }

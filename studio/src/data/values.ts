@@ -17,7 +17,7 @@ export function textOf(value: unknown): string {
 }
 
 export function isNumeric(type: string): boolean {
-  return /^(number|byte|short|tinyint|smallint|int|bigint|long|float|double|decimal)\b/i.test(type);
+  return /^(number|byte|short|tinyint|smallint|int|integer|bigint|long|float|double|decimal)\b/i.test(type);
 }
 
 const whole = new Intl.NumberFormat('en');

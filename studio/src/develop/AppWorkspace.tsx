@@ -34,7 +34,7 @@ export function AppWorkspace({ draft, language, view, editor, panels }: AppWorks
   const { steps, panel = 'Preview' } = useFileSettings(draft.path);
   const [selected, setSelected] = useState<string>();
   const settled = { ...draft, text: useSettled(draft.text, view.current?.hasFocus ? PAUSE_MS : 0) };
-  const state = useDiagram(settled);
+  const state = useDiagram({ ...settled, isPreviewed: steps !== undefined });
   const preview = usePreview(settled, steps);
   const appName = useAppName(draft.path);
   const app = useQuery(appsQuery).data?.find(({ name }) => name === appName);

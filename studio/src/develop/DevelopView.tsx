@@ -2,6 +2,7 @@ import './develop.css';
 import { useQuery } from '@tanstack/react-query';
 import { FilePlus, House } from 'lucide-react';
 import { lazy, Suspense } from 'react';
+import { useNeed } from '../api/access';
 import { filesQuery } from '../api/queries';
 import { openFile } from '../files/buffers';
 import { FileTree } from '../files/FileTree';
@@ -17,6 +18,7 @@ const FilePage = lazy(loadFilePage);
 
 export function DevelopView({ subject: path }: { subject: string }) {
   const project = useQuery(filesQuery);
+  const need = useNeed('deploy');
   // The file is read while the editor's code loads.
   const opening = useQuery({
     queryKey: ['open', path],
@@ -30,7 +32,7 @@ export function DevelopView({ subject: path }: { subject: string }) {
         <div className="bar">
           <strong className="clip">{project.data?.name}</strong>
           <IconButton className="push" icon={House} label="Start page and examples" onClick={() => goTo('develop')} />
-          <IconButton icon={FilePlus} label="New file" onClick={() => openDialog('new-file')} />
+          <IconButton icon={FilePlus} label="New file" onClick={() => openDialog('new-file')} {...need} />
         </div>
         <div className="scroll">
           <Loaded query={project}>

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Check, FileX, Rocket, Save, Variable } from 'lucide-react';
 import { useState } from 'react';
+import { useNeed } from '../api/access';
 import { isInConflict, isUnsaved, type OpenFile, saveFile, useOpenFiles } from '../files/buffers';
 import { ConflictDialog } from '../files/ConflictDialog';
 import DeployDialog from '../operations/DeployDialog';
@@ -32,6 +33,7 @@ export default function FilePage({ path, error }: { path: string; error: Error |
 function OpenFilePage({ file }: { file: OpenFile }) {
   const { path, language } = file;
   const [dialog, setDialog] = useState<'conflict' | 'deploy' | 'variables'>();
+  const need = useNeed('deploy');
   const close = () => setDialog(undefined);
   const save = useMutation({
     mutationFn: () => saveFile(path),
@@ -50,7 +52,7 @@ function OpenFilePage({ file }: { file: OpenFile }) {
       <h1 className="for-readers">{path}</h1>
       <FileTabs current={path}>
         {isApp(language) && (
-          <Button look="quiet" icon={Variable} onClick={() => setDialog('variables')}>
+          <Button look="quiet" icon={Variable} onClick={() => setDialog('variables')} {...need}>
             Variables
           </Button>
         )}
@@ -61,11 +63,12 @@ function OpenFilePage({ file }: { file: OpenFile }) {
           title={`${MODIFIER} S`}
           busy={save.isPending}
           onClick={() => save.mutate()}
+          {...need}
         >
           {isUnsaved(file) ? 'Save' : 'Saved'}
         </Button>
         {(isApp(language) || language === 'function') && (
-          <Button look="primary" icon={Rocket} onClick={() => setDialog('deploy')}>
+          <Button look="primary" icon={Rocket} onClick={() => setDialog('deploy')} {...need}>
             Deploy
           </Button>
         )}

@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Database, FilePlus, Plus } from 'lucide-react';
+import { useNeed } from '../api/access';
 import { workbench } from '../api/routes';
 import { LANGUAGES } from '../files/languages';
 import { openDialog } from '../shell/dialogs';
@@ -9,12 +10,17 @@ import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { Loaded } from '../ui/states';
 import { toastFailure } from '../ui/toasts';
+import { choose } from './settings';
 
 export function Welcome() {
   const examples = useQuery({ queryKey: ['examples'], queryFn: () => workbench('GET /api/studio/examples') });
+  const need = useNeed('deploy');
   const copy = useMutation({
     mutationFn: (name: string) => workbench('POST /api/studio/examples', { name }),
-    onSuccess: ({ open }) => goTo('develop', open),
+    onSuccess({ open, steps }) {
+      choose(open, { steps, panel: 'Preview', outcome: 'Table' });
+      goTo('develop', open);
+    },
     onError: toastFailure,
   });
   return (
@@ -27,10 +33,10 @@ export function Welcome() {
             then deploy it without a restart.
           </p>
           <div className="row">
-            <Button look="primary" icon={FilePlus} onClick={() => openDialog('new-file')}>
+            <Button look="primary" icon={FilePlus} onClick={() => openDialog('new-file')} {...need}>
               New app or pipeline
             </Button>
-            <Button icon={Plus} onClick={() => openDialog('new-function')}>
+            <Button icon={Plus} onClick={() => openDialog('new-function')} {...need}>
               New function
             </Button>
             <Button icon={Database} onClick={() => goTo('sql')}>
@@ -41,17 +47,24 @@ export function Welcome() {
             </span>
           </div>
         </header>
-        <section className="stack">
+        <section className="stack" hidden={need.disabled}>
           <div>
             <h2>Start from an example</h2>
-            <p className="muted">Each is copied into your project with its sample data. No file is overwritten.</p>
+            <p className="muted">
+              Each is copied into your project, and previewed on its sample data. No file is overwritten.
+            </p>
           </div>
           <Loaded query={examples}>
             {(list) => (
               <ul className="examples">
                 {list.map(({ name, title, description, languages }) => (
                   <li key={name}>
-                    <button type="button" className="card" onClick={() => copy.isPending || copy.mutate(name)}>
+                    <button
+                      type="button"
+                      className="card"
+                      aria-busy={copy.isPending && copy.variables === name}
+                      onClick={() => copy.isPending || copy.mutate(name)}
+                    >
                       <strong>{title}</strong>
                       <span className="muted">{description}</span>
                       <span className="row">

@@ -1,5 +1,6 @@
 import type { EditorView } from '@codemirror/view';
 import { useRef } from 'react';
+import { useMay } from '../api/access';
 import type { Language, Span } from '../api/types';
 import { chosenText, reveal } from '../editor/commands';
 import { Editor } from '../editor/Editor';
@@ -24,7 +25,8 @@ export function Workspace({ file }: { file: OpenFile }) {
   const { panel = '', variables } = useFileSettings(path);
   const view = useRef<EditorView>(null);
   const draft = { path, text, variables };
-  const isChecked = language !== 'data' && language !== 'text';
+  const isReadOnly = !useMay('deploy');
+  const isChecked = !isReadOnly && language !== 'data' && language !== 'text';
   const findings = useFindings(draft, isChecked);
 
   function showProblem(span: Span): void {
@@ -35,12 +37,14 @@ export function Workspace({ file }: { file: OpenFile }) {
   const editor = (
     <Editor
       label={`Text of ${path}`}
-      {...{ draft, language }}
+      {...{ draft, language, isReadOnly }}
       findings={findings.data}
       viewRef={view}
       onChange={(typed) => editFile(path, typed)}
     />
   );
+  // All else runs the project's code.
+  if (isReadOnly) return editor;
   const found = findings.data?.problems ?? [];
   const tone = found.some(({ severity }) => severity === 'error') ? 'bad' : 'warning';
   const problems: Tab = {

@@ -10,6 +10,8 @@ export interface FileSettings {
   readonly variables?: Readonly<Record<string, string>>;
   /** Absent until a preview has been asked for. */
   readonly steps?: readonly PreviewStep[] | undefined;
+  /** How the preview is shown. */
+  readonly outcome?: 'Stages' | 'Table' | 'Chart' | 'Messages';
   /** The name that it was last deployed under. */
   readonly appName?: string;
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { PROJECT } from '../api/queries';
 import { workbench } from '../api/routes';
-import type { Diagram, Draft } from '../api/types';
+import type { Diagram, DiagramRequest } from '../api/types';
 
 export interface DiagramState {
   /** While the text has errors that leave no diagram, this is the last one that there was. */
@@ -11,7 +11,7 @@ export interface DiagramState {
   readonly error: Error | null;
 }
 
-export function useDiagram(draft: Draft): DiagramState {
+export function useDiagram(draft: DiagramRequest): DiagramState {
   const { data, error } = useQuery({
     queryKey: [PROJECT, 'diagram', draft],
     queryFn: ({ signal }) => workbench('POST /api/studio/diagram', draft, signal),

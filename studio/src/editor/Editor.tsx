@@ -2,6 +2,7 @@ import { historyField } from '@codemirror/commands';
 import { EditorState } from '@codemirror/state';
 import { EditorView, placeholder as placeholderText } from '@codemirror/view';
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { useMay } from '../api/access';
 import type { Draft, Language } from '../api/types';
 import { assistance } from './assistance';
 import { markProblems, replaceText } from './commands';
@@ -19,11 +20,14 @@ interface EditorProps {
   readonly language: Language;
   readonly findings?: Findings | undefined;
   readonly placeholder?: string;
+  readonly isReadOnly?: boolean;
   readonly viewRef: RefObject<EditorView | null>;
   readonly onChange: (text: string) => void;
 }
 
-export function Editor({ label, draft, language, findings, placeholder = '', viewRef, onChange }: EditorProps) {
+export function Editor(props: EditorProps) {
+  const { label, draft, language, findings, placeholder = '', isReadOnly = false, viewRef, onChange } = props;
+  const isAssisted = useMay('deploy') && language !== 'data' && language !== 'text';
   const host = useRef<HTMLDivElement>(null);
   const { path, text } = draft;
   const changed = useEffectEvent(onChange);
@@ -36,7 +40,8 @@ export function Editor({ label, draft, language, findings, placeholder = '', vie
     const extensions = [
       setup,
       highlighting(language, path),
-      language === 'data' || language === 'text' ? [] : assistance((typed) => ({ ...latest(), text: typed })),
+      isAssisted ? assistance((typed) => ({ ...latest(), text: typed })) : [],
+      EditorState.readOnly.of(isReadOnly),
       placeholderText(placeholder),
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.doc.toString())),
@@ -56,7 +61,7 @@ export function Editor({ label, draft, language, findings, placeholder = '', vie
       leftBehind.set(path, view.state.toJSON(KEPT_FIELDS));
       view.destroy();
     };
-  }, [path, language, label, placeholder, viewRef]);
+  }, [path, language, label, placeholder, isAssisted, isReadOnly, viewRef]);
 
   useLayoutEffect(() => {
     if (viewRef.current) replaceText(viewRef.current, text);

@@ -19,6 +19,7 @@ const typingOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     const { state } = view;
     const { from, to, empty } = state.selection.main;
+    if (state.readOnly) return true;
     if (inputType !== 'insertText' || !data || empty) return false;
     const typing = () => state.update(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
     const isTaken = state.facet(EditorView.inputHandler).some((handler) => handler(view, from, to, data, typing));

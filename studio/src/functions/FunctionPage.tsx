@@ -13,6 +13,14 @@ import { TryForm } from './TryForm';
 const CALLERS = { siddhiql: 'SiddhiQL', sql: 'SQL', el: 'pipelines' };
 const CAN_BE_TRIED = ['scalar', 'aggregate', 'table'];
 
+/** A pipeline has stages that run these as an app would. */
+const STAGED_KINDS = ['aggregate', 'table', 'window', 'streamProcessor'];
+
+function callersOf({ kind, languages }: CatalogEntry): string[] {
+  const isStaged = STAGED_KINDS.includes(kind) && languages.includes('siddhiql');
+  return [...new Set([...languages.map((one) => CALLERS[one]), ...(isStaged ? [CALLERS.el] : [])])];
+}
+
 export function FunctionPage({ entry: first, overloads }: { entry: CatalogEntry; overloads: readonly CatalogEntry[] }) {
   const [chosen, setChosen] = useState('0');
   const entry = overloads[Number(chosen)] ?? first;
@@ -40,9 +48,7 @@ export function FunctionPage({ entry: first, overloads }: { entry: CatalogEntry;
           )}
           <pre className="well">{signature}</pre>
           {languages.length > 0 && (
-            <p className="muted small">
-              Callable from {new Intl.ListFormat('en-GB').format(languages.map((one) => CALLERS[one]))}.
-            </p>
+            <p className="muted small">Callable from {new Intl.ListFormat('en-GB').format(callersOf(entry))}.</p>
           )}
           {overloads.length > 1 && (
             <Select
@@ -50,7 +56,7 @@ export function FunctionPage({ entry: first, overloads }: { entry: CatalogEntry;
               label="Overload"
               options={overloads.map((one, index) => ({
                 value: String(index),
-                label: `${one.signature} · ${one.languages.map((language) => CALLERS[language]).join(', ')}`,
+                label: `${one.signature} · ${callersOf(one).join(', ')}`,
               }))}
               value={chosen}
               onChange={setChosen}

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { ArrowLeft, Package, Plus, SquareFunction } from 'lucide-react';
+import { ArrowLeft, Lock, Package, Plus, SquareFunction } from 'lucide-react';
+import { useMay } from '../api/access';
 import { catalogQuery } from '../api/queries';
 import type { FunctionCatalog } from '../api/types';
 import { counted } from '../data/values';
@@ -13,6 +14,15 @@ import { FunctionPage } from './FunctionPage';
 import { TestPanel } from './TestPanel';
 
 export default function FunctionsView({ subject }: { subject: string }) {
+  if (useMay('deploy')) return <Catalog subject={subject} />;
+  return (
+    <Empty icon={Lock} title="The catalog needs a token that may deploy">
+      Listing the project’s functions runs its code. Those that are deployed are under Operations, with their bundles.
+    </Empty>
+  );
+}
+
+function Catalog({ subject }: { subject: string }) {
   return (
     <Loaded query={useQuery(catalogQuery)}>
       {(catalog) => {

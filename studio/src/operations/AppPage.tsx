@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Save, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { useNeed } from '../api/access';
 import { DEPLOYED, refresh } from '../api/queries';
 import { server } from '../api/routes';
 import type { AppInfo } from '../api/types';
@@ -24,6 +25,7 @@ import { VITALS } from './vitals';
 export function AppPage({ app }: { app: AppInfo }) {
   const { name, language, version, deployedAt, status } = app;
   const [tab, setTab] = useState('');
+  const need = useNeed('deploy');
   const [isRemoving, setRemoving] = useState(false);
   const checkpoint = useMutation({
     mutationFn: () => server('POST /api/apps/:name/checkpoint', { name }),
@@ -43,10 +45,10 @@ export function AppPage({ app }: { app: AppInfo }) {
         <span className="muted clip">
           {LANGUAGES[language].title} · version {version}, deployed {formatAgo(deployedAt)}
         </span>
-        <Button className="push" icon={Save} busy={checkpoint.isPending} onClick={() => checkpoint.mutate()}>
+        <Button className="push" icon={Save} busy={checkpoint.isPending} onClick={() => checkpoint.mutate()} {...need}>
           Checkpoint now
         </Button>
-        <Button look="danger" icon={Trash2} onClick={() => setRemoving(true)}>
+        <Button look="danger" icon={Trash2} onClick={() => setRemoving(true)} {...need}>
           Remove
         </Button>
       </header>

@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight, CircleCheck, RotateCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { useNeed } from '../api/access';
 import { DEPLOYED, refresh } from '../api/queries';
 import { server } from '../api/routes';
 import { counted, formatCount, formatTime } from '../data/values';
@@ -22,6 +23,7 @@ interface Action {
 export function ErrorRecords({ name, count }: { name: string; count: number }) {
   /** For each page before this one, the id of its last record. */
   const [cursors, setCursors] = useState<readonly number[]>([]);
+  const need = useNeed('deploy');
   const [isDiscarding, setDiscarding] = useState(false);
   const query = useQuery({
     queryKey: [DEPLOYED, 'errors', name, count, cursors],
@@ -51,10 +53,10 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
         ) : (
           <>
             <div className="bar">
-              <Button icon={RotateCw} onClick={act({ verb: 'resend' })}>
+              <Button icon={RotateCw} onClick={act({ verb: 'resend' })} {...need}>
                 Resend all
               </Button>
-              <Button look="quiet" icon={Trash2} onClick={() => setDiscarding(true)}>
+              <Button look="quiet" icon={Trash2} onClick={() => setDiscarding(true)} {...need}>
                 Discard all
               </Button>
               <span className="push muted">
@@ -105,11 +107,13 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
                           label={`Resend record ${id}`}
                           disabled={input === undefined}
                           onClick={act({ verb: 'resend', ids: [id] })}
+                          {...need}
                         />
                         <IconButton
                           icon={Trash2}
                           label={`Discard record ${id}`}
                           onClick={act({ verb: 'discard', ids: [id] })}
+                          {...need}
                         />
                       </td>
                     </tr>

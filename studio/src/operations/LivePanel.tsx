@@ -1,5 +1,6 @@
 import { Pause, Play, RadioTower, Send } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { useNeed } from '../api/access';
 import type { AppInfo, Field } from '../api/types';
 import { Chart } from '../data/Chart';
 import { DataTable } from '../data/DataTable';
@@ -18,6 +19,7 @@ const NO_FIELDS: readonly Field[] = [];
 
 /** The events of a deployed app, as they happen. */
 export function LivePanel({ app }: { app: AppInfo }) {
+  const need = useNeed('send');
   const streams = app.status.schemas.filter(({ kind }) => kind === 'stream');
   const names = (app.language === 'pipeline' ? app.status.stages : streams).map(({ name }) => name);
   const [chosen, setChosen] = useState('');
@@ -50,7 +52,7 @@ export function LivePanel({ app }: { app: AppInfo }) {
           <Button look="quiet" icon={isPaused ? Play : Pause} onClick={() => setPaused(!isPaused)}>
             {isPaused ? 'Resume' : 'Pause'}
           </Button>
-          <Button icon={Send} onClick={() => setSending(true)}>
+          <Button icon={Send} onClick={() => setSending(true)} {...need}>
             Send events
           </Button>
         </div>

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
 import { useState } from 'react';
+import { useNeed } from '../api/access';
 import { DEPLOYED } from '../api/queries';
 import { server } from '../api/routes';
 import type { Version } from '../api/types';
@@ -14,6 +15,7 @@ import { RollbackDialog, type Versioned } from './RollbackDialog';
 export function Versions(versioned: Versioned) {
   const { of, name, current } = versioned;
   const [target, setTarget] = useState<number>();
+  const need = useNeed('deploy');
   const query = useQuery({
     queryKey: [DEPLOYED, 'versions', of, name, current],
     queryFn: (): Promise<readonly Version[]> => server(`GET /api/${of}/:name/versions`, { name }),
@@ -51,6 +53,7 @@ export function Versions(versioned: Versioned) {
                           icon={Undo2}
                           aria-label={`Roll back to version ${version}`}
                           onClick={() => setTarget(version)}
+                          {...need}
                         >
                           Roll back
                         </Button>

@@ -5,6 +5,7 @@ import { Chart } from '../data/Chart';
 import { DataTable } from '../data/DataTable';
 import { tabulate } from '../data/tabulate';
 import { counted, formatCount } from '../data/values';
+import { choose, useFileSettings } from '../develop/settings';
 import { Badge } from '../ui/Badge';
 import { Select } from '../ui/Field';
 import { Segments } from '../ui/Segments';
@@ -15,14 +16,16 @@ import { Passages } from './Passages';
 const MODES = ['Stages', 'Table', 'Chart', 'Messages'] as const;
 
 interface OutcomeProps {
+  readonly path: string;
   readonly preview: Preview;
   readonly diagram: Diagram | undefined;
   readonly selected: string | undefined;
   readonly onSelect: (id: string) => void;
 }
 
-export function Outcome({ preview, diagram, selected, onSelect }: OutcomeProps) {
-  const [mode, setMode] = useState<(typeof MODES)[number]>('Stages');
+export function Outcome({ path, preview, diagram, selected, onSelect }: OutcomeProps) {
+  const { outcome: mode = 'Stages' } = useFileSettings(path);
+  const setMode = (outcome: typeof mode) => choose(path, { outcome });
   const [resultId, setResultId] = useState('');
   const blocker = preview.problems.find(({ severity }) => severity === 'error');
   if (blocker) {

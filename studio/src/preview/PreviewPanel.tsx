@@ -33,9 +33,9 @@ export function PreviewPanel({ draft, language, diagram, preview, selected, onSe
     enabled: !steps && !isPipeline,
     gcTime: 0,
   });
-  const suggested = (samples.data ?? [])
-    .filter((sample, index, all) => all.findIndex(({ stream }) => stream === sample.stream) === index)
-    .map((sample): PreviewStep => ({ kind: 'file', ...sample }));
+  const suggested = (samples.data ?? []).flatMap(({ isBest, ...sample }): PreviewStep[] =>
+    isBest ? [{ kind: 'file', ...sample }] : [],
+  );
   const canStart = isPipeline || suggested.length > 0;
   const setSteps = (next: readonly PreviewStep[] | undefined) => choose(draft.path, { steps: next });
 
@@ -77,7 +77,7 @@ export function PreviewPanel({ draft, language, diagram, preview, selected, onSe
           <div className="pane" aria-busy={preview.isFetching}>
             {preview.error && <Failure error={preview.error} onRetry={preview.refetch} />}
             {preview.isPending && <Loading>Running…</Loading>}
-            {preview.data && <Outcome preview={preview.data} {...{ diagram, selected, onSelect }} />}
+            {preview.data && <Outcome path={draft.path} preview={preview.data} {...{ diagram, selected, onSelect }} />}
           </div>
         </div>
       ) : (

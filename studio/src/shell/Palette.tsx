@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Activity, FilePlus, Package, Plus, SquareFunction, SunMoon } from 'lucide-react';
+import { useMay } from '../api/access';
 import { appsQuery, catalogQuery, filesQuery } from '../api/queries';
 import { LANGUAGES } from '../files/languages';
 import { Dialog } from '../ui/Dialog';
@@ -9,15 +10,15 @@ import { goTo, VIEWS } from './location';
 import { toggleTheme } from './theme';
 import { VIEW_ENTRIES } from './views';
 
-const COMMANDS: readonly Choice[] = [
+const CHANGES: readonly Choice[] = [
   { name: 'New file', icon: FilePlus, pick: () => openDialog('new-file') },
   { name: 'New function', icon: Plus, pick: () => openDialog('new-function') },
   { name: 'Pack and deploy functions', icon: Package, pick: () => openDialog('deploy-functions') },
-  { name: 'Switch theme', icon: SunMoon, pick: toggleTheme },
 ].map((command) => ({ group: 'Commands', ...command }));
 
 /** Reaches any file, app, function, view or command from the keyboard. */
 export default function Palette({ onClose }: { onClose: () => void }) {
+  const mayDeploy = useMay('deploy');
   const files = useQuery(filesQuery).data?.files ?? [];
   const apps = useQuery({ ...appsQuery, refetchInterval: false }).data ?? [];
   const own = useQuery(catalogQuery).data?.functions.filter(({ isOwn }) => isOwn) ?? [];
@@ -39,7 +40,8 @@ export default function Palette({ onClose }: { onClose: () => void }) {
       const { title, icon } = VIEW_ENTRIES[view];
       return { group: 'Views', name: title, icon, pick: () => goTo(view) };
     }),
-    ...COMMANDS,
+    ...(mayDeploy ? CHANGES : []),
+    { group: 'Commands', name: 'Switch theme', icon: SunMoon, pick: toggleTheme },
   ];
   const closing = choices.map((choice) => ({
     ...choice,

@@ -23,7 +23,15 @@ export function SignIn() {
           Open the link that <code>millrace studio</code> printed, or paste one of the server’s tokens.
         </p>
         {wasRefused && <Notice tone="bad">The server does not know that token.</Notice>}
-        <TextField label="Token" type="password" required pattern="\s*[!-~]+\s*" value={token} onChange={setToken} />
+        <TextField
+          label="Token"
+          hint="Unless the server was given its own, they are in .millrace/tokens."
+          type="password"
+          required
+          pattern="\s*[!-~]+\s*"
+          value={token}
+          onChange={setToken}
+        />
         <Button type="submit" look="primary">
           Open Studio
         </Button>

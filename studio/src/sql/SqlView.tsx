@@ -1,8 +1,8 @@
 import type { EditorView } from '@codemirror/view';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
+import { useSqlInProject } from '../api/access';
 import { filesQuery } from '../api/queries';
-import { server } from '../api/routes';
 import { chosenText } from '../editor/commands';
 import { Editor } from '../editor/Editor';
 import { useFindings } from '../editor/problems';
@@ -24,8 +24,7 @@ function Console({ storageKey }: { storageKey: string }) {
   const [text, setText] = useState(() => localStorage.getItem(storageKey) ?? '');
   const view = useRef<EditorView>(null);
   const draft = { path: PATH, text };
-  const inProject =
-    useQuery({ queryKey: ['server'], queryFn: () => server('GET /api/server') }).data?.projectSql ?? false;
+  const inProject = useSqlInProject();
   // The checks know the project's tables, and would find false errors in a query of the server's own.
   const findings = useFindings(draft, inProject && text.trim() !== '');
 
@@ -54,7 +53,7 @@ function Console({ storageKey }: { storageKey: string }) {
           <Editor
             label="SQL"
             language="sql"
-            placeholder="SELECT * FROM 'trades.csv' LIMIT 10"
+            placeholder={`SELECT * FROM ${inProject ? "'trades.csv'" : 'trades'} LIMIT 10`}
             draft={draft}
             findings={findings.data}
             viewRef={view}

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { ChevronRight, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { isSqlInProject } from '../api/access';
 import { send } from '../api/http';
 import { filesQuery, PROJECT } from '../api/queries';
 import { server } from '../api/routes';
@@ -32,7 +33,7 @@ async function columnsOfFile(path: string): Promise<readonly Column[]> {
 export function TableList({ withFiles, onInsert }: { withFiles: boolean; onInsert: Insert }) {
   const tables = useQuery({
     queryKey: [PROJECT, 'tables'],
-    queryFn: () => server('GET /api/tables', { query: { project: true } }),
+    queryFn: async () => server('GET /api/tables', { query: { project: await isSqlInProject() } }),
   });
   const files = useQuery(filesQuery).data?.files.filter(({ language }) => withFiles && language === 'data') ?? [];
   return (

@@ -1,5 +1,6 @@
 // The last run of each SQL text. It goes on, and its result stays, while another view is shown.
 import { create } from 'zustand';
+import { isSqlInProject } from '../api/access';
 import { Refusal, send } from '../api/http';
 import { PROJECT, refresh } from '../api/queries';
 import { linesOf } from '../api/streams';
@@ -39,7 +40,8 @@ export async function runSql(path: string, sql: string): Promise<void> {
   const publish = () => useRuns.setState({ [path]: run });
   publish();
   try {
-    const call = { body: sql, query: { limit: MOST_ROWS, project: true }, accept: 'application/x-ndjson', signal };
+    const query = { limit: MOST_ROWS, project: await isSqlInProject() };
+    const call = { body: sql, query, accept: 'application/x-ndjson', signal };
     for await (const line of linesOf(await send('POST /api/sql', call))) {
       run = withFrame(run, parseExact(line) as SqlFrame);
       publish();

@@ -4,17 +4,27 @@ import { Scroll } from './Scroll';
 
 const CONTEXT = 3;
 
-function shortened(same: readonly string[]): readonly string[] {
+interface Line {
+  readonly Tag: 'span' | 'ins' | 'del' | 'em';
+  readonly text: string;
+}
+
+function shortened(same: readonly Line[]): readonly Line[] {
   const hidden = same.length - 2 * CONTEXT;
-  return hidden < 2 ? same : same.toSpliced(CONTEXT, hidden, `⋯ ${hidden} more lines are the same`);
+  return hidden < 2
+    ? same
+    : same.toSpliced(CONTEXT, hidden, { Tag: 'em', text: `⋯ ${hidden} more lines are the same` });
 }
 
 /** The lines of two texts, with those that only one has marked. */
 export function Difference({ before, after }: { before: string; after: string }) {
   const lines = diffLines(before, after).flatMap(({ value, added, removed }) => {
     const Tag = added ? 'ins' : removed ? 'del' : 'span';
-    const all = value.replace(/\n$/, '').split('\n');
-    return (added || removed ? all : shortened(all)).map((text) => ({ Tag, text }) as const);
+    const all = value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((text): Line => ({ Tag, text }));
+    return added || removed ? all : shortened(all);
   });
   return (
     <Scroll label="Differences" className="difference code">

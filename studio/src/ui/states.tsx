@@ -2,6 +2,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, CircleCheck, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Refusal } from '../api/http';
 import type { Tone } from './Badge';
 
 export const TONE_ICONS = { good: CircleCheck, warning: TriangleAlert, bad: CircleAlert };
@@ -17,6 +18,15 @@ export function Notice({ tone, action, children }: { tone: Tone; action?: ReactN
   );
 }
 
+/** The message of a text that does not compile is drawn for a terminal, so its parts are put together anew. */
+function explanationOf(error: Error): string {
+  const diagnostics = error instanceof Refusal ? error.reply.diagnostics : undefined;
+  if (!diagnostics?.length) return error.message;
+  return diagnostics
+    .map(({ line, message, hint }) => `Line ${line}: ${message}${hint ? `\n${hint}` : ''}`)
+    .join('\n\n');
+}
+
 export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void }) {
   const retry = onRetry && (
     <button type="button" className="link" onClick={onRetry}>
@@ -25,7 +35,7 @@ export function Failure({ error, onRetry }: { error: Error; onRetry?: () => void
   );
   return (
     <Notice tone="bad" action={retry}>
-      {error.message}
+      {explanationOf(error)}
     </Notice>
   );
 }

@@ -28,12 +28,41 @@ test('the token leaves the address bar, and a wrong one is refused', async () =>
   expect(await stranger.getByRole('alert').innerText()).toBe('The server does not know that token.');
 });
 
-test('an example is copied and opened, ready to preview', async () => {
+test('a token that may only read is offered nothing else', async () => {
+  const page = await session.blankPage();
+  const refused = [];
+  page.on('response', (response) => response.ok() || refused.push(response.url()));
+  await page.goto(`${session.studio.link.origin}/#token=${session.studio.read('.millrace/tokens/read').trim()}`);
+  await page.getByText('This token may only read').waitFor();
+  await openFile(page, 'marked.siddhi');
+  await replaceText(page, 'changed');
+  expect(await editor(page).innerText()).toMatch(/^define stream In/);
+  expect(await button(page, 'Deploy').isDisabled()).toBe(true);
+  await showView(page, 'SQL');
+  await replaceText(page, 'SELECT 1');
+  await button(page, 'Run').click();
+  await page.getByText(/^1 row/).waitFor();
+  expect(refused).toEqual([]);
+  await button(page, 'Use another token').click();
+  await field(page, 'Token').waitFor();
+});
+
+test('an example shows its results at once, and its diagram stays while the text has errors', async () => {
   const page = await session.open();
   await page.getByRole('button', { name: /^Card fraud/ }).click();
-  await page.getByRole('button', { name: /^Preview on .*payments\.csv/ }).click();
-  await button(page, 'Table').click();
-  expect(await field(page, 'Records of Suspects').locator('tbody tr').count()).toBeGreaterThan(0);
+  await field(page, 'Records of Suspects').locator('tbody tr').first().waitFor();
+  await replaceText(page, 'from Nowhere insert into Out;');
+  await page.getByText('As it was before the errors').waitFor();
+  expect(await node(page, 'stream Suspects').count()).toBe(1);
+});
+
+test('a pipeline that cannot be deployed says why', async () => {
+  session.studio.write('once.yaml', 'stages:\n  - read: rows.csv\n');
+  const page = await session.open();
+  await openFile(page, 'once.yaml');
+  await button(page, 'Deploy').click();
+  await button(dialog(page), 'Deploy').click();
+  expect(await dialog(page).getByRole('alert').innerText()).toMatch(/^Line 2: A server runs a pipeline without end/);
 });
 
 test('unsaved edits outlast another view, and the tab', async () => {

@@ -165,6 +165,8 @@ async function develop(page, studio, visit) {
 
 async function functionsAndSql(page, visit) {
   await showView(page, 'Functions');
+  // axe-core takes seconds over the whole list, whose items are all alike.
+  await field(page, 'Search functions').fill('average');
   await page.getByRole('link', { name: /^trade:vwap/ }).click();
   await button(page, 'Call').click();
   await field(page, 'Result').getByText('17.5').waitFor();
