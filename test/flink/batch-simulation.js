@@ -1,4 +1,7 @@
 const KINDS = {
+  'read Kafka': await import('../../dist/cli/flink/kinds/read-kafka.js'),
+  stage: await import('../../dist/cli/flink/kinds/stage.js'),
+  'write Kafka': await import('../../dist/cli/flink/kinds/write-kafka.js'),
   scan: await import('../../dist/cli/flink/kinds/scan.js'),
   'query stage': await import('../../dist/cli/flink/kinds/query-stage.js'),
   'read records': await import('../../dist/cli/flink/kinds/read-records.js'),
@@ -53,8 +56,9 @@ class Attempt {
     const isOpen = ({ rounds }) => rounds.length > 0;
     while (splits.some(isOpen)) {
       const split = roll.pick(splits.filter(isOpen));
-      const { parcels, position, watermark: own } = split.rounds.shift();
+      const { parcels, position, errors = '', watermark: own } = split.rounds.shift();
       split.watermark = own;
+      this.errors += errors;
       for (const parcel of parcels) this.post(...parcel);
       this.positions.set(split.id, position);
       const watermark = Math.min(own, ...splits.filter(isOpen).map((each) => each.watermark ?? 0));
@@ -118,11 +122,17 @@ class Attempt {
     const id = `${node} ${task}`;
     const parcels = [];
     const send = (to, shard, ...parts) => parcels.push([id, to, shard, Buffer.concat(parts)]);
-    const worker = await KINDS[this.job.nodes[node].kind].openTask({ job: this.job, node, task, send });
+    let errors = '';
+    const report = (lines) => {
+      errors += lines;
+    };
+    const worker = await KINDS[this.job.nodes[node].kind].openTask({ job: this.job, node, task, send, report });
     const start = this.positions.get(id) ?? 0;
     const rounds = received.slice(start).map((parcel, at) => {
+      errors = '';
       worker.receive(0, parcel);
-      return { position: start + at + 1, watermark: parcel.readDoubleBE(), parcels: parcels.splice(0) };
+      worker.advance();
+      return { position: start + at + 1, watermark: parcel.readDoubleBE(), parcels: parcels.splice(0), errors };
     });
     return { id, rounds };
   }
