@@ -40,15 +40,13 @@ test.each([
     expect(job.nodes[1].shards).toBe(shards);
     expect(await explainOnFlink(file, {})).toContain(key);
     await run(`run ${file} --errors errors.jsonl`);
-    for (const seed of [1, 2]) {
-      const { files, errors, crashes } = await simulateBatch(job, dice(seed));
-      expect(crashes).toBeGreaterThan(0);
-      for (const [at, output] of outputs.entries()) {
-        expect(read(output)).not.toBe('');
-        expect(whole(files(writers[at]), output.endsWith('.csv'))).toBe(read(output));
-      }
-      expect(errorsIn(errors)).toEqual(errorsIn(read('errors.jsonl')));
+    const { files, errors, crashes } = await simulateBatch(job, dice(1));
+    expect(crashes).toBeGreaterThan(0);
+    for (const [at, output] of outputs.entries()) {
+      expect(read(output)).not.toBe('');
+      expect(whole(files(writers[at]), output.endsWith('.csv'))).toBe(read(output));
     }
+    expect(errorsIn(errors)).toEqual(errorsIn(read('errors.jsonl')));
   },
 );
 

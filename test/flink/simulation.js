@@ -154,8 +154,9 @@ class Attempt {
     if (++barrier.passed < this.tasks.length - 1) return;
     this.output += barrier.output;
     this.errors += barrier.errors;
+    const isFirst = this.checkpoint.position === 0;
     this.checkpoint = { ...barrier, output: this.output, errors: this.errors };
-    if (this.roll(3) > 0) throw new Crash();
+    if (isFirst || this.roll(3) > 0) throw new Crash();
   }
 
   collect(task, into) {

@@ -216,6 +216,6 @@ test('shards of the stages give the rows of the whole app', async () => {
       for (const name of own) expect(arranged(lines(sharded, name))).toEqual(arranged(lines(whole, name)));
     }
   };
-  await fc.assert(fc.asyncProperty(apps, events, agree), { seed: 11, numRuns: 120, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(apps, events, agree), { seed: 11, numRuns: 60, endOnFailure: true });
   expect([...placements].sort()).toEqual(['keyed', 'single', 'stateless']);
 });

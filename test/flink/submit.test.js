@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { submit } from '../../dist/cli/commands/submit.js';
 import { Cluster } from '../../dist/flink/cluster/rest.js';
 import { FILTER, project } from '../cli/millrace.js';
+import { enterProject } from './batch-cases.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -18,20 +20,22 @@ test('explain --flink gives what the manual shows', async () => {
 });
 
 test.each([
-  ['-i in.csv', 'either --flink URL, or --local'],
-  ['--local -i in.csv -p 20', 'Add --shards 40'],
-  ['--local -i -', 'a cluster cannot read standard input'],
-  ['--local -i other.csv', 'other.csv'],
-  ['--local -i in.csv -o in.csv', 'Flink writes a folder of files, but in.csv is a file'],
-  ['--local -i in.csv -o old', 'old is not empty'],
-  ['--local -i in.csv -o out --errors out', 'is named twice'],
-  ['--local -i in.csv --flink-option execution.checkpointing.mode=AT_LEAST_ONCE', 'on which exact results depend'],
-])('submit %s is refused before anything starts', async (flags, message) => {
-  const { run } = project({ ...FILTER, 'other.csv': 'a,b\n1,2\n', 'old/part': '' });
-  expect(await run(`submit app.siddhi ${flags}`)).toEqual({
-    code: 2,
-    stdout: '',
-    stderr: expect.stringContaining(message),
+  [{ local: false }, 'either --flink URL, or --local'],
+  [{ parallelism: '20' }, 'Add --shards 40'],
+  [{ input: ['-'] }, 'a cluster cannot read standard input'],
+  [{ input: ['other.csv'] }, 'other.csv'],
+  [{ output: ['in.csv'] }, 'Flink writes a folder of files, but in.csv is a file'],
+  [{ output: ['old'] }, 'old is not empty'],
+  [{ output: ['out'], errors: 'out' }, 'is named twice'],
+  [{ flinkOption: ['execution.checkpointing.mode=AT_LEAST_ONCE'] }, 'on which exact results depend'],
+])('submit with %j is refused before anything starts', async (flags, message) => {
+  const { path } = await enterProject({ ...FILTER, 'other.csv': 'a,b\n1,2\n', 'old/part': '' });
+  // Its scratch folder is removed only when the process exits.
+  vi.stubEnv('TMPDIR', path('.'));
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(submit('app.siddhi', { local: true, input: ['in.csv'], ...flags })).rejects.toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining(message),
   });
 });
 

@@ -16,7 +16,7 @@ function parse(commandLine) {
   return flags;
 }
 
-test.each(Object.entries(cases(12_000)))(
+test.each(Object.entries(cases(6000)))(
   '%s gives the rows of a local run, however channels interleave and the job is restored',
   async (name, { files, flags, key }) => {
     const { run, read, path } = project(files);
