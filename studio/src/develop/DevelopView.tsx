@@ -1,24 +1,32 @@
 import './develop.css';
 import { useQuery } from '@tanstack/react-query';
 import { FilePlus, House } from 'lucide-react';
-import { lazy, Suspense } from 'react';
 import { useNeed } from '../api/access';
 import { filesQuery } from '../api/queries';
 import { openFile } from '../files/buffers';
 import { FileTree } from '../files/FileTree';
 import { openDialog } from '../shell/dialogs';
-import { goTo } from '../shell/location';
+import { goTo, linkTo } from '../shell/location';
 import { IconButton } from '../ui/Button';
-import { Loaded, Loading } from '../ui/states';
+import { Loaded } from '../ui/states';
 import { FileTabs } from './FileTabs';
 import { Welcome } from './Welcome';
 
 const loadFilePage = () => import('./FilePage');
-const FilePage = lazy(loadFilePage);
+// When Studio opens on a file, its editor loads while the rest is first drawn.
+if (location.hash.startsWith(`${linkTo('develop')}?`)) loadFilePage();
 
 export function DevelopView({ subject: path }: { subject: string }) {
   const project = useQuery(filesQuery);
   const need = useNeed('deploy');
+  // Suspense would keep its fallback for 300 ms, however soon the code came.
+  const code = useQuery({
+    queryKey: ['editor'],
+    queryFn: loadFilePage,
+    enabled: path !== '',
+    staleTime: Infinity,
+    gcTime: Infinity,
+  });
   // The file is read while the editor's code loads.
   const opening = useQuery({
     queryKey: ['open', path],
@@ -48,9 +56,7 @@ export function DevelopView({ subject: path }: { subject: string }) {
       </nav>
       <div className="pane">
         {path ? (
-          <Suspense fallback={<Loading />}>
-            <FilePage key={path} path={path} error={opening.error} />
-          </Suspense>
+          <Loaded query={code}>{({ FilePage }) => <FilePage key={path} path={path} error={opening.error} />}</Loaded>
         ) : (
           <>
             <FileTabs current="" />

@@ -13,7 +13,7 @@ import { FileTabs } from './FileTabs';
 import { VariablesDialog } from './VariablesDialog';
 import { isApp, Workspace } from './Workspace';
 
-export default function FilePage({ path, error }: { path: string; error: Error | null }) {
+export function FilePage({ path, error }: { path: string; error: Error | null }) {
   const file = useOpenFiles((files) => files.get(path));
   if (file) return <OpenFilePage file={file} />;
   return (
