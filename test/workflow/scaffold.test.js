@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { TEMPLATES } from '../../dist/cli/new/kinds/index.js';
+import { TEMPLATES } from '../../dist/workbench/new/kinds/index.js';
 import { jsonLines, project } from '../cli/millrace.js';
 import { typeErrors } from './typecheck.js';
 
