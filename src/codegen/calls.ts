@@ -1,6 +1,6 @@
 import type { Call, CallArgument } from '../plan/expression.js';
 import { isShared } from '../plan/mutation.js';
-import { blame, refuseBigLong, requireSynchronous, resultChecker } from '../runtime/failure.js';
+import { blame, refuseBigLong, requireSynchronous, resultChecker } from '../runtime/errors/failure.js';
 import { type Callback, deepCopy, type Type } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, joined, js, lines, type Part, when } from './code.js';

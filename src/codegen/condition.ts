@@ -1,13 +1,13 @@
 import type { ConditionPlan } from '../plan/query.js';
-import type { Group } from '../runtime/aggregators.js';
+import type { Group } from '../runtime/aggregation/aggregators.js';
 import { CompiledCondition, type ConditionCode } from '../runtime/condition.js';
 import type { Host } from '../runtime/host.js';
 import type { Condition } from '../sdk/index.js';
+import { GroupCode } from './aggregation/group.js';
 import type { Build } from './build.js';
 import { js } from './code.js';
 import { rowOfEvent } from './consumer.js';
 import { emitTest } from './expression.js';
-import { GroupCode } from './group.js';
 
 /** Compiles the text that a window policy handed to `ctx.compile`, for rows of `width` columns. */
 export function compileCondition(

@@ -1,6 +1,6 @@
 import { columnsRead, type Expr, nodesOf } from '../plan/expression.js';
 import { Event } from '../runtime/event.js';
-import type { MemoCodec } from '../runtime/state.js';
+import type { MemoCodec } from '../runtime/state/state.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, NOTHING, quote } from './code.js';
 import type { Inputs } from './expression.js';

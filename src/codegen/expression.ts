@@ -5,7 +5,7 @@ import { compareDecimals, compareValues, isTemporal, keyOf, unreachable } from '
 import type { Build } from './build.js';
 import { emitScalarCall } from './calls.js';
 import { type Code, commaList, joined, js, quote } from './code.js';
-import { emitExists } from './search.js';
+import { emitExists } from './tables/search.js';
 
 type Node<Kind extends Expr['kind']> = Expr & { readonly kind: Kind };
 

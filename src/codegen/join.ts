@@ -1,14 +1,14 @@
 import { activeSides, isWindowed, keepsForEver } from '../plan/expiry.js';
 import type { JoinInput, JoinSide } from '../plan/query.js';
 import { conditionsOn, offsetOf, searchSide } from '../plan/search.js';
-import { JoinIndex, joinMemo } from '../runtime/join-index.js';
+import { JoinIndex, joinMemo } from '../runtime/collections/join-index.js';
 import { type Code, commaList, finallyDo, identifier, js, lines, NOTHING, when } from './code.js';
 import { type Consumer, type Reads, type Row, range, readsOf, TIME, union } from './consumer.js';
 import { emitTest } from './expression.js';
 import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
-import { type Found, testsOf, visitAggregation, visitTable, walk, withStored } from './search.js';
 import { compileStreamInput, type Intake, windowRole } from './stream-input.js';
+import { type Found, testsOf, visitAggregation, visitTable, walk, withStored } from './tables/search.js';
 
 /** Each side's window tells it which rows to keep in an index, in which the other side's events look for partners. */
 export function compileJoin(join: JoinInput, scope: Scope, selector: Consumer): Intake[] {

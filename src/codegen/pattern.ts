@@ -9,8 +9,8 @@ import { type Consumer, currentOnly, type Row, range, TIME } from './consumer.js
 import { emit, emitTest, type Inputs } from './expression.js';
 import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
-import { walk, withProbe } from './search.js';
 import type { Intake } from './stream-input.js';
+import { walk, withProbe } from './tables/search.js';
 
 /** One operand of one step, and how an event finds the partial matches that wait there. */
 interface Queue {

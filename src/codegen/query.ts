@@ -6,9 +6,10 @@ import { sourcesOf } from '../plan/flow.js';
 import { hoistedIn } from '../plan/hoist.js';
 import type { QueryPlan, StreamInput } from '../plan/query.js';
 import { once } from '../runtime/once.js';
+import { type GroupingOptions, selectGroups } from './aggregation/grouping.js';
+import type { Tracking } from './aggregation/tracking.js';
 import type { Consumer } from './consumer.js';
 import { countedTarget, tappedTarget } from './counting.js';
-import { type GroupingOptions, selectGroups } from './grouping.js';
 import { compileJoin } from './join.js';
 import { compileOutput } from './output.js';
 import { compilePattern } from './pattern.js';
@@ -17,8 +18,7 @@ import { compileRowReader } from './row-reader.js';
 import type { Reader, Scope } from './scope.js';
 import { widthAfter } from './steps.js';
 import { compileStreamInput, declareReaders, windowRole } from './stream-input.js';
-import { actionTarget } from './table-actions.js';
-import type { Tracking } from './tracking.js';
+import { actionTarget } from './tables/table-actions.js';
 
 /** Operators are compiled from the last to the first, because each must know what those after it read. */
 export function compileQuery(query: QueryPlan, scope: Scope): Reader[] {

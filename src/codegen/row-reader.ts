@@ -1,13 +1,13 @@
 import { type Expr, nodesOf } from '../plan/expression.js';
 import { hoistedIn } from '../plan/hoist.js';
 import type { Selection, StreamInput } from '../plan/query.js';
-import type { RowReader } from '../runtime/state-shape.js';
+import type { RowReader } from '../runtime/state/state-shape.js';
+import { argumentList } from './aggregation/group.js';
 import type { Build } from './build.js';
 import { evaluateArguments } from './calls.js';
 import { type Code, commaList, js, type Part } from './code.js';
 import { columnsOfArray, readsOf } from './consumer.js';
 import { emit, emitTest } from './expression.js';
-import { argumentList } from './group.js';
 import { evaluateKey } from './keys.js';
 
 /** A module of its own, since it is wanted only when a query's state has to be rebuilt. */

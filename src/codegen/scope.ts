@@ -1,7 +1,7 @@
 import type { Host } from '../runtime/host.js';
-import type { Instance, Stateful } from '../runtime/state.js';
-import { StateLayout } from '../runtime/state-shape.js';
-import type { StateOwner } from '../runtime/units.js';
+import type { Instance, Stateful } from '../runtime/state/state.js';
+import { StateLayout } from '../runtime/state/state-shape.js';
+import type { StateOwner } from '../runtime/state/units.js';
 import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, lines, type Part, quote } from './code.js';

@@ -7,15 +7,15 @@ import { hoistedIn } from '../plan/hoist.js';
 import { printOf } from '../plan/print.js';
 import type { QueryPlan } from '../plan/query.js';
 import { spellFields } from '../plan/spell.js';
-import type { Aggregator } from '../runtime/aggregators.js';
-import { retractionOf } from '../runtime/retraction.js';
+import type { Aggregator } from '../runtime/aggregation/aggregators.js';
+import { retractionOf } from '../runtime/aggregation/retraction.js';
 import {
   type AggregateShape,
   type CodeShape,
   definitionsOf,
   type StateLayout,
   type StateShape,
-} from '../runtime/state-shape.js';
+} from '../runtime/state/state-shape.js';
 import type { Accumulator, AggregateContext } from '../sdk/index.js';
 import type { Build } from './build.js';
 

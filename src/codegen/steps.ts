@@ -1,6 +1,6 @@
 import type { Call, Expr } from '../plan/expression.js';
 import type { Step } from '../plan/query.js';
-import { blame } from '../runtime/failure.js';
+import { blame } from '../runtime/errors/failure.js';
 import { ChunkStep, ProcessorSite, ProcessorStep, TableStep } from '../runtime/processor.js';
 import type { ProcessorCallbacks, StreamProcessor, TableFunction } from '../sdk/index.js';
 import { evaluateArguments, invoke } from './calls.js';

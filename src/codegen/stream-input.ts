@@ -4,7 +4,7 @@ import { type Consumer, columnVariables, type Row, rowOfEvent } from './consumer
 import { count } from './counting.js';
 import type { Guard, Reader, Scope } from './scope.js';
 import { compileSteps, widthAfter } from './steps.js';
-import { compileWindow, expire } from './window.js';
+import { compileWindow, expire } from './windows/window.js';
 
 /** What a query does with the events of one source. A self-join does two things with each. */
 export interface Intake {

@@ -2,11 +2,11 @@ import type { Catalog } from '../catalog/catalog.js';
 import type { Tap, TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
 import type { Activity } from '../runtime/activity.js';
-import type { StateChange } from '../runtime/changes.js';
-import type { Clock } from '../runtime/clock.js';
 import type { Metrics } from '../runtime/counters.js';
-import type { ErrorRecord } from '../runtime/error-record.js';
+import type { ErrorRecord } from '../runtime/errors/error-record.js';
 import type { StoreJournal } from '../runtime/external/journal.js';
+import type { StateChange } from '../runtime/state/changes.js';
+import type { Clock } from '../runtime/time/clock.js';
 import type { CallSite, Definition, Field, Logger } from '../sdk/index.js';
 import type { ConnectionControl, ConnectionHost } from './connections/api.js';
 

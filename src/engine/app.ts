@@ -1,12 +1,12 @@
 import type { TimeUse } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
 import { CompileError } from '../plan/compile-error.js';
-import type { StateChange } from '../runtime/changes.js';
 import { type Metrics, measureState } from '../runtime/counters.js';
-import type { ErrorRecord } from '../runtime/error-record.js';
+import type { ErrorRecord } from '../runtime/errors/error-record.js';
 import type { Services } from '../runtime/host.js';
-import { SnapshotError, takeSnapshot } from '../runtime/snapshot.js';
-import { closeUnits } from '../runtime/units.js';
+import type { StateChange } from '../runtime/state/changes.js';
+import { SnapshotError, takeSnapshot } from '../runtime/state/snapshot.js';
+import { closeUnits } from '../runtime/state/units.js';
 import { type CallSite, describeValue, type Field, messageOf } from '../sdk/index.js';
 import type { App, Event, Input, Listener, Replacement, ReplaceOptions } from './api.js';
 import { Connections, ConnectorError } from './connections.js';

@@ -1,6 +1,6 @@
 import type { AppPlan } from '../plan/app.js';
 import type { Source } from '../plan/diagnostic.js';
-import { estateInSnapshot, requireAccepted } from '../runtime/snapshot.js';
+import { estateInSnapshot, requireAccepted } from '../runtime/state/snapshot.js';
 import type { App, CompileOptions } from './api.js';
 import { RunningApp } from './app.js';
 import { defaultLogger } from './logger.js';

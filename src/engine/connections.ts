@@ -1,4 +1,4 @@
-import { combineErrors } from '../runtime/error-record.js';
+import { combineErrors } from '../runtime/errors/error-record.js';
 import type { Awaitable } from '../sdk/index.js';
 import type { Listener } from './api.js';
 import type {

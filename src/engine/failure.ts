@@ -1,5 +1,5 @@
 import type { Source, Span } from '../plan/diagnostic.js';
-import { ProcessingError } from '../runtime/error-record.js';
+import { ProcessingError } from '../runtime/errors/error-record.js';
 import { placesIn } from '../runtime/host.js';
 import { messageOf } from '../sdk/index.js';
 

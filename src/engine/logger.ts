@@ -1,4 +1,4 @@
-import { printable } from '../plan/code-frame.js';
+import { printable } from '../catalog/marked-line.js';
 import type { Logger } from '../sdk/index.js';
 
 const write = (message: string): void => console.error('%s', printable(message));

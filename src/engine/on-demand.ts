@@ -1,10 +1,10 @@
 import { Build, type Environment } from '../codegen/build.js';
-import { compileOnDemand } from '../codegen/on-demand.js';
+import { compileOnDemand } from '../codegen/tables/on-demand.js';
 import { planOnDemand } from '../languages/siddhiql/index.js';
 import { CompileError } from '../plan/compile-error.js';
 import { callsOfOnDemand } from '../plan/contents.js';
 import { Host, placesIn } from '../runtime/host.js';
-import { Turns } from '../runtime/turns.js';
+import { Turns } from '../runtime/time/turns.js';
 import type { Logger } from '../sdk/index.js';
 import type { Event } from './api.js';
 import { Setups } from './setup.js';

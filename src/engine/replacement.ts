@@ -1,6 +1,6 @@
 import type { AppPlan } from '../plan/app.js';
-import type { StateChange } from '../runtime/changes.js';
-import { type Estate, requireAccepted } from '../runtime/snapshot.js';
+import type { StateChange } from '../runtime/state/changes.js';
+import { type Estate, requireAccepted } from '../runtime/state/snapshot.js';
 import type { Replacement } from './api.js';
 import type { Version } from './version.js';
 

@@ -5,10 +5,10 @@ import { blame } from '../plan/call.js';
 import { type CallUse, callsOfCondition } from '../plan/contents.js';
 import type { Diagnostic } from '../plan/diagnostic.js';
 import type { WindowPlan } from '../plan/query.js';
-import { type Clock, wallClock } from '../runtime/clock.js';
 import { Host } from '../runtime/host.js';
 import type { Prepared } from '../runtime/prepared.js';
-import { SharedStates } from '../runtime/shared-states.js';
+import { SharedStates } from '../runtime/state/shared-states.js';
+import { type Clock, wallClock } from '../runtime/time/clock.js';
 import { requireCallbacks } from '../sdk/definition.js';
 import {
   ACCUMULATOR_CALLBACKS,

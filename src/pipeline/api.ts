@@ -1,5 +1,5 @@
 import type { ExpressionOptions, RecordHeader } from '../engine/expression/api.js';
-import type { ErrorRecord } from '../runtime/error-record.js';
+import type { ErrorRecord } from '../runtime/errors/error-record.js';
 
 /** `params` take the place of the defaults under `parameters:`. */
 export type PipelineOptions = ExpressionOptions;

@@ -1,5 +1,5 @@
 import { copyValue, PipelineRecord, plainValue, type Value } from '../library/el/record/index.js';
-import { ProcessingError } from '../runtime/error-record.js';
+import { ProcessingError } from '../runtime/errors/error-record.js';
 import { describeValue } from '../sdk/index.js';
 import type { Delivery, Pipeline, PipelineErrorRecord, PipelineOptions } from './api.js';
 import { compilePipeline } from './compile.js';

@@ -1,7 +1,7 @@
 import { copyValue, type PipelineRecord, type Value } from '../library/el/record/index.js';
 import type { Span } from '../plan/diagnostic.js';
-import type { Clock } from '../runtime/clock.js';
-import { type ErrorRecord, ProcessingError } from '../runtime/error-record.js';
+import { type ErrorRecord, ProcessingError } from '../runtime/errors/error-record.js';
+import type { Clock } from '../runtime/time/clock.js';
 import type { PipelineErrorRecord } from './api.js';
 import type { RunningStage } from './running-stage.js';
 

@@ -1,6 +1,6 @@
 import { copyValue, type FieldPath, PipelineRecord, plainValue, type Value } from '../library/el/record/index.js';
 import type { Span } from '../plan/diagnostic.js';
-import { CallError } from '../runtime/failure.js';
+import { CallError } from '../runtime/errors/failure.js';
 import { messageOf, parseJson } from '../sdk/index.js';
 import type { StageCounts } from './api.js';
 import { type Flow, type FlowError, Halt, NOWHERE } from './flow.js';

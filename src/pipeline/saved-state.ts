@@ -1,8 +1,8 @@
 import { deserialize, serialize } from 'node:v8';
 import { PipelineRecord, ScaledDecimal, Typed } from '../library/el/record/index.js';
-import type { StateChange } from '../runtime/changes.js';
-import { type Codec, pack, unpack } from '../runtime/packing.js';
-import { SnapshotError } from '../runtime/snapshot.js';
+import type { StateChange } from '../runtime/state/changes.js';
+import { type Codec, pack, unpack } from '../runtime/state/packing.js';
+import { SnapshotError } from '../runtime/state/snapshot.js';
 import { messageOf } from '../sdk/index.js';
 import type { Flow } from './flow.js';
 import type { StageState } from './stage.js';

@@ -1,6 +1,6 @@
 import type { PipelineRecord } from '../library/el/record/index.js';
-import type { Clock } from '../runtime/clock.js';
-import type { Codec } from '../runtime/packing.js';
+import type { Codec } from '../runtime/state/packing.js';
+import type { Clock } from '../runtime/time/clock.js';
 import type { Awaitable } from '../sdk/index.js';
 import type { Shape } from './settings/shape.js';
 

@@ -1,8 +1,6 @@
 import { markedLine } from '../catalog/marked-line.js';
 import { lineSpan, positionOf, type Source, type Span } from './diagnostic.js';
 
-export { printable } from '../catalog/marked-line.js';
-
 /** The line on which a span starts, and under it a line that marks the span. */
 export function codeFrame(source: Source, span: Span): string[] {
   const { line } = positionOf(source, span.start);

@@ -1,4 +1,5 @@
-import { codeFrame, printable } from './code-frame.js';
+import { printable } from '../catalog/marked-line.js';
+import { codeFrame } from './code-frame.js';
 import { type Diagnostic, type Position, positionOf, type Source } from './diagnostic.js';
 
 /** Beyond this many, the text is hardly a program, and the message only counts the rest. */

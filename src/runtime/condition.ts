@@ -1,6 +1,6 @@
 import type { Condition, Row } from '../sdk/index.js';
-import type { Contribution, Group } from './aggregators.js';
-import type { Receipt } from './groups.js';
+import type { Contribution, Group } from './aggregation/aggregators.js';
+import type { Receipt } from './aggregation/groups.js';
 
 export interface ConditionCode {
   add(group: Group, row: Row, ticket: number, heldRows: () => Contribution[]): Receipt;

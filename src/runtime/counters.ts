@@ -1,8 +1,8 @@
 import type { Activity } from './activity.js';
-import { CallError } from './failure.js';
+import { CallError } from './errors/failure.js';
 import { Partition } from './partition.js';
-import { stateName } from './state-names.js';
-import type { Unit } from './units.js';
+import { stateName } from './state/state-names.js';
+import type { Unit } from './state/units.js';
 
 /** How much one query, table, window or aggregation holds. */
 export interface StateSize {

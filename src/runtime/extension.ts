@@ -1,8 +1,8 @@
 import { describeValue, type StateLifecycle, type Timers } from '../sdk/index.js';
-import { Heap } from './heap.js';
+import { Heap } from './collections/heap.js';
 import type { Host } from './host.js';
 import { initState, loadState, type Prepared, releaseState, saveState } from './prepared.js';
-import type { SavedTimer, Timer } from './timeline.js';
+import type { SavedTimer, Timer } from './time/timeline.js';
 
 export interface SavedExtension {
   readonly started: boolean;

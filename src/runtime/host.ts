@@ -1,11 +1,11 @@
 import { positionOf, type Source, type Span } from '../plan/diagnostic.js';
 import { type Field, messageOf } from '../sdk/index.js';
-import type { Clock } from './clock.js';
 import type { Counters } from './counters.js';
-import type { ErrorRecord } from './error-record.js';
-import { CallError } from './failure.js';
-import { type Timeline, Timer } from './timeline.js';
-import type { Turns } from './turns.js';
+import type { ErrorRecord } from './errors/error-record.js';
+import { CallError } from './errors/failure.js';
+import type { Clock } from './time/clock.js';
+import { type Timeline, Timer } from './time/timeline.js';
+import type { Turns } from './time/turns.js';
 
 /** Through how many queries of a loop an event may pass. The stack would not hold many more. */
 const LOOP_LIMIT = 500;

@@ -1,11 +1,11 @@
 import type { PartitionPlan } from '../plan/app.js';
+import { KeyMap } from './collections/key-map.js';
 import type { Event } from './event.js';
 import type { Host } from './host.js';
-import { KeyMap } from './key-map.js';
 import { setForNextPeriod } from './rate-limits.js';
-import type { Instance, Stateful } from './state.js';
-import type { Timer } from './timeline.js';
-import { disposeInstance, type StateOwner, type Unit } from './units.js';
+import type { Instance, Stateful } from './state/state.js';
+import { disposeInstance, type StateOwner, type Unit } from './state/units.js';
+import type { Timer } from './time/timeline.js';
 
 /** Keeps an instance alive though its queries hold nothing: it hears a global stream, or is left to `@purge`. */
 export class Presence implements Stateful {

@@ -1,14 +1,14 @@
 import type { WindowPlan } from '../plan/query.js';
 import { checkerFor, type Row, type WindowContext, type WindowPolicy, type WindowSetupContext } from '../sdk/index.js';
-import { packPolicy } from './columns.js';
+import { blame, onBehalfOf } from './errors/failure.js';
 import { WindowRow } from './event.js';
 import { Extension, type SavedExtension } from './extension.js';
-import { blame, onBehalfOf } from './failure.js';
 import type { Host } from './host.js';
-import { copyState } from './packing.js';
 import type { Prepared } from './prepared.js';
 import type { HeldRow, RowVisitor } from './ring.js';
-import type { Instance, MemoCodec, Stateful } from './state.js';
+import { packPolicy } from './state/columns.js';
+import { copyState } from './state/packing.js';
+import type { Instance, MemoCodec, Stateful } from './state/state.js';
 
 /** The generated operators after a window. None of them throws. */
 export interface WindowOutlet {

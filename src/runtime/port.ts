@@ -1,6 +1,6 @@
 import { checkerFor, describeValue, type Field, isPlainObject, messageOf, ValueError } from '../sdk/index.js';
-import type { ErrorRecord } from './error-record.js';
-import type { Turns } from './turns.js';
+import type { ErrorRecord } from './errors/error-record.js';
+import type { Turns } from './time/turns.js';
 
 type Listener = (event: Record<string, unknown>, time: number) => void;
 

@@ -1,6 +1,6 @@
 import type { Call } from '../plan/expression.js';
 import type { Context, StateLifecycle } from '../sdk/index.js';
-import { onBehalfOf } from './failure.js';
+import { onBehalfOf } from './errors/failure.js';
 
 /** A call after `setup`: the callbacks to use at its site, and the context to give them. */
 export interface Prepared<Callbacks, SiteContext = Context> {

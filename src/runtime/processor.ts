@@ -1,11 +1,11 @@
 import type { Context, ProcessorCallbacks, ProcessorContext, Row, TableCallbacks, TableContext } from '../sdk/index.js';
 import { ValueError } from '../sdk/index.js';
+import { onBehalfOf, resultChecker } from './errors/failure.js';
 import { Event } from './event.js';
 import { Extension, type SavedExtension } from './extension.js';
-import { onBehalfOf, resultChecker } from './failure.js';
 import type { Host } from './host.js';
 import type { Prepared } from './prepared.js';
-import type { Instance, Stateful } from './state.js';
+import type { Instance, Stateful } from './state/state.js';
 
 /** What all instances of one call of a table function or stream processor share. */
 export class ProcessorSite<Callbacks> {

@@ -2,8 +2,8 @@ import type { RateLimit } from '../plan/query.js';
 import { boundaryAfter } from '../sdk/index.js';
 import { OutputRow } from './event.js';
 import type { Host } from './host.js';
-import type { Stateful } from './state.js';
-import type { SavedTimer, Timer } from './timeline.js';
+import type { Stateful } from './state/state.js';
+import type { SavedTimer, Timer } from './time/timeline.js';
 
 export interface Limiter extends Stateful {
   /** Takes one chunk. */

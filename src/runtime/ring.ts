@@ -1,5 +1,5 @@
-import type { Instance, MemoCodec, Stateful } from './state.js';
-import type { SavedTimer, Timer } from './timeline.js';
+import type { Instance, MemoCodec, Stateful } from './state/state.js';
+import type { SavedTimer, Timer } from './time/timeline.js';
 
 /** A ring's capacity when it is new. Most partition keys never need much more. */
 export const FIRST_CAPACITY = 2;

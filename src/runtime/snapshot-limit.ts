@@ -1,6 +1,6 @@
+import { Ledger, type SavedLedger } from './collections/ledger.js';
 import { OutputRow } from './event.js';
 import type { Host } from './host.js';
-import { Ledger, type SavedLedger } from './ledger.js';
 import {
   type Limiter,
   loadOutput,
@@ -9,7 +9,7 @@ import {
   saveOutput,
   setForNextPeriod,
 } from './rate-limits.js';
-import type { SavedTimer, Timer } from './timeline.js';
+import type { SavedTimer, Timer } from './time/timeline.js';
 
 export interface SnapshotShape {
   readonly every: number;

@@ -1,7 +1,7 @@
 import type { AppPlan } from '../plan/app.js';
 import { tableOf } from '../plan/search.js';
+import type { Rollup } from './aggregation/rollup.js';
 import { ExternalTable } from './external/table.js';
-import type { Rollup } from './rollup.js';
 import { Table } from './table.js';
 
 /** The rows that all of an app's queries share, on-demand ones included. */

@@ -1,9 +1,9 @@
 import type { TablePlan } from '../plan/app.js';
 import { describeValue } from '../sdk/index.js';
-import { Bucket, Link } from './buckets.js';
-import { ColumnIndex, keyMaker, type Slot, type Values } from './column-index.js';
-import { KeyMap } from './key-map.js';
-import type { MemoCodec, Stateful } from './state.js';
+import { Bucket, Link } from './collections/buckets.js';
+import { ColumnIndex, keyMaker, type Slot, type Values } from './collections/column-index.js';
+import { KeyMap } from './collections/key-map.js';
+import type { MemoCodec, Stateful } from './state/state.js';
 
 /** A row's place in the table's own order or in one index. A row's links form a circle. */
 class RowLink extends Link<Slot> {

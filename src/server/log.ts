@@ -1,5 +1,5 @@
 import { destination, pino, stdTimeFunctions } from 'pino';
-import { printable } from '../plan/code-frame.js';
+import { printable } from '../catalog/marked-line.js';
 import type { LogLevel } from '../sdk/index.js';
 import type { Secrets } from './secrets.js';
 

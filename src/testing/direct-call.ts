@@ -1,7 +1,7 @@
 import { callbacksOf, contextOf } from '../engine/setup.js';
 import { resolveCall } from '../plan/call.js';
 import { type Call, column, literal } from '../plan/expression.js';
-import { refuseBigLong, resultChecker } from '../runtime/failure.js';
+import { refuseBigLong, resultChecker } from '../runtime/errors/failure.js';
 import type { Prepared } from '../runtime/prepared.js';
 import { type Aggregate, compute, type Expiry, isSupplied, type Scalar, type Type } from '../sdk/index.js';
 import { type Args, type Site, type Subject, silentLogger } from './site.js';

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { userFrames } from '../catalog/stack.js';
 import { CompileError } from '../plan/compile-error.js';
 import { Refusal } from '../plan/problems.js';
-import { CallError } from '../runtime/failure.js';
+import { CallError } from '../runtime/errors/failure.js';
 import { DefinitionError, messageOf } from '../sdk/index.js';
 
 /** How V8 words the type errors that nobody throws on purpose. */

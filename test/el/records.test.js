@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { builtIns } from '../../dist/catalog/built-ins.js';
-import { SettingsCompiler } from '../../dist/engine/expression/compiler.js';
+import { Compiler } from '../../dist/engine/expression/compiler.js';
 import {
   FieldPath,
   FieldPattern,
@@ -12,7 +12,7 @@ import {
 } from '../../dist/library/el/record/index.js';
 
 const path = FieldPath.parse;
-const compiler = new SettingsCompiler({ catalog: builtIns, params: { LEAST: '2' } });
+const compiler = new Compiler({ catalog: builtIns, params: { LEAST: '2' } });
 
 describe('field paths', () => {
   it('spell any steps so that they read back', () => {

@@ -1,7 +1,7 @@
 import { loadProject } from '../../catalog/project.js';
 import { expression } from '../../engine/expression/index.js';
 import { codeFrame } from '../../plan/code-frame.js';
-import { ProcessingError } from '../../runtime/error-record.js';
+import { ProcessingError } from '../../runtime/errors/error-record.js';
 import { messageOf, parseJson, toJson } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
 import { keyValues } from '../flags.js';

@@ -1,4 +1,4 @@
-import { printable } from '../../plan/code-frame.js';
+import { printable } from '../../catalog/marked-line.js';
 import { explainPlan } from '../../plan/explain.js';
 import { CommandError } from '../exit.js';
 import { isPipelineFile, isSqlFile } from '../files/source-text.js';

@@ -1,7 +1,7 @@
+import { printable } from '../../catalog/marked-line.js';
 import { guessOrList } from '../../catalog/suggest.js';
 import { Cluster, hasEnded, type JobSummary } from '../../flink/cluster/rest.js';
 import { locationOf } from '../../flink/locations.js';
-import { printable } from '../../plan/code-frame.js';
 import { CommandError } from '../exit.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';

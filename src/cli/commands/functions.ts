@@ -1,8 +1,8 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { describeEntry, type FunctionInfo, formatExample } from '../../catalog/describe.js';
+import { printable } from '../../catalog/marked-line.js';
 import { loadProject, type ProjectOptions } from '../../catalog/project.js';
 import { didYouMean, listed } from '../../catalog/suggest.js';
-import { printable } from '../../plan/code-frame.js';
 import { describeValue, toJson } from '../../sdk/index.js';
 import {
   entriesIn,

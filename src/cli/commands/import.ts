@@ -1,6 +1,6 @@
 import { type ImportedFunction, importNames } from '../../catalog/import/import-names.js';
+import { printable } from '../../catalog/marked-line.js';
 import { SETTINGS_FILE } from '../../catalog/settings.js';
-import { printable } from '../../plan/code-frame.js';
 import { CommandError } from '../exit.js';
 import { isPipelineFile } from '../files/source-text.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';

@@ -1,9 +1,9 @@
+import { printable } from '../../catalog/marked-line.js';
 import { Halt } from '../../pipeline/flow.js';
 import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
 import { sampleSource } from '../../pipeline/io/transports.js';
 import { type Picture, pictureOf } from '../../pipeline/picture.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
-import { printable } from '../../plan/code-frame.js';
 import { CommandError, EXIT } from '../exit.js';
 import { isPipelineFile } from '../files/source-text.js';
 import type { AppFlags } from '../load-app.js';

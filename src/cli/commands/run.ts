@@ -1,6 +1,6 @@
 import { LAST_TIME } from '../../connectors/values/dates.js';
 import type { AppPlan } from '../../plan/app.js';
-import { ManualClock } from '../../runtime/clock.js';
+import { ManualClock } from '../../runtime/time/clock.js';
 import { filesOfConnectors, refuseOverlap } from '../files/overlap.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { Execution, type ExecutionFlags } from '../run/execution.js';

@@ -1,5 +1,5 @@
+import { printable } from '../../catalog/marked-line.js';
 import { loadProject } from '../../catalog/project.js';
-import { printable } from '../../plan/code-frame.js';
 import { checkProject } from '../../testing/project.js';
 import { formatReport, hasFailed, MARKS, type Report } from '../../testing/report.js';
 import { CommandError, EXIT } from '../exit.js';

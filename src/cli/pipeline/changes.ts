@@ -1,5 +1,5 @@
+import { printable } from '../../catalog/marked-line.js';
 import { comparePictures, type Picture } from '../../pipeline/picture.js';
-import { printable } from '../../plan/code-frame.js';
 import { STDOUT } from '../terminal/descriptors.js';
 import { styled } from '../terminal/text.js';
 

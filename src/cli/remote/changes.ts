@@ -1,5 +1,5 @@
 import { listed } from '../../catalog/suggest.js';
-import { titleOf } from '../../runtime/changes.js';
+import { titleOf } from '../../runtime/state/changes.js';
 import type { AppChange, BundleChange, StateChange } from '../../server/api.js';
 import { ApiError } from '../../server/errors.js';
 import { CommandError, EXIT } from '../exit.js';

@@ -1,5 +1,5 @@
+import { printable } from '../../catalog/marked-line.js';
 import type { StoredError } from '../../host/api.js';
-import { printable } from '../../plan/code-frame.js';
 import { wholeNumber } from '../flags.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
+import { printable } from '../../catalog/marked-line.js';
 import { listed } from '../../catalog/suggest.js';
-import { printable } from '../../plan/code-frame.js';
 import type { AppInfo, BundleInfo, Meter, Version } from '../../server/api.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';

@@ -1,7 +1,7 @@
 import { formatPlace } from '../../catalog/source-error.js';
 import { userFrames } from '../../catalog/stack.js';
 import type { Rejection } from '../../pipeline/files/rows.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { type Field, toJson } from '../../sdk/index.js';
 import { userSourceLines } from '../failure.js';
 import type { RowWriter } from '../files/outputs.js';

@@ -3,7 +3,7 @@ import type { App } from '../../engine/api.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { InputFile } from '../../pipeline/files/input-file.js';
 import { Readers, type ReadFlags } from '../../pipeline/files/rows.js';
-import type { ManualClock } from '../../runtime/clock.js';
+import type { ManualClock } from '../../runtime/time/clock.js';
 import { messageOf } from '../../sdk/index.js';
 import { EXIT } from '../exit.js';
 import { reportFailure } from '../failure.js';

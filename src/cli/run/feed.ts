@@ -1,7 +1,7 @@
 import type { Input } from '../../engine/api.js';
 import type { InputFile } from '../../pipeline/files/input-file.js';
 import type { Batches, Rejection, Row } from '../../pipeline/files/rows.js';
-import type { ManualClock } from '../../runtime/clock.js';
+import type { ManualClock } from '../../runtime/time/clock.js';
 import type { Progress } from '../terminal/progress.js';
 import type { ErrorLog } from './error-log.js';
 import { timeOf } from './ordering.js';

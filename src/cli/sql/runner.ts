@@ -1,10 +1,10 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import { printable } from '../../catalog/marked-line.js';
 import type { OpenDatabase } from '../../engine/database/database.js';
 import { rowMaker } from '../../engine/database/rows.js';
 import type { Result } from '../../engine/database/task.js';
 import { parseScript, type Statement } from '../../languages/sql/index.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
-import { printable } from '../../plan/code-frame.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { Outputs, type WriteFlags } from '../files/outputs.js';
 import { STDOUT, writeFully } from '../terminal/descriptors.js';

@@ -1,4 +1,4 @@
-import { printable } from '../../plan/code-frame.js';
+import { printable } from '../../catalog/marked-line.js';
 import type { Logger, LogLevel } from '../../sdk/index.js';
 import { STDERR, writeFully } from './descriptors.js';
 import { styled } from './text.js';

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { printable } from '../../plan/code-frame.js';
+import { printable } from '../../catalog/marked-line.js';
 import { STDOUT, writeFully } from './descriptors.js';
 
 /** With control characters spelt out as JSON spells them. Tabs and line ends stay. */

@@ -1,5 +1,5 @@
+import { printable } from '../../catalog/marked-line.js';
 import { textSpeller } from '../../connectors/values/write.js';
-import { printable } from '../../plan/code-frame.js';
 import { isNumeric, type Outputer, type OutputerContext, outputer, type Writer } from '../../sdk/index.js';
 
 /** Rows are measured this many at a time, so that a table never holds back more. */

@@ -1,8 +1,8 @@
-import type { Aggregator } from '../../runtime/aggregators.js';
+import type { Aggregator } from '../../runtime/aggregation/aggregators.js';
 import type { Cells } from '../../sdk/index.js';
+import type { Inflow } from '../aggregation/group.js';
 import { invoke, onBehalfOf } from '../calls.js';
 import { type Code, commaList, identifier, js, type Part, when } from '../code.js';
-import type { Inflow } from '../group.js';
 import type { Unit } from './unit.js';
 
 /** Code that keeps the aggregates of the group `id` in the `cells` of the GroupTable `state`. */

@@ -1,7 +1,7 @@
 import { type Column, columnsOf, type RelationOf, read } from '../../plan/relational/relation.js';
 import type { BatchBuilder } from '../../runtime/batch/batches.js';
 import { type Emitter, MOST_EMITTED } from '../../runtime/batch/emitter.js';
-import { resultChecker } from '../../runtime/failure.js';
+import { resultChecker } from '../../runtime/errors/failure.js';
 import { type TableCallbacks, type TableContext, ValueError } from '../../sdk/index.js';
 import { evaluateArguments, invoke, onBehalfOf, quickTypeTest } from '../calls.js';
 import { type Code, commaList, js, when } from '../code.js';

@@ -1,13 +1,13 @@
 import { type AggregateCall, type CallArgument, mapArguments } from '../../plan/expression.js';
 import { onlyIf } from '../../plan/relational/conditions.js';
 import type { Measure } from '../../plan/relational/relation.js';
-import type { Group } from '../../runtime/aggregators.js';
+import type { Group } from '../../runtime/aggregation/aggregators.js';
 import { inOrder, onDistinctRows } from '../../runtime/batch/accumulators.js';
 import type { Prepared } from '../../runtime/prepared.js';
 import type { Accumulator, AggregateContext } from '../../sdk/index.js';
+import { GroupCode, type Inflow } from '../aggregation/group.js';
 import { type Code, js, lines } from '../code.js';
 import { emitTest, type Inputs } from '../expression.js';
-import { GroupCode, type Inflow } from '../group.js';
 import { type QueryContext, Unit } from './unit.js';
 
 /** The id of the `local` that stands for a FILTER's result. No binder makes a negative one. */

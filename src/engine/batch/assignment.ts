@@ -6,7 +6,7 @@ import { columnsOf, type Relation } from '../../plan/relational/relation.js';
 import type { Batch, Recipe, Split, TableSource } from '../../plan/relational/table-source.js';
 import { mapCalls, mapInputs, rewrite } from '../../plan/relational/traverse.js';
 import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
-import { pack, unpack } from '../../runtime/packing.js';
+import { pack, unpack } from '../../runtime/state/packing.js';
 import { DefinitionError, type LogLevel, type MapReduce } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
 import { stagesOf } from './job-stages.js';

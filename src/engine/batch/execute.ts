@@ -7,7 +7,7 @@ import type { Batch } from '../../plan/relational/table-source.js';
 import { Budget } from '../../runtime/batch/memory.js';
 import { QueryError } from '../../runtime/batch/query-error.js';
 import { Workspace } from '../../runtime/batch/spill.js';
-import { CallError } from '../../runtime/failure.js';
+import { CallError } from '../../runtime/errors/failure.js';
 import { ValueError } from '../../sdk/index.js';
 import { defaultLogger } from '../logger.js';
 import { Execution } from './execution.js';

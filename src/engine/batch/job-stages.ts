@@ -1,6 +1,6 @@
 import type { Entry } from '../../catalog/catalog.js';
 import { RowFailure } from '../../runtime/batch/query-error.js';
-import { requireSynchronous } from '../../runtime/failure.js';
+import { requireSynchronous } from '../../runtime/errors/failure.js';
 import {
   type Aggregate,
   aggregate,

@@ -5,7 +5,7 @@ import type { Batch, Split } from '../../plan/relational/table-source.js';
 import { callsOf, noticesRows } from '../../plan/relational/traverse.js';
 import { decodeBatch } from '../../runtime/batch/encoding.js';
 import type { PartialGroups } from '../../runtime/batch/group-table.js';
-import { unpack } from '../../runtime/packing.js';
+import { unpack } from '../../runtime/state/packing.js';
 import type { Accumulator } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
 import { type Execution, over, type Pipeline } from './execution.js';

@@ -1,6 +1,6 @@
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import { encodeBatch } from '../../runtime/batch/encoding.js';
-import { pack } from '../../runtime/packing.js';
+import { pack } from '../../runtime/state/packing.js';
 import { messageOf } from '../../sdk/index.js';
 import { typesOf } from './columns.js';
 import type { Execution } from './execution.js';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { type ConnectionContext, isPassing, type Logger, messageOf } from '../../sdk/index.js';
 import type { ConnectionStatus } from './api.js';
 import { type Config, ConnectorError } from './configure.js';

@@ -13,7 +13,7 @@ import { parseSegments, type Segment } from '../../library/el/record/path-syntax
 import { DriftMemory, type Scope } from '../../library/el/scope.js';
 import { callsOfExprs } from '../../plan/contents.js';
 import { Refusal, refuse } from '../../plan/problems.js';
-import { wallClock } from '../../runtime/clock.js';
+import { wallClock } from '../../runtime/time/clock.js';
 import { messageOf } from '../../sdk/index.js';
 import { defaultLogger } from '../logger.js';
 import { Setups } from '../setup.js';

@@ -6,7 +6,7 @@ import type { Scope } from '../../library/el/scope.js';
 import { CompileError } from '../../plan/compile-error.js';
 import { nodesOf } from '../../plan/expression.js';
 import { Refusal } from '../../plan/problems.js';
-import { CallError } from '../../runtime/failure.js';
+import { CallError } from '../../runtime/errors/failure.js';
 import { describeValue, ValueError } from '../../sdk/index.js';
 import { catalogFor } from '../catalog.js';
 import { failureAt } from '../failure.js';

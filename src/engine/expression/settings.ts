@@ -1,7 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { PipelineRecord, Value } from '../../library/el/record/index.js';
 import type { RunFacts, Scope } from '../../library/el/scope.js';
-import type { Clock } from '../../runtime/clock.js';
+import type { Clock } from '../../runtime/time/clock.js';
 import type { Logger, Long, Type } from '../../sdk/index.js';
 
 /** What all the expressions of one pipeline share. */

@@ -1,7 +1,7 @@
 import { LAST_TIME } from '../../connectors/values/dates.js';
 import type { App, CompileOptions, Input } from '../../engine/api.js';
-import { ManualClock } from '../../runtime/clock.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
+import { ManualClock } from '../../runtime/time/clock.js';
 import type { NamedRow, Type } from '../../sdk/index.js';
 import type { StageInput } from '../plan/index.js';
 import { TICKS } from '../rows/frame.js';

@@ -14,7 +14,7 @@ import type { Source } from '../../plan/diagnostic.js';
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import type { Split, TableSource } from '../../plan/relational/table-source.js';
 import { callsOf, inputsOf, mapCalls, relationsIn, rewrite } from '../../plan/relational/traverse.js';
-import { pack, unpack } from '../../runtime/packing.js';
+import { pack, unpack } from '../../runtime/state/packing.js';
 import type { Logger } from '../../sdk/index.js';
 import { FlinkError } from '../cluster/flink-error.js';
 

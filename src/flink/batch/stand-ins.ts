@@ -3,8 +3,8 @@ import type { QueryContext } from '../../codegen/batch/unit.js';
 import { resolveCall } from '../../plan/call.js';
 import type { AggregateCall } from '../../plan/expression.js';
 import { type Column, type Measure, type RelationOf, read } from '../../plan/relational/relation.js';
-import { pack } from '../../runtime/packing.js';
 import { initState, loadState, type Prepared, releaseState, saveState } from '../../runtime/prepared.js';
+import { pack } from '../../runtime/state/packing.js';
 import {
   type Accumulator,
   type AggregateContext,

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import { codecFor } from '../../pipeline/saved-state.js';
-import { pack, unpack } from '../../runtime/packing.js';
+import { pack, unpack } from '../../runtime/state/packing.js';
 import type { Payload } from '../../sdk/index.js';
 import { doubles } from '../worker/wire.js';
 

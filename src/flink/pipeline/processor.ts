@@ -4,7 +4,7 @@ import type { CompiledPipeline } from '../../pipeline/compile.js';
 import type { Provenance } from '../../pipeline/flow.js';
 import { withEpochDates } from '../../pipeline/io/rows.js';
 import { fitFlow, saveFlow } from '../../pipeline/saved-state.js';
-import { requireAccepted } from '../../runtime/snapshot.js';
+import { requireAccepted } from '../../runtime/state/snapshot.js';
 import { type Payload, parseJson } from '../../sdk/index.js';
 import type { JobNode } from '../job.js';
 import { loadShard, saveShard } from '../rows/saved.js';

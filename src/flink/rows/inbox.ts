@@ -1,4 +1,4 @@
-import { Heap } from '../../runtime/heap.js';
+import { Heap } from '../../runtime/collections/heap.js';
 import type { Type } from '../../sdk/index.js';
 import { decodeFrame, type Frame, STAMP_WIDTH } from './frame.js';
 import type { Stamp } from './stamp.js';

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { SourceDelivery } from '../../engine/connections/api.js';
-import { pack, unpack } from '../../runtime/packing.js';
+import { pack, unpack } from '../../runtime/state/packing.js';
 
 const LENGTH_BYTES = 4;
 

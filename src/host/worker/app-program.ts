@@ -4,7 +4,7 @@ import type { App, ReplaceOptions } from '../../engine/api.js';
 import { compile } from '../../engine/compile.js';
 import { planOnDemand } from '../../languages/siddhiql/index.js';
 import { callsOfApp } from '../../plan/contents.js';
-import { type ErrorRecord, ProcessingError } from '../../runtime/error-record.js';
+import { type ErrorRecord, ProcessingError } from '../../runtime/errors/error-record.js';
 import { isPlainObject } from '../../sdk/index.js';
 import { HostError, type StreamSchema } from '../api.js';
 import { eventReader } from './event-reader.js';

@@ -1,4 +1,4 @@
-import { ManualClock, wallClock } from '../../runtime/clock.js';
+import { ManualClock, wallClock } from '../../runtime/time/clock.js';
 
 /** The app's time is that of the log's entries, so a replay sees what the first run saw. */
 export class LogClock extends ManualClock {

@@ -1,4 +1,4 @@
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { toJson } from '../../sdk/index.js';
 import type { NewError } from '../store/entries.js';
 

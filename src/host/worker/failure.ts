@@ -1,6 +1,6 @@
 import { reasonOf } from '../../catalog/file-errors.js';
 import { CompileError } from '../../plan/compile-error.js';
-import { SnapshotError } from '../../runtime/snapshot.js';
+import { SnapshotError } from '../../runtime/state/snapshot.js';
 import { DefinitionError } from '../../sdk/index.js';
 import { HostError, type HostErrorCode } from '../api.js';
 

@@ -5,7 +5,7 @@ import { Connections } from '../../engine/connections.js';
 import { type PipelineRecord, valueToJson } from '../../library/el/record/index.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import { fitFlow, saveFlow } from '../../pipeline/saved-state.js';
-import { requireAccepted } from '../../runtime/snapshot.js';
+import { requireAccepted } from '../../runtime/state/snapshot.js';
 import { HostError, type StateChange } from '../api.js';
 import { PipelineVersion } from './pipeline-version.js';
 import type { Counts, Handover, Inlet, Loaded, Program, Surroundings } from './program.js';

@@ -2,7 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { App } from '../../engine/api.js';
 import type { ConnectionControl, ConnectionHost } from '../../engine/connections/api.js';
 import type { Activity } from '../../runtime/activity.js';
-import type { Clock } from '../../runtime/clock.js';
+import type { Clock } from '../../runtime/time/clock.js';
 import type { Logger } from '../../sdk/index.js';
 import type { Deployment, Meter, ReplaceOptions, StateChange, Status } from '../api.js';
 import type { Raised } from './error-inbox.js';

@@ -14,7 +14,7 @@ import {
 } from '../../library/el/record/index.js';
 import type { Settings } from '../../plan/app.js';
 import type { Span } from '../../plan/diagnostic.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { type Field, type NamedRow, type Sink, type Source, UnavailableError, ValueError } from '../../sdk/index.js';
 import type { CompiledPipeline, Destination } from '../compile.js';
 import type { RunningStage } from '../running-stage.js';

@@ -4,7 +4,7 @@ import type { Results, Setting, SettingsOptions, SettingUse } from '../../engine
 import { FieldPath, type FieldPattern, PipelineRecord } from '../../library/el/record/index.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
-import { CallError } from '../../runtime/failure.js';
+import { CallError } from '../../runtime/errors/failure.js';
 import { messageOf } from '../../sdk/index.js';
 import { spanIn, type WrittenScalar } from './written.js';
 

@@ -2,11 +2,11 @@ import type { CompileOptions, Event, Input } from '../../engine/api.js';
 import { planOf } from '../../engine/planning.js';
 import { Version } from '../../engine/version.js';
 import { CompileError } from '../../plan/compile-error.js';
-import type { Clock } from '../../runtime/clock.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import type { Port } from '../../runtime/port.js';
-import { estateInSnapshot, requireAccepted, takeSnapshot } from '../../runtime/snapshot.js';
-import { closeUnits } from '../../runtime/units.js';
+import { estateInSnapshot, requireAccepted, takeSnapshot } from '../../runtime/state/snapshot.js';
+import { closeUnits } from '../../runtime/state/units.js';
+import type { Clock } from '../../runtime/time/clock.js';
 import { type Field, ValueError } from '../../sdk/index.js';
 
 /**

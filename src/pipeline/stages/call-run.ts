@@ -1,6 +1,6 @@
 import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import { FieldPath, PipelineRecord, type Value } from '../../library/el/record/index.js';
-import { requireSynchronous, resultChecker } from '../../runtime/failure.js';
+import { requireSynchronous, resultChecker } from '../../runtime/errors/failure.js';
 import {
   type Context,
   describeValue,

@@ -4,7 +4,7 @@ import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '..
 import { hostZone } from '../../library/el/host-zone.js';
 import { bare, scaled, typed, type Value } from '../../library/el/record/index.js';
 import { checkedTime, type DatePattern, toInstant, type Zone } from '../../library/shared/time/index.js';
-import type { Clock } from '../../runtime/clock.js';
+import type { Clock } from '../../runtime/time/clock.js';
 import { type Decimal, ValueError } from '../../sdk/index.js';
 import { isContainer } from './fields.js';
 

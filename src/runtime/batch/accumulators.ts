@@ -1,5 +1,5 @@
 import { type Accumulator, type AggregateContext, keyOf } from '../../sdk/index.js';
-import { requireSynchronous } from '../failure.js';
+import { requireSynchronous } from '../errors/failure.js';
 import { compareBy, type OrderKey, sortedRows } from './order.js';
 
 type Args = unknown[];

@@ -1,6 +1,6 @@
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { TableCallbacks, TableContext, Type } from '../../sdk/index.js';
-import { onBehalfOf } from '../failure.js';
+import { onBehalfOf } from '../errors/failure.js';
 import { initState, type Prepared, releaseState } from '../prepared.js';
 import { BATCH_ROWS, BatchBuilder } from './batches.js';
 import { KeptRows, type Workspace } from './spill.js';

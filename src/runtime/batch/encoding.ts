@@ -2,7 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { isPrimitive } from '../../plan/search.js';
 import { Decimal, type Type } from '../../sdk/index.js';
-import { pack, unpack } from '../packing.js';
+import { pack, unpack } from '../state/packing.js';
 
 interface Codec {
   encode(values: readonly unknown[]): unknown;

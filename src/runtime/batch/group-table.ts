@@ -1,7 +1,7 @@
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Type } from '../../sdk/index.js';
-import type { Aggregator, Group } from '../aggregators.js';
-import { onBehalfOf } from '../failure.js';
+import type { Aggregator, Group } from '../aggregation/aggregators.js';
+import { onBehalfOf } from '../errors/failure.js';
 import { loadState, releaseState, saveState } from '../prepared.js';
 import { BATCH_ROWS, type Values } from './batches.js';
 import { detached, KeyIndex, MAX_KEYS } from './key-index.js';

@@ -1,7 +1,7 @@
 import type { Source } from '../../plan/diagnostic.js';
 import { describeValue, messageOf } from '../../sdk/index.js';
-import type { ErrorRecord } from '../error-record.js';
-import { CallError } from '../failure.js';
+import type { ErrorRecord } from '../errors/error-record.js';
+import { CallError } from '../errors/failure.js';
 import { placesIn } from '../host.js';
 
 const MAX_VALUES_SHOWN = 12;

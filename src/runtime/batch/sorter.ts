@@ -1,6 +1,6 @@
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Type } from '../../sdk/index.js';
-import { Heap } from '../heap.js';
+import { Heap } from '../collections/heap.js';
 import { BATCH_ROWS, BatchBuilder, concatenate, gather } from './batches.js';
 import { sizeOfBatch } from './memory.js';
 import { compareRows, type OrderKey, sortedRows } from './order.js';

@@ -1,7 +1,7 @@
 import type { Frame, WindowFunction } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { ValueError } from '../../sdk/index.js';
-import type { Group } from '../aggregators.js';
+import type { Group } from '../aggregation/aggregators.js';
 import { edgesOf, type Partitioned } from './frames.js';
 
 type Of<Kind extends WindowFunction['kind']> = WindowFunction & { readonly kind: Kind };

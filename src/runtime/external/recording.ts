@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { WriteReceipt } from '../../sdk/index.js';
-import { pack, unpack } from '../packing.js';
+import { pack, unpack } from '../state/packing.js';
 
 /** Names an event of a log, the same in each replay. */
 export type Position = readonly [entry: number, index: number];

@@ -1,5 +1,5 @@
-import type { Bucket } from '../buckets.js';
-import type { Instance, Stateful } from '../state.js';
+import type { Bucket } from '../collections/buckets.js';
+import type { Instance, Stateful } from '../state/state.js';
 import type { Bound, Partial, Seat, StepRules } from './partial.js';
 import { Queues, type SavedQueues } from './queues.js';
 import type { PatternSite } from './site.js';

@@ -1,5 +1,5 @@
-import { type Bucket, Link } from '../buckets.js';
-import type { Timer } from '../timeline.js';
+import { type Bucket, Link } from '../collections/buckets.js';
+import type { Timer } from '../time/timeline.js';
 
 /** An event that has been bound: its timestamp, and then those of its columns that are read later. */
 export type Bound = readonly unknown[];

@@ -1,6 +1,6 @@
-import { Bucket, HashIndex } from '../buckets.js';
-import { Heap } from '../heap.js';
-import type { SavedTimer } from '../timeline.js';
+import { Bucket, HashIndex } from '../collections/buckets.js';
+import { Heap } from '../collections/heap.js';
+import type { SavedTimer } from '../time/timeline.js';
 import { type Bound, type Outcome, Partial, type QueueRules, Seat, type Slots, type StepRules } from './partial.js';
 import type { PatternSite } from './site.js';
 

@@ -1,6 +1,6 @@
 import { collectsSeveral, type PatternInput } from '../../plan/pattern.js';
 import type { Host } from '../host.js';
-import type { Timer } from '../timeline.js';
+import type { Timer } from '../time/timeline.js';
 import type { Partial, QueueRules, Seat, Slots, StepRules } from './partial.js';
 import { type Indexing, stepRules } from './rules.js';
 

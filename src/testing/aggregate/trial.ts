@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
-import { requireSynchronous } from '../../runtime/failure.js';
-import { pack, unpack } from '../../runtime/packing.js';
+import { requireSynchronous } from '../../runtime/errors/failure.js';
 import { initState, loadState, releaseState, saveState } from '../../runtime/prepared.js';
+import { pack, unpack } from '../../runtime/state/packing.js';
 import { type Accumulator, type AggregateContext, Decimal, isIntegral, isPlainObject } from '../../sdk/index.js';
 import { difference, EXACT, isSame, show, type Tolerance } from '../compare.js';
 import type { DirectCall } from '../direct-call.js';

@@ -1,4 +1,4 @@
-import { SnapshotError } from '../../runtime/snapshot.js';
+import { SnapshotError } from '../../runtime/state/snapshot.js';
 import { EXACT, isSame } from '../compare.js';
 import { describeThrow, isFault } from '../faults.js';
 import { type Check, describeRow, NEEDS_EXAMPLE, note, verdict } from '../report.js';

@@ -1,6 +1,6 @@
 import type { App } from '../../engine/api.js';
 import { compile } from '../../engine/compile.js';
-import { ManualClock } from '../../runtime/clock.js';
+import { ManualClock } from '../../runtime/time/clock.js';
 import { type Field, type StreamProcessor, streamProcessor, type TableFunction, type Window } from '../../sdk/index.js';
 import { type Args, type Site, type SiteArgument, type Subject, silentLogger } from '../site.js';
 

@@ -10,7 +10,7 @@ import type { AppPlan } from '../../plan/app.js';
 import { queriesOf, sourcesOf } from '../../plan/flow.js';
 import { topologyOf } from '../../plan/topology.js';
 import { Activity } from '../../runtime/activity.js';
-import type { ErrorRecord } from '../../runtime/error-record.js';
+import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { type Field, messageOf } from '../../sdk/index.js';
 import type { Draft, Preview, PreviewRequest } from '../api.js';
 import { idOf, plainFields, queryId, queryLabel } from '../diagram/app.js';

@@ -1,6 +1,6 @@
 // Reads a preview's steps ahead, and then plays them in one go, which a time limit can stop.
 import { LAST_TIME } from '../../connectors/values/dates.js';
-import { ManualClock } from '../../runtime/clock.js';
+import { ManualClock } from '../../runtime/time/clock.js';
 import type { PreviewRequest, PreviewStep } from '../api.js';
 import type { Bench } from '../worker/bench.js';
 import { Recording } from './recording.js';

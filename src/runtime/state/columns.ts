@@ -1,0 +1,144 @@
+// A snapshot's long lists, column by column: the serialiser takes far longer over many small objects than over a few arrays.
+import type { SavedGroup } from '../aggregation/aggregators.js';
+import { isInside, WindowRow } from '../event.js';
+import type { SavedExtension } from '../extension.js';
+import type { SavedPolicy } from '../policy-window.js';
+import { type Codec, pack, packIfNeeded, unpack } from './packing.js';
+
+/** Like values: as they are, as the members of lists one after another, or as a column for each key of records. */
+type Column =
+  | { readonly values: unknown }
+  | { readonly lengths: readonly number[]; readonly members: Column }
+  | { readonly keys: readonly string[]; readonly columns: readonly Column[] };
+
+interface PackedGroups {
+  readonly $: 'groups';
+  readonly keys: Column;
+  readonly rows: readonly number[];
+  readonly states: readonly Column[];
+  readonly candidates: Column;
+}
+
+interface PackedPolicy {
+  readonly $: 'policy';
+  /** Its rows are named by their tickets. */
+  readonly extension: unknown;
+  readonly nextTicket: number;
+  readonly times: readonly number[];
+  readonly values: Column;
+  readonly tickets: readonly number[];
+  readonly counted: readonly boolean[];
+  readonly memos: Column;
+}
+
+/** Takes values apart to this depth. Within it, an object that two of them share comes back as two. */
+export function toColumn(values: readonly unknown[], depth: number): Column {
+  if (depth === 0 || values.length < 2) return { values: packIfNeeded(values) };
+  if (values.every(Array.isArray)) {
+    const members: unknown[] = [];
+    for (const list of values) for (let at = 0; at < list.length; at++) members.push(list[at]);
+    return { lengths: values.map((list) => list.length), members: toColumn(members, depth - 1) };
+  }
+  const keys = isRecord(values[0]) ? Object.keys(values[0]) : [];
+  if (keys.length === 0 || keys.includes('__proto__') || !values.every((value) => hasJust(keys, value)))
+    return toColumn(values, 0);
+  const cellsOf = (key: string): unknown[] => values.map((value) => (value as Record<string, unknown>)[key]);
+  return { keys, columns: keys.map((key) => toColumn(cellsOf(key), depth - 1)) };
+}
+
+function isRecord(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function hasJust(keys: readonly string[], value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  let count = 0;
+  for (const key in value) if (key !== keys[count++]) return false;
+  return count === keys.length;
+}
+
+function fromColumn(column: Column): unknown[] {
+  if ('values' in column) return unpack(column.values) as unknown[];
+  if ('lengths' in column) {
+    const members = fromColumn(column.members);
+    let end = 0;
+    return column.lengths.map((length) => {
+      end += length;
+      return members.slice(end - length, end);
+    });
+  }
+  const columns = column.columns.map(fromColumn);
+  return (columns[0] ?? []).map((_, row) => {
+    const record: Record<string, unknown> = {};
+    for (let at = 0; at < columns.length; at++) record[column.keys[at] as string] = columns[at]?.[row];
+    return record;
+  });
+}
+
+/** `states` has a column for each aggregate. */
+export function packGroups(groups: readonly Omit<SavedGroup, 'states'>[], states: readonly Column[]): PackedGroups {
+  const [keys, candidates] = [groups.map(({ key }) => key), groups.map(({ candidate }) => candidate)];
+  const rows = groups.map((group) => group.rows);
+  return { $: 'groups', keys: toColumn(keys, 1), rows, states, candidates: toColumn(candidates, 1) };
+}
+
+function unpackGroups(packed: PackedGroups): SavedGroup[] {
+  const states = packed.states.map(fromColumn);
+  const candidates = fromColumn(packed.candidates) as SavedGroup['candidate'][];
+  return fromColumn(packed.keys).map((key, at) => ({
+    key,
+    rows: packed.rows[at] as number,
+    states: states.map((column) => column[at]),
+    candidate: candidates[at] ?? null,
+  }));
+}
+
+/** Names a row that is in the window, or a list of such rows, by tickets. */
+function byTicket(rows?: ReadonlyMap<unknown, WindowRow>): Codec {
+  return {
+    save: () => undefined,
+    abbreviate(value) {
+      if (isInside(value)) return [value.ticket];
+      const isList = Array.isArray(value) && value.length > 0 && value.every(isInside);
+      return isList ? [value.map((row) => row.ticket)] : undefined;
+    },
+    load: ([named]) => (Array.isArray(named) ? named.map((ticket) => rows?.get(ticket)) : rows?.get(named)),
+  };
+}
+
+export function packPolicy(
+  extension: SavedExtension,
+  nextTicket: number,
+  rows: readonly WindowRow[],
+  memos: readonly unknown[],
+): PackedPolicy {
+  const values = rows.map((row) => row.values);
+  return {
+    $: 'policy',
+    extension: pack(extension, byTicket()),
+    nextTicket,
+    times: rows.map((row) => row.time),
+    values: toColumn(values, 1),
+    tickets: rows.map((row) => row.ticket),
+    counted: rows.map((row) => row.counted),
+    memos: toColumn(memos, 2),
+  };
+}
+
+function unpackPolicy({ extension, nextTicket, times, values, tickets, counted, memos }: PackedPolicy): SavedPolicy {
+  const memoAt = fromColumn(memos);
+  const handles = new Map<unknown, WindowRow>();
+  const rows = fromColumn(values).map((cells, at) => {
+    const row = new WindowRow(times[at] as number, cells as unknown[]);
+    handles.set(tickets[at], row);
+    return { row, ticket: tickets[at] as number, counted: counted[at] === true, memo: memoAt[at] };
+  });
+  return { ...(unpack(extension, byTicket(handles)) as SavedExtension), rows, nextTicket };
+}
+
+/** What a state's `save` would have given, from what its `pack` gave or from that packed. */
+export function unpackState(packed: unknown): unknown {
+  const form = packed as PackedGroups | PackedPolicy | null | undefined;
+  if (form?.$ === 'groups') return unpackGroups(form);
+  return form?.$ === 'policy' ? unpackPolicy(form) : unpack(packed);
+}

@@ -1,0 +1,191 @@
+import { Decimal, isPlainObject, Multiset } from '../../sdk/index.js';
+import { Event, isInside, WindowRow } from '../event.js';
+
+/** Stands for a value whose class the serialiser would lose. A plain object with a `$` of its own is wrapped too. */
+type Wrapped =
+  | { readonly $: 'decimal'; readonly value: string }
+  | { readonly $: 'multiset' | 'object' | 'other'; value: unknown }
+  | { readonly $: 'row' | 'event'; value: unknown };
+
+/** For instances of further classes. `save` gives undefined for one that it does not know. */
+export interface Codec {
+  save(value: object): unknown[] | undefined;
+  /** As `save`, but it is asked first, about any object, and gives only what needs no packing. */
+  abbreviate?(value: object): unknown[] | undefined;
+  load(saved: unknown[]): unknown;
+}
+
+type SavedEvent = [time: number, values: unknown[], expired: boolean, ticket: number, counts: boolean];
+
+const isLeaf = (value: object): boolean =>
+  value instanceof Date || value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+
+/** Copies containers, with `convert` for all else that is an object. Shared parts and cycles stay as they were. */
+function copier(
+  convert: (value: object, copy: (value: unknown) => unknown, remember: <T>(made: T) => T) => unknown,
+  leaf = (value: object): unknown => value,
+  abbreviate?: Codec['abbreviate'],
+) {
+  const made = new Map<object, unknown>();
+  return function copy(value: unknown): unknown {
+    if (typeof value === 'function' || typeof value === 'symbol') throw unsavable(`a ${typeof value}`);
+    if (typeof value !== 'object' || value === null) return value;
+    const earlier = made.get(value);
+    if (earlier !== undefined) return earlier;
+    const remember = <T>(result: T): T => {
+      made.set(value, result);
+      return result;
+    };
+    const short = abbreviate?.(value);
+    if (short) return remember<Wrapped>({ $: 'other', value: short });
+    switch (Object.getPrototypeOf(value)) {
+      case Array.prototype: {
+        const array = remember((value as unknown[]).slice());
+        for (let index = 0; index < array.length; index++) {
+          if (typeof array[index] !== 'number') array[index] = copy(array[index]);
+        }
+        return array;
+      }
+      case Map.prototype: {
+        const map = remember(new Map());
+        for (const [key, member] of value as Map<unknown, unknown>) map.set(copy(key), copy(member));
+        return map;
+      }
+      case Set.prototype: {
+        const set = remember(new Set());
+        for (const member of value as Set<unknown>) set.add(copy(member));
+        return set;
+      }
+      default:
+        return isLeaf(value) ? leaf(value) : convert(value, copy, remember);
+    }
+  };
+}
+
+function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy: (value: unknown) => unknown): object {
+  for (const [key, member] of entries) {
+    if (key === '__proto__')
+      Object.defineProperty(target, key, { value: copy(member), enumerable: true, writable: true, configurable: true });
+    else (target as Record<string, unknown>)[key] = copy(member);
+  }
+  return target;
+}
+
+/** Turns state into what the structured-clone serialiser keeps whole, or throws if a part of it would be lost. */
+export function pack(state: unknown, codec?: Codec): unknown {
+  return copier(
+    (value, copy, remember) => {
+      if (value instanceof Event) {
+        const { time, values, expired, ticket, counts } = value;
+        const saved: SavedEvent = [time, [], expired, ticket, counts];
+        const wrapped = remember<Wrapped>({ $: value instanceof WindowRow ? 'row' : 'event', value: saved });
+        saved[1] = values.map(copy);
+        return wrapped;
+      }
+      const wrap = ($: 'multiset' | 'object' | 'other', contents: unknown): Wrapped => {
+        const wrapped = remember({ $, value: null as unknown });
+        wrapped.value = copy(contents);
+        return wrapped;
+      };
+      if (isPlainObject(value) && !Decimal.isDecimal(value)) {
+        const bare = Object.getPrototypeOf(value) === null;
+        if (bare || '$' in value) return wrap('object', [bare, Object.entries(value)]);
+        return copyMembers(remember({}), Object.entries(value), copy);
+      }
+      if (Decimal.isDecimal(value)) return { $: 'decimal', value: value.toString() } satisfies Wrapped;
+      if (value instanceof Multiset) return wrap('multiset', [...value]);
+      if (value instanceof Error) return value.cause === undefined ? value : new Error(value.message);
+      const other = codec?.save(value);
+      if (other) return wrap('other', other);
+      throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
+    },
+    undefined,
+    codec?.abbreviate,
+  )(state);
+}
+
+/** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */
+export function packIfNeeded(state: unknown): unknown {
+  // The limit on depth ends cycles. Only large parts are worth remembering, should many states share one.
+  let large: Set<object> | undefined;
+  const isPlain = (value: unknown, depth: number): boolean => {
+    if (typeof value !== 'object' || value === null) return typeof value !== 'function' && typeof value !== 'symbol';
+    const prototype = Object.getPrototypeOf(value);
+    const isList = prototype === Array.prototype;
+    if (depth === 0 || !(isList || (prototype === Object.prototype && !('$' in value)))) return isLeaf(value);
+    if (large?.has(value)) return true;
+    const members = isList ? (value as unknown[]) : Object.values(value);
+    for (let index = 0; index < members.length; index++) if (!isPlain(members[index], depth - 1)) return false;
+    if (members.length > 64) large = (large ?? new Set()).add(value);
+    return true;
+  };
+  return isPlain(state, 6) ? state : pack(state);
+}
+
+export function unpack(packed: unknown, codec?: Codec): unknown {
+  return copier((value, copy, remember) => {
+    if (value instanceof Error) return value;
+    if (!('$' in value)) return copyMembers(remember({}), Object.entries(value), copy);
+    const wrapped = value as Wrapped;
+    switch (wrapped.$) {
+      case 'decimal':
+        return new Decimal(wrapped.value);
+      case 'multiset':
+        return remember(new Multiset(copy(wrapped.value) as [unknown, number][]));
+      case 'other':
+        return remember(codec?.load(copy(wrapped.value) as unknown[]));
+      case 'object': {
+        const [bare, entries] = wrapped.value as [boolean, [string, unknown][]];
+        return copyMembers(remember(bare ? Object.create(null) : {}), entries, copy);
+      }
+      default: {
+        const [time, values, expired, ticket, counts] = wrapped.value as SavedEvent;
+        return remember(new (wrapped.$ === 'row' ? WindowRow : Event)(time, values.map(copy), expired, ticket, counts));
+      }
+    }
+  })(packed);
+}
+
+/** What packing and unpacking would give, in one pass. `copyOf` gives the copy of a row that has one already. */
+export function copyState(state: unknown, copyOf?: (row: WindowRow) => WindowRow | undefined): unknown {
+  return copier((value, copy, remember) => {
+    if (value instanceof Event) {
+      const made = value instanceof WindowRow && copyOf?.(value);
+      if (made) return made;
+      const { time, values, expired, ticket, counts } = value;
+      return remember(
+        new (value instanceof WindowRow ? WindowRow : Event)(time, values.slice(), expired, ticket, counts),
+      );
+    }
+    if (value instanceof Error || Decimal.isDecimal(value)) return value;
+    if (isPlainObject(value))
+      return copyMembers(
+        remember(Object.getPrototypeOf(value) ? {} : Object.create(null)),
+        Object.entries(value),
+        copy,
+      );
+    if (value instanceof Multiset) return remember(new Multiset(copy([...value]) as [unknown, number][]));
+    throw unsavable(`an instance of ${value.constructor?.name || 'a class'}`);
+  }, structuredClone)(state);
+}
+
+/** The rows in a state that are not inside a window, each once, wherever a policy or a processor has put them. */
+export function eventsOutside(state: unknown): Event[] {
+  const events: Event[] = [];
+  const parts = new Set<unknown>([state]);
+  for (const part of parts) {
+    if (isInside(part)) continue;
+    if (part instanceof Event) events.push(part);
+    else if (typeof part === 'object' && part !== null && !isLeaf(part)) {
+      const members = Symbol.iterator in part ? (part as Iterable<unknown>) : Object.values(part);
+      for (const member of members) if (typeof member === 'object' && !isInside(member)) parts.add(member);
+    }
+  }
+  return events;
+}
+
+function unsavable(what: string): Error {
+  return new Error(
+    `it holds ${what}. Plain data, Map, Set, typed arrays and Multiset are saved as they are; for other state, give the function "save" and "load"`,
+  );
+}
