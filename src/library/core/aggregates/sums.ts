@@ -126,7 +126,7 @@ const sumOfDecimals = aggregate({
 
 const meanOfWholes = aggregate({
   name: 'avg',
-  description: 'The mean of whole numbers, or null of none. It never overflows.',
+  description: 'The average of whole numbers, or null of none. It never overflows.',
   params: { value: 'whole' },
   returns: 'double',
   examples: [
@@ -141,7 +141,7 @@ const meanOfWholes = aggregate({
 
 const meanOfDoubles = aggregate({
   name: 'avg',
-  description: 'The mean, or null of no values.',
+  description: 'The average, or null of no values.',
   params: { value: 'double' },
   returns: 'double',
   examples: [{ rows: [[1.5], [null], [2.5]], result: 2 }],
@@ -151,7 +151,7 @@ const meanOfDoubles = aggregate({
 
 const meanOfDecimals = aggregate({
   name: 'avg',
-  description: 'The mean of decimals, to 80 digits, or null of none.',
+  description: 'The average of decimals, to 80 digits, or null of none.',
   params: { value: 'decimal' },
   returns: 'decimal',
   examples: [{ rows: [[new Decimal('0.1')], [new Decimal('0.2')]], result: new Decimal('0.15') }],
