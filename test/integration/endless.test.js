@@ -18,17 +18,16 @@ export const job = mapReduce({
 const APP_TEST = `text: define stream S (n int); from S select one(n) as n insert into Out;
 tests: [{ name: loops, steps: [{ send: { S: [{ n: 77 }] } }] }]`;
 
-test.concurrent('millrace test stops and names an endless loop in an example, a law, a job or an app test', async () => {
-  const { code, stdout } = await project({ 'functions/loops.ts': LOOPS, 'a.test.yaml': APP_TEST }).run('test');
-  expect(code).toBe(1);
-  expect(stdout.match(/endless loop/g)).toHaveLength(5);
-  expect(stdout).toMatch(/remove over \(1\).*one\(77\).*rows\(77\).*a\.test\.yaml:2/s);
-});
+const SETUP = `import { scalar } from 'millrace/sdk';
+export const slow = scalar({ name: 'slow', returns: 'int', examples: [{ args: [], result: 1 }], setup() { for (;;); } });`;
 
-test.concurrent('millrace test stops an endless loop in a setup', async () => {
-  const slow = `import { scalar } from 'millrace/sdk';
-    export const slow = scalar({ name: 'slow', returns: 'int', examples: [{ args: [], result: 1 }], setup() { for (;;); } });`;
-  const { code, stdout } = await project({ 'functions/slow.ts': slow }).run('test');
-  expect(code).toBe(1);
-  expect(stdout).toMatch(/slow.*stopped after 10000 ms/s);
+test('millrace test stops and names an endless loop in an example, a law, a job, an app test or a setup', async () => {
+  const [loops, setup] = await Promise.all([
+    project({ 'functions/loops.ts': LOOPS, 'a.test.yaml': APP_TEST }).run('test'),
+    project({ 'functions/slow.ts': SETUP }).run('test'),
+  ]);
+  expect([loops.code, setup.code]).toEqual([1, 1]);
+  expect(loops.stdout.match(/endless loop/g)).toHaveLength(5);
+  expect(loops.stdout).toMatch(/remove over \(1\).*one\(77\).*rows\(77\).*a\.test\.yaml:2/s);
+  expect(setup.stdout).toMatch(/slow.*stopped after 10000 ms/s);
 });

@@ -52,7 +52,8 @@ test('a message is acknowledged only once its results have been delivered', asyn
     functions: [stuck],
   });
   await publish('held', [1, 2]);
-  await eventually(() => expect(first.seen).toEqual([1, 2]));
+  // If the second comes in a later read, the stuck sink holds it back.
+  await eventually(() => expect(first.seen[0]).toBe(1));
   // It has the same id, so it takes the session over.
   const { seen } = await reading('held');
   await eventually(() => expect(seen.slice(0, 2)).toEqual([1, 2]));
