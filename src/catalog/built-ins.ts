@@ -25,29 +25,37 @@ const NAMESPACES: ReadonlyMap<string, string> = new Map([
 
 const FUNCTION_KINDS: readonly Kind[] = ['scalar', 'aggregate', 'table', 'window', 'streamProcessor'];
 
+const TRANSPORT_KINDS: readonly Kind[] = ['source', 'sink', 'mapping', 'store'];
+
 const require = createRequire(import.meta.url);
 
 function asBuiltIn(definitions: readonly Definition[]): Entry[] {
   return definitions.map((definition) => ({ name: definition.name, definition, origin: { kind: 'built-in' } }));
 }
 
-/** Loads a namespace when one of its names is first looked up, so that a query pays only for what it calls. */
+/** Loads a namespace, or the transports, on the first look-up there, so that a query pays only for what it calls. */
 class BuiltIns extends Catalog {
   private readonly loaded = new Map<string, Catalog>();
 
   override find<K extends Kind>(kinds: readonly K[], name: string): Entry<DefinitionOf<K>>[] {
     const folder = NAMESPACES.get(/^(.*):/.exec(name)?.[1] ?? '');
-    return folder === undefined ? super.find(kinds, name) : this.load(folder).find(kinds, name);
+    if (folder !== undefined) return this.load(`library/${folder}/index`).find(kinds, name);
+    return [...super.find(kinds, name), ...(this.transportsFor(kinds)?.find(kinds, name) ?? [])];
   }
 
   override names(kinds: readonly Kind[]): string[] {
     const folders = kinds.some((kind) => FUNCTION_KINDS.includes(kind)) ? new Set(NAMESPACES.values()) : [];
-    return [...super.names(kinds), ...[...folders].flatMap((folder) => this.load(folder).names(kinds))];
+    const inNamespaces = [...folders].flatMap((folder) => this.load(`library/${folder}/index`).names(kinds));
+    return [...new Set([...super.names(kinds), ...(this.transportsFor(kinds)?.names(kinds) ?? []), ...inNamespaces])];
   }
 
-  private load(folder: string): Catalog {
-    const catalog = this.loaded.get(folder) ?? new Catalog(asBuiltIn(require(`../library/${folder}/index.js`).library));
-    this.loaded.set(folder, catalog);
+  private transportsFor(kinds: readonly Kind[]): Catalog | undefined {
+    return kinds.some((kind) => TRANSPORT_KINDS.includes(kind)) ? this.load('connectors/transports') : undefined;
+  }
+
+  private load(module: string): Catalog {
+    const catalog = this.loaded.get(module) ?? new Catalog(asBuiltIn(require(`../${module}.js`).library));
+    this.loaded.set(module, catalog);
     return catalog;
   }
 }

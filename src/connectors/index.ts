@@ -1,21 +1,12 @@
 import type { Definition } from '../sdk/index.js';
 import { delimitedFormats } from './csv/index.js';
-import { fileTransports } from './file/index.js';
-import { httpTransports } from './http/index.js';
-import { inMemoryTransports } from './in-memory.js';
 import { jsonFormats } from './json/index.js';
-import { kafkaSink, kafkaSource } from './kafka/index.js';
 import { lineFormats } from './lines.js';
-import { logSink } from './log.js';
-import { mappings } from './mappings/index.js';
-import { mqttSink, mqttSource } from './mqtt/index.js';
 import { parquetFormats } from './parquet/index.js';
-import { rdbmsStore } from './postgres/index.js';
 import { weblog } from './weblog.js';
-import { webSocketTransports } from './websocket/index.js';
 import { xmlFormats } from './xml/index.js';
 
-/** The built-in formats, sources and sinks. */
+/** The built-in formats. Transports are listed apart, since most runs need none. */
 export const connectors: Definition[] = [
   ...delimitedFormats,
   ...jsonFormats,
@@ -23,15 +14,4 @@ export const connectors: Definition[] = [
   ...xmlFormats,
   ...lineFormats,
   weblog,
-  ...mappings,
-  logSink,
-  ...inMemoryTransports,
-  ...fileTransports,
-  ...httpTransports,
-  ...webSocketTransports,
-  kafkaSource,
-  kafkaSink,
-  mqttSource,
-  mqttSink,
-  rdbmsStore,
 ];

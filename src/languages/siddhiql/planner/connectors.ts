@@ -40,8 +40,8 @@ export function planConnectors<K extends 'source' | 'sink'>(
   streams: readonly StreamDefinition[],
   replaced: readonly string[] | true | undefined,
 ): ConnectorPlan<DefinitionOf<K>>[] {
-  const types = env.catalog.names([kind]);
   const plan = (annotation: Annotation, stream: string): ConnectorPlan<DefinitionOf<K>> => {
+    const types = env.catalog.names([kind]);
     const choices = types.length > 0 ? `The types are ${listed(types)}. ` : '';
     const type = optionOf(annotation, 'type');
     if (!type) refuse('invalid-annotation', `@${annotation.name} needs type='…'`, annotation.span, choices.trim());
