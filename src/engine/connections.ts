@@ -204,8 +204,8 @@ export class Connections implements ConnectionControl {
   }
 
   /** One that is slow to connect goes on doing so, while its events wait. */
-  private startSinks(sinks: readonly RunningSink[]): Promise<void> {
-    return sinks.length === 0 ? Promise.resolve() : within(PATIENCE, allSettled(sinks.map((sink) => sink.start())));
+  private async startSinks(sinks: readonly RunningSink[]): Promise<void> {
+    if (sinks.length > 0) await within(PATIENCE, allSettled(sinks.map((sink) => sink.start())));
   }
 
   /** No source delivers until all are open, or have had their time. */

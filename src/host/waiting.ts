@@ -1,11 +1,3 @@
-/** Whether the promise settled in time. Its rejection is passed on. */
-export function within(milliseconds: number, promise: Promise<unknown>): Promise<boolean> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, milliseconds, false);
-    promise.then(() => resolve(true), reject).finally(() => clearTimeout(timer));
-  });
-}
-
 /** Runs tasks one after another, whether or not they fail. */
 export function oneAtATime(): <T>(task: () => Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();

@@ -1,14 +1,14 @@
 /** How long a stop waits for a connector that does not answer, in milliseconds. */
 export const PATIENCE = 5000;
 
-/** Waits for the work, but no longer than the limit. */
-export async function within(limit: number, work: unknown): Promise<void> {
+/** Waits for the work, but no longer than the limit. True if it ended in time; its failure is passed on. */
+export async function within(limit: number, work: unknown): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   try {
-    const timeUp = new Promise((resolve) => {
-      timer = setTimeout(resolve, limit);
+    const timeUp = new Promise<boolean>((resolve) => {
+      timer = setTimeout(resolve, limit, false);
     });
-    await Promise.race([work, timeUp]);
+    return await Promise.race([Promise.resolve(work).then(() => true), timeUp]);
   } finally {
     clearTimeout(timer);
   }

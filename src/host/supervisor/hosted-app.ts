@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { within } from '../../engine/connections/waiting.js';
 import {
   type AppHost,
   type Deployment,
@@ -13,7 +14,6 @@ import {
 } from '../api.js';
 import type { Figures, Notice } from '../protocol.js';
 import { removeFolder } from '../store/folder.js';
-import { within } from '../waiting.js';
 import { Subscriptions } from './subscriptions.js';
 import { Supervisor } from './supervisor.js';
 import type { ProcessOptions, WorkerProcess } from './worker-process.js';

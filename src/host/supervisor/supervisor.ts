@@ -1,3 +1,4 @@
+import { within } from '../../engine/connections/waiting.js';
 import { messageOf } from '../../sdk/index.js';
 import {
   type AppState,
@@ -9,7 +10,7 @@ import {
 } from '../api.js';
 import type { Figures, Notice } from '../protocol.js';
 import type { Culprit, Place } from '../store/entries.js';
-import { oneAtATime, within } from '../waiting.js';
+import { oneAtATime } from '../waiting.js';
 import { compileApart } from './check.js';
 import { Ended, type Ending, type ProcessOptions, WorkerProcess } from './worker-process.js';
 

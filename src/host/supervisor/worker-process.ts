@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
+import { within } from '../../engine/connections/waiting.js';
 import { messageOf } from '../../sdk/index.js';
 import { HostError, type HostOptions, type Limits } from '../api.js';
 import { LAST_WORDS_LENGTH, type LastWords, readLastWords } from '../last-words.js';
 import type { Call, Calls, Notice, Reply, WorkerSettings } from '../protocol.js';
-import { batching, within } from '../waiting.js';
+import { batching } from '../waiting.js';
 
 /** V8 collects harder as it nears its limit, so that must lie below the one on the whole process. */
 const HEAP_SHARE = 0.75;

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
+import { within } from '../../engine/connections/waiting.js';
 import { HostError, type Receipt } from '../api.js';
 import type { RequestKey } from '../store/entries.js';
-import { within } from '../waiting.js';
 import type { Journal } from './journal.js';
 import type { Started } from './startup.js';
 

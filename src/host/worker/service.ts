@@ -1,10 +1,11 @@
+import { within } from '../../engine/connections/waiting.js';
 import { messageOf } from '../../sdk/index.js';
 import { type Deployment, HostError, type ReplaceOptions, type ReplaceReport } from '../api.js';
 import type { Figures } from '../protocol.js';
 import type { Checkpoint } from '../store/checkpoint.js';
 import { type Entry, NO_BODY, type Version } from '../store/entries.js';
 import { dropFunctionsExcept, pinFunctions } from '../store/functions.js';
-import { oneAtATime, within } from '../waiting.js';
+import { oneAtATime } from '../waiting.js';
 import { Checkpointer } from './checkpointer.js';
 import { ErrorDesk } from './error-desk.js';
 import { Journal } from './journal.js';

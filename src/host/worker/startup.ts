@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { within } from '../../engine/connections/waiting.js';
 import type { Logger } from '../../sdk/index.js';
 import { type Deployment, HostError, type ReplaceOptions } from '../api.js';
 import type { Notice, WorkerSettings } from '../protocol.js';
@@ -7,7 +8,6 @@ import { type Culprit, type Logged, NO_BODY, type Version } from '../store/entri
 import { NO_ERRORS } from '../store/error-store.js';
 import { deploymentOf, pinFunctions, pinnedFunctions } from '../store/functions.js';
 import { Log } from '../store/log.js';
-import { within } from '../waiting.js';
 import { LogClock } from './clock.js';
 import { ErrorInbox } from './error-inbox.js';
 import { Inflow } from './inflow.js';
