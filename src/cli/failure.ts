@@ -5,6 +5,7 @@ import { CompileError } from '../plan/compile-error.js';
 import { DefinitionError } from '../sdk/index.js';
 import { WorkbenchError } from '../workbench/errors.js';
 import { CommandError, EXIT, hasCode, reasonOf } from './exit.js';
+import { ClosedPipeError } from './terminal/descriptors.js';
 import { printError, printMessage } from './terminal/messages.js';
 
 /** The line of the user's own code that threw, if any did. */
@@ -21,7 +22,7 @@ export function reportFailure(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
   // Whoever read the output has seen enough.
-  if (hasCode(error, 'EPIPE')) return EXIT.ok;
+  if (error instanceof ClosedPipeError) return EXIT.ok;
   if (error instanceof CompileError || error instanceof DefinitionError || hasCode(error, 'compile')) {
     printMessage(reasonOf(error));
     return EXIT.wrongCall;

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { chmodSync, closeSync, existsSync, openSync, statSync, symlinkSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { FILTER, FILTERED, jsonLines, project } from './millrace.js';
@@ -69,6 +71,20 @@ describe('accidents destroy nothing', () => {
     await until('stdout', '\n');
     child.stdout.destroy();
     expect(await result).toMatchObject(expected);
+  });
+
+  test('a reader that resets its socket counts as a closed pipe', async () => {
+    const server = createServer((reader) => reader.once('data', () => reader.resetAndDestroy()));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const socket = connect(server.address().port, '127.0.0.1');
+    await once(socket, 'connect');
+    const { result } = project({ ...FILTER, 'in.csv': MANY_ROWS }).start('run app.siddhi -i in.csv', [
+      'ignore',
+      socket,
+    ]);
+    socket.destroy();
+    expect(await result).toMatchObject({ code: 0, stderr: '' });
+    server.close();
   });
 
   test('Ctrl-C in a run over files keeps the old output', async () => {

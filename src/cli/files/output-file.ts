@@ -15,8 +15,8 @@ import { isatty } from 'node:tty';
 import { gzipSync } from 'node:zlib';
 import { isGzipName } from '../../catalog/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
-import { CommandError, EXIT, hasCode, reasonOf } from '../exit.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
+import { CommandError, EXIT, reasonOf } from '../exit.js';
+import { ClosedPipeError, STDOUT, writeFully } from '../terminal/descriptors.js';
 import { clearStatus, printMessage } from '../terminal/messages.js';
 import { forTerminal } from '../terminal/results.js';
 
@@ -116,7 +116,7 @@ export class OutputFile {
       action();
     } catch (error) {
       this.hasFailed = true;
-      this.fail(hasCode(error, 'EPIPE') ? error : this.unwritable(error, EXIT.errors));
+      this.fail(error instanceof ClosedPipeError ? error : this.unwritable(error, EXIT.errors));
     }
   }
 

@@ -4,8 +4,8 @@ import { formatOfFile } from '../../catalog/formats.js';
 import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Field, NamedRow, Outputer, Writer } from '../../sdk/index.js';
-import { CommandError, EXIT, hasCode } from '../exit.js';
-import { STDOUT } from '../terminal/descriptors.js';
+import { CommandError, EXIT } from '../exit.js';
+import { ClosedPipeError, STDOUT } from '../terminal/descriptors.js';
 import { tableFormat } from '../terminal/table.js';
 import { OutputFile } from './output-file.js';
 
@@ -54,7 +54,7 @@ export class Outputs {
     const file = new OutputFile(path, (error) => {
       this.hasFailed = true;
       // A closed pipe is no error by itself, but files that it cuts short must not go missing without a word.
-      const losesFiles = hasCode(error, 'EPIPE') && this.files.length > 1;
+      const losesFiles = error instanceof ClosedPipeError && this.files.length > 1;
       this.fail(
         losesFiles ? new CommandError('a pipe was closed before the other outputs were complete', EXIT.errors) : error,
       );

@@ -6,6 +6,9 @@ export const STDIN = 0;
 export const STDOUT = 1;
 export const STDERR = 2;
 
+/** Whoever read an output has gone. */
+export class ClosedPipeError extends Error {}
+
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
 /**
@@ -23,6 +26,8 @@ export function writeFully(descriptor: number, data: string | Uint8Array): void 
     try {
       offset += writeSync(descriptor, bytes, offset);
     } catch (error) {
+      // Many programs, Node among them, give a child a socket for a pipe. One that is closed with data unread is reset.
+      if (hasCode(error, 'EPIPE', 'ECONNRESET')) throw new ClosedPipeError('the pipe was closed');
       // A pipe that someone has made non-blocking is full.
       if (!hasCode(error, 'EAGAIN')) throw error;
       Atomics.wait(sleeper, 0, 0, 1);
