@@ -1,11 +1,11 @@
 // What the tests of sources, sinks and mappings share.
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compile } from 'millrace';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { reservePorts } from '../../dist/flink/cluster/ports.js';
+import { removeFolder } from '../support/folders.js';
 
 /** Starts an app that is stopped with the test. `events` fills with those of the stream S. */
 export async function running(text, options = {}) {
@@ -22,23 +22,17 @@ export async function running(text, options = {}) {
   return { app, events, errors, logs, send, numbers: () => events.map(({ n }) => n) };
 }
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 10 });
+export { eventually } from '../support/waiting.js';
 
 export const upTo = (count, from = 0) => Array.from({ length: count - from }, (_, index) => from + index);
 
 export function folder() {
   const root = mkdtempSync(join(tmpdir(), 'millrace-connectors-'));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  onTestFinished(() => removeFolder(root));
   return (...names) => join(root, ...names);
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+export const freePort = async () => (await reservePorts(1))[0];
 
 /** A host that keeps its log in an array. */
 export function hosted() {

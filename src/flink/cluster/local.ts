@@ -1,13 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { FlinkError } from './flink-error.js';
 import { filesLike, type Installation } from './installation.js';
+import { HOST, reservePorts } from './ports.js';
 import { Cluster, POLL_INTERVAL } from './rest.js';
 
 export interface LocalOptions {
@@ -18,7 +18,6 @@ export interface LocalOptions {
   readonly settings?: Readonly<Record<string, string>>;
 }
 
-const HOST = '127.0.0.1';
 const LONGEST_START = 180_000;
 const OPENED = [
   'lang',
@@ -72,7 +71,7 @@ export class LocalCluster extends Cluster {
   );
 
   static async start(installation: Installation, options: LocalOptions): Promise<LocalCluster> {
-    const [rest = 0, rpc = 0] = await freePorts(2);
+    const [rest = 0, rpc = 0] = await reservePorts(2);
     const cluster = new LocalCluster(installation, rest);
     try {
       cluster.configure(options, rest, rpc);
@@ -170,12 +169,4 @@ export class LocalCluster extends Cluster {
 
 function isRunning({ exitCode, signalCode }: ChildProcess): boolean {
   return exitCode === null && signalCode === null;
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }

@@ -1,8 +1,8 @@
 import { compile } from 'millrace';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { workspace } from '../../server/support.js';
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 100 });
+export { eventually } from '../../support/waiting.js';
 
 export const numbers = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Admin } from '@platformatic/kafka';
-import { freePorts, HOST, makeCertificate, requireInstalled, serverFolder, startServer } from './server.js';
+import { HOST, makeCertificate, requireInstalled, reservePorts, serverFolder, startServer } from './server.js';
 
 const JARS = fileURLToPath(new URL('../../../.ci/tools/kafka', import.meta.url));
 
@@ -50,7 +50,7 @@ listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.se
 export async function startKafka({ optimised = false } = {}) {
   requireInstalled('Kafka', join(JARS, 'pom.xml'));
   const folder = serverFolder('kafka');
-  const ports = await freePorts(3);
+  const ports = await reservePorts(3);
   const login = { user: 'mill', password: randomBytes(9).toString('hex') };
   const { certificate, both } = makeCertificate(folder);
   const settings = join(folder, 'server.properties');

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  freePorts,
   HOST,
   isListening,
   makeCertificate,
   requireInstalled,
+  reservePorts,
   serverFolder,
   startServer,
 } from './server.js';
@@ -18,7 +18,7 @@ const PROGRAM = '/usr/sbin/mosquitto';
 export async function startMosquitto() {
   requireInstalled('Mosquitto', PROGRAM);
   const folder = serverFolder('mosquitto');
-  const [plain, secure] = await freePorts(2);
+  const [plain, secure] = await reservePorts(2);
   const login = { user: 'mill', password: randomBytes(9).toString('hex') };
   const { key, certificate } = makeCertificate(folder);
   const [settings, passwords] = [join(folder, 'mosquitto.conf'), join(folder, 'passwords')];

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
-import { freePorts, HOST, makeCertificate, requireInstalled, serverFolder, startServer } from './server.js';
+import { HOST, makeCertificate, requireInstalled, reservePorts, serverFolder, startServer } from './server.js';
 
 const VERSIONS = '/usr/lib/postgresql';
 
@@ -19,7 +19,7 @@ export async function startPostgres() {
   const programs = join(VERSIONS, (existsSync(VERSIONS) && readdirSync(VERSIONS).at(-1)) || '', 'bin');
   requireInstalled('PostgreSQL', join(programs, 'postgres'));
   const folder = serverFolder('postgres');
-  const [port] = await freePorts(1);
+  const [port] = await reservePorts(1);
   const login = { user: 'mill', password: randomBytes(9).toString('hex') };
   const options = owner();
   const { key, certificate } = makeCertificate(folder);

@@ -1,24 +1,17 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { chmodSync, existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HOST, reservePorts } from '../../../dist/flink/cluster/ports.js';
+import { removeFolder } from '../../support/folders.js';
 
-export const HOST = '127.0.0.1';
+export { HOST, reservePorts };
 
 export function requireInstalled(name, path) {
   if (!path || !existsSync(path)) throw new Error(`${name} is not installed: run .ci/install/brokers.sh`);
-}
-
-/** Different ports on which nothing listens. */
-export async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }
 
 /** Some servers give up root's rights, so any user may enter it. */
@@ -87,7 +80,7 @@ export async function startServer({ command, args, options, folder, isReady, sto
     async stop() {
       process.off('exit', killOnExit);
       await halt();
-      rmSync(folder, { recursive: true, force: true });
+      await removeFolder(folder);
     },
   };
 }
