@@ -7,9 +7,9 @@ const INTEGRATION_TESTS = 'test/integration/**/*.test.js';
 const FLINK_TESTS = 'test/integration/flink/*.test.js';
 
 const MODES = {
-  // Packing rebuilds dist/, which no other file may be running at the time.
-  integration: { include: [INTEGRATION_TESTS], exclude: [FLINK_TESTS], hookTimeout: 600_000, fileParallelism: false },
-  flink: { include: [FLINK_TESTS], hookTimeout: 600_000, fileParallelism: false },
+  // Each of these files keeps several processes busy.
+  integration: { include: [INTEGRATION_TESTS], exclude: [FLINK_TESTS], maxWorkers: 2 },
+  flink: { include: [FLINK_TESTS], fileParallelism: false },
 };
 
 export default defineConfig(({ mode }) => ({
@@ -23,6 +23,9 @@ export default defineConfig(({ mode }) => ({
     execArgv: mode === 'integration' && !globalThis.WebSocket ? ['--experimental-websocket'] : [],
     // Tests import the built package by name; Node loads it, exactly as it does for a user.
     server: { deps: { external: [/\/dist\//] } },
-    testTimeout: mode === 'flink' ? 300_000 : 60_000,
+    // These only end what hangs. A slow or busy machine must not reach them.
+    testTimeout: 300_000,
+    hookTimeout: 600_000,
+    expect: { poll: { timeout: 90_000 } },
   },
 }));

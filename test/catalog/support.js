@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { describeEntry } from '../../dist/catalog/describe.js';
 import { loadProject } from '../../dist/catalog/project.js';
+import { removeFolder } from '../support/folders.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -14,7 +15,7 @@ export const fixture = (name) => path.join(import.meta.dirname, 'fixtures', name
 /** A folder with these files, far from any node_modules, that lasts for one test. */
 export function folderWith(files) {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'millrace-')));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => removeFolder(folder));
   addFiles(folder, files);
   return folder;
 }

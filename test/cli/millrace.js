@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
+import { removeFolder } from '../support/folders.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -14,7 +15,7 @@ export function start(cwd, commandLine, stdio = ['pipe', 'pipe']) {
     cwd,
     stdio: [...stdio, 'pipe'],
   });
-  onTestFinished(() => child.kill('SIGKILL'));
+  onTestFinished(() => child.kill('SIGKILL') && once(child, 'exit'));
   const output = { stdout: '', stderr: '' };
   for (const name of Object.keys(output)) {
     child[name]?.setEncoding('utf8').on('data', (text) => {
@@ -44,7 +45,7 @@ export function millrace(cwd, commandLine, stdin) {
 /** A folder with these files, for the length of one test. */
 export function project(files) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-cli-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => removeFolder(folder));
   const path = (name) => join(folder, name);
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(path(name)), { recursive: true });

@@ -1,12 +1,15 @@
-import { cpSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { onTestFinished, vi } from 'vitest';
+import { isDeepStrictEqual } from 'node:util';
+import { onTestFinished } from 'vitest';
 import { packProject } from '../../dist/catalog/bundle/pack.js';
 import { createHost, openHost } from '../../dist/host/index.js';
 import { addFiles, folderWith } from '../catalog/support.js';
+import { eventually } from '../support/waiting.js';
+
+export { eventually };
 
 export const json = (value) => Buffer.from(JSON.stringify(value));
-export const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 25 });
 export const rows = async (host, query) => JSON.parse(await host.query(query));
 export const refusalOf = (promise) =>
   promise.then(
@@ -55,10 +58,28 @@ export async function reopen(folder, more = {}) {
   return track(await openHost(options), options);
 }
 
-/** The folder as a crash at this moment would leave it. */
+/** Each name under the folder, with its bytes if it is a file's. Nothing if one went while they were read. */
+function contentsOf(folder) {
+  const bytesOf = (file) => (statSync(file).isDirectory() ? undefined : readFileSync(file));
+  try {
+    return readdirSync(folder, { recursive: true })
+      .sort()
+      .map((name) => [name, bytesOf(path.join(folder, name))]);
+  } catch (error) {
+    if (error.code !== 'ENOENT' || error.path === folder) throw error;
+  }
+}
+
+/** The folder as a crash at one moment would leave it. An app tidies up after it has answered, so two readings must agree. */
 export function crashImage(folder) {
+  const contents = contentsOf(folder);
+  if (!contents || !isDeepStrictEqual(contents, contentsOf(folder))) return crashImage(folder);
   const copy = path.join(folderWith({}), 'app');
-  cpSync(folder, copy, { recursive: true });
+  mkdirSync(copy);
+  for (const [name, bytes] of contents) {
+    if (bytes) writeFileSync(path.join(copy, name), bytes);
+    else mkdirSync(path.join(copy, name));
+  }
   return copy;
 }
 

@@ -13,11 +13,11 @@ const bench = async (name, ...args) => {
 
 test('kill -9 of a loaded server loses nothing and counts nothing twice', async () => {
   expect(await bench('crashes.mjs', '--rounds', '5', '--seed', '3')).toMatch(/^5 kills lost nothing/);
-}, 180_000);
+});
 
 test('replacing an app under load, with 100,000 rows in a window, loses no event', async () => {
   expect(await bench('server.mjs', 'replace')).toMatch(/events were counted once/);
-}, 180_000);
+});
 
 test('a disk that takes no more refuses requests, and loses nothing that was acknowledged', async () => {
   const host = await deploy(TOTALS);

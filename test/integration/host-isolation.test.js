@@ -34,14 +34,15 @@ async function survives(statement, reason, limits = {}) {
   return host;
 }
 
-const memory = 200 * 2 ** 20;
+/** Collecting garbage on a busy machine must not count as being stuck. */
+const SMALL = { memory: 200 * 2 ** 20, stall: 600_000 };
 const OUT_OF_MEMORY = /more than 200 MB of memory|ran out of memory/;
 
 test.each([
   ['loops', 'for (;;) {}', /the function test:vice was stuck/, { stall: 1000 }],
-  ['fills the heap', 'for (const all = []; ; ) all.push({ n: all.length })', OUT_OF_MEMORY, { memory }],
-  ['makes one huge array', 'return new Array(2e8).fill(n).length > 0', OUT_OF_MEMORY, { memory }],
-  ['fills Buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', OUT_OF_MEMORY, { memory }],
+  ['fills the heap', 'for (const all = []; ; ) all.push({ n: all.length })', OUT_OF_MEMORY, SMALL],
+  ['makes one huge array', 'return new Array(2e8).fill(n).length > 0', OUT_OF_MEMORY, SMALL],
+  ['fills Buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', OUT_OF_MEMORY, SMALL],
   ['aborts', 'process.kill(process.pid, "SIGKILL")', /SIGKILL/, {}],
   ['exits later', 'Promise.resolve().then(() => process.exit(4))', /process.exit\(4\)/, {}],
 ])('an event for which a function %s becomes an error record', async (_what, statement, reason, limits) => {

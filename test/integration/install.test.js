@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CHECKOUT, packedTarball, run } from './npm.js';
+import { CHECKOUT, copyOfCheckout, packedTarball, run } from './npm.js';
 
 const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));
 const TSC = join(CHECKOUT, 'node_modules', '.bin', 'tsc');
@@ -17,13 +17,8 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** Commits the working tree to a new repository, so that changes not yet committed here are tested too. */
 async function gitUrl() {
-  const repository = join(scratch, 'repository');
-  const files = await run(CHECKOUT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-  for (const file of files.split('\0')) {
-    if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), join(repository, file));
-  }
+  const repository = await copyOfCheckout(scratch);
   const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
   const git = (...args) => run(repository, 'git', ...settings.flatMap((setting) => ['-c', setting]), ...args);
   await git('init');

@@ -224,4 +224,4 @@ test('nothing is lost when the broker and the server are killed, under run and u
   for (const { child } of runs) child.kill('SIGTERM');
   await Promise.all([server.stop(), ...runs.map(({ exit }) => exit)]);
   for (const name of names) expect(await committed(`in-${name}`, `in-${name}`, [0, 1, 2]), name).toBe(21_000);
-}, 180_000);
+});

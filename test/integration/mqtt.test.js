@@ -54,9 +54,9 @@ test('a message is acknowledged only once its results have been delivered', asyn
   await publish('held', [1, 2]);
   // If the second comes in a later read, the stuck sink holds it back.
   await eventually(() => expect(first.seen[0]).toBe(1));
-  // It has the same id, so it takes the session over.
+  // It has the same id, so it takes the session over. The first may take it back, which repeats a message.
   const { seen } = await reading('held');
-  await eventually(() => expect(seen.slice(0, 2)).toEqual([1, 2]));
+  await eventually(() => expect([...new Set(seen)]).toEqual([1, 2]));
 });
 
 test('TLS and passwords work, and a wrong one keeps the app from starting', async () => {
@@ -103,4 +103,4 @@ test('nothing is lost when the broker restarts and the server is killed, under r
   server = await shop.serve();
   await arrived(1300);
   expect(await server.ok('POST /api/apps/once/query', 'from Seen select count() as n')).toEqual([{ n: 1300 }]);
-}, 120_000);
+});

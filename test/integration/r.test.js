@@ -3,10 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile, pipeline } from 'millrace';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { jsonLines, millrace } from '../cli/millrace.js';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const hasRscript = spawnSync('Rscript', ['--version']).status === 0;
 const apps = [];

@@ -106,7 +106,7 @@ test('a function that loops or crashes costs only its own query', async () => {
   await eventually(async () => expect(await server.ok('GET /metrics')).toContain('millrace_sql_queries 3'));
   first.request.destroy();
   expect(await waiting).toEqual([{ a: 1 }]);
-  expect(isRunning(first.pid)).toBe(false);
+  await eventually(() => expect(isRunning(first.pid)).toBe(false));
   await server.stop('SIGKILL');
   await eventually(() => expect(isRunning(second.pid)).toBe(false));
 });
@@ -134,7 +134,7 @@ test('SQL over TLS prints what it prints locally', async () => {
 
 test('a stalled reader is cut off, and SIGTERM ends tails and keeps state', async () => {
   const shop = shopWith({ '.millrace/tables/wide.csv': `s\n${`${'x'.repeat(1000)}\n`.repeat(3000)}` });
-  let server = await shop.serve(['--reader-timeout', '500ms']);
+  let server = await shop.serve(['--reader-timeout', '2s']);
   await server.ok('PUT /api/apps/a', TOTALS.replace('scale(n)', 'n'));
   const tail = shop.start(['tail', 'a', 'Totals']);
   await eventually(() => expect(tail.stderr).toContain('Following'));

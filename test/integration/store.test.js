@@ -204,11 +204,12 @@ test('each write is made once when PostgreSQL and the server are killed, under r
   server.open('POST /api/apps/flow/streams/In', events);
   await reached('served', 0);
   await postgres.restart();
-  await reached('served', (await written('served')).rows);
+  // It has gone on since the restart, unless it was quick enough to be done.
+  await reached('served', Math.min((await written('served')).rows, events.length - 1));
   await server.stop('SIGKILL');
   server = await shop.serve();
   await eventually(() => server.ok('POST /api/apps/flow/query', 'from Sum select total'));
 
   expect(await run.exit).toBe(0);
   for (const name of ['ran', 'served']) expect(await written(name)).toEqual({ rows: 600, total: (600 * 599) / 2 });
-}, 120_000);
+});

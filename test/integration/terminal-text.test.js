@@ -18,7 +18,7 @@ beforeAll(async () => {
   server = await shop.serve(['--functions', 'functions']);
   await server.ok('PUT /api/apps/a', APP);
   await server.ok('POST /api/apps/a/streams/In', [{ v: TEXT }]);
-}, 60_000);
+});
 afterAll(() => shop.close());
 
 const inTerminal = (command) =>

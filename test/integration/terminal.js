@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { project } from '../cli/millrace.js';
+import { eventually } from '../support/waiting.js';
 import { CHECKOUT } from './npm.js';
 
 /** Starts a command in a terminal of its own, which stays open to show the exit code and the terminal's modes. */
@@ -12,7 +13,7 @@ export function openTerminal({ path }, commandLine, variables = '') {
   const command = ['sh', '-c', script, process.execPath, join(CHECKOUT, 'dist', 'cli', 'main.js')];
   tmux('new-session', '-d', '-x', '100', '-y', '50', '-c', path(''), ...command);
   onTestFinished(() => tmux('kill-server'));
-  const see = (text) => vi.waitFor(() => expect(tmux('capture-pane', '-p')).toContain(text), { timeout: 30_000 });
+  const see = (text) => eventually(() => expect(tmux('capture-pane', '-p')).toMatch(text));
   return {
     see,
     async answer(prompt, ...keys) {

@@ -19,7 +19,7 @@ const patternOf = (shown) => new RegExp(`^${shown.replace(/[$()*+.?[\\\]^{|}]/g,
 const asOnTerminal = (command) =>
   command.replace(/^millrace (run|sql)\b/, '$& --format table').replace(/^curl/, '$& --silent --show-error');
 
-it('the tutorial works as it is written', { timeout: 180_000 }, async () => {
+it('the tutorial works as it is written', async () => {
   const project = workspace({ '../bin/millrace': `#!/bin/sh\nexec '${process.execPath}' '${MAIN}' "$@"\n` });
   onTestFinished(project.close);
   chmodSync(project.path('../bin/millrace'), 0o755);

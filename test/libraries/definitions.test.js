@@ -4,15 +4,11 @@ import { expect, it } from 'vitest';
 
 const NAMESPACES = ['math', 'str', 'regex', 'time', 'map', 'list', 'json', 'unique', 'reorder', 'geo', 'nlp'];
 
-it.each(NAMESPACES)(
-  '%s is described, and keeps its examples and the laws',
-  async (namespace) => {
-    const { library } = await import(`../../dist/library/${namespace}/index.js`);
-    expect(library.filter(({ name, description }) => !description || !name.startsWith(`${namespace}:`))).toEqual([]);
-    expect(await testFunction(library)).toHaveLength(library.length);
-  },
-  60_000,
-);
+it.each(NAMESPACES)('%s is described, and keeps its examples and the laws', async (namespace) => {
+  const { library } = await import(`../../dist/library/${namespace}/index.js`);
+  expect(library.filter(({ name, description }) => !description || !name.startsWith(`${namespace}:`))).toEqual([]);
+  expect(await testFunction(library)).toHaveLength(library.length);
+});
 
 /** The libraries and their packages that compiling and running this selection loads. */
 function loadedBy(selection) {
@@ -36,4 +32,4 @@ function loadedBy(selection) {
 it('loads only the libraries that a query names, and their packages only when needed', () => {
   expect(loadedBy("coalesce(s, '')")).toEqual([]);
   expect(loadedBy("json:getInt(s, '$.a')")).toEqual(['library/json', 'library/shared']);
-}, 60_000);
+});

@@ -10,7 +10,7 @@ import { evaluate, play } from './support.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
-describe('offline', { timeout: 60_000 }, () => {
+describe('offline', () => {
   it('finds the largest place that fits, whatever its case and accents', async () => {
     const places = [
       'paris',
@@ -48,7 +48,7 @@ describe('offline', { timeout: 60_000 }, () => {
   });
 });
 
-describe('through a service', { timeout: 60_000 }, () => {
+describe('through a service', () => {
   // In a thread of its own, since a query blocks this one while it waits.
   const SERVICE = `
     let requests = 0;

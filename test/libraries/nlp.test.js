@@ -2,10 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { openQuery } from '../library/queries.js';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 /** The appended columns of each match. */
 async function found(call, text, columns = '*') {

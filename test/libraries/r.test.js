@@ -23,7 +23,7 @@ it('gives the install command when there is no R', () => {
   expect(spawnSync(process.execPath, ['--input-type=module', '-e', program], options).stdout).toContain(
     'npm install webr',
   );
-}, 60_000);
+});
 
 it('tells a stream processor where each chunk ends, and reports what it throws there', async () => {
   const total = streamProcessor({

@@ -8,7 +8,7 @@ beforeAll(async () => {
   shop = workspace({ 'totals.siddhi': TOTALS });
   server = await shop.serve();
   shop.write('functions/scale.ts', scaleBy(2));
-}, 60_000);
+});
 afterAll(() => shop.close());
 
 async function succeed(...args) {

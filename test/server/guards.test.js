@@ -15,7 +15,7 @@ beforeAll(async () => {
   shop = workspace();
   server = await shop.serve(['--max-body', '1MB', '--allow-host', 'stream.test', '--log-level', 'debug'], ENV);
   await server.ok('PUT /api/apps/a', APP);
-}, 60_000);
+});
 afterAll(() => shop.close());
 
 const statusOf = async (...args) => (await server.call(...args)).status;

@@ -1,16 +1,18 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
+import { removeFolder } from '../support/folders.js';
+import { eventually } from '../support/waiting.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+export { eventually };
 
 /** A project named `shop`, in which servers and commands run. `close` ends its servers and deletes it. */
 export function workspace(files = {}) {
@@ -57,17 +59,16 @@ export function workspace(files = {}) {
       }),
     async serve(args = [], env = {}) {
       const running = start(['serve', '--port', '0', ...args], env);
-      const url = await eventually(() => {
-        expect(running.stderr).toContain('Listening on');
-        return /Listening on ([^"]+)/.exec(running.stderr)[1];
-      });
+      const listening = () => /Listening on ([^"]+)"/.exec(running.stderr)?.[1];
+      await eventually(() => expect(listening() ?? running.child.exitCode, running.stderr).not.toBeNull());
+      const url = listening() ?? expect.fail(`The server ended:\n${running.stderr}`);
       const token = (scope) => env.MILLRACE_TOKEN ?? readFileSync(path(`.millrace/tokens/${scope}`), 'utf8').trim();
       return serverAt(url, token, running);
     },
     async close() {
       for (const { child } of children) child.kill('SIGKILL');
       await Promise.all(children.map(({ exit }) => exit));
-      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      await removeFolder(root);
     },
   };
 }
@@ -101,7 +102,8 @@ function serverAt(url, token, running) {
     token,
     open,
     call,
-    log: () => running.stderr,
+    /** Its whole lines: the last may be on its way. */
+    log: () => running.stderr.slice(0, running.stderr.lastIndexOf('\n') + 1),
     /** The body of a reply that must succeed. */
     async ok(...args) {
       const reply = await call(...args);

@@ -15,7 +15,7 @@ test('a data folder of version 1 opens, with its checkpoint, log, versions, bund
   expect(retry.duplicate).toBe(true);
   const tail = await server.follow('/api/apps/totals/streams/Totals');
   await server.ok('POST /api/apps/totals/streams/In', [{ n: 10 }]);
-  await expect.poll(() => tail.text, { timeout: 30_000 }).toContain('{"total":12}');
+  await expect.poll(() => tail.text).toContain('{"total":12}');
   expect(await server.ok('POST /api/apps/totals/query', 'from Seen select scaled')).toEqual(
     [2, 4, 20].map((scaled) => ({ scaled })),
   );

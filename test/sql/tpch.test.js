@@ -42,7 +42,7 @@ const QUERIES = {
 let db;
 beforeAll(async () => {
   db = await twins(tpchTables(1, 1000));
-}, 60_000);
+});
 afterAll(() => db.close());
 
 test.each(Object.entries(QUERIES))("TPC-H query %s gives DuckDB's result", async (_, sql) => {

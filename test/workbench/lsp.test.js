@@ -68,6 +68,7 @@ test('an editor gets diagnostics, completion and hover over standard input and o
   }
 
   await editor.sendRequest('shutdown');
+  const exit = once(child, 'exit');
   await editor.sendNotification('exit');
-  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(await exit).toEqual([0, null]);
 });

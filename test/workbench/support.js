@@ -12,7 +12,7 @@ export function studioOn(files, env) {
   };
   beforeAll(async () => {
     studio.server = await studio.project.serve(['--project-sql'], env);
-  }, 60_000);
+  });
   afterAll(() => studio.project.close());
   return studio;
 }

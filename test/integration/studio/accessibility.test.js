@@ -19,7 +19,7 @@ async function seriousViolations(page, options) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
 }
 
-test('axe-core finds no serious violation in any view, in either theme', { timeout: 300_000 }, async () => {
+test('axe-core finds no serious violation in any view, in either theme', async () => {
   const page = await session.blankPage();
   await tour(page, session.studio, (view) =>
     inBothThemes(page, async (theme) => {

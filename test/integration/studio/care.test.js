@@ -1,7 +1,7 @@
 // What Studio must never do: lose an edit, overwrite another's, run markup, or work without the token.
 import { expect, test } from 'vitest';
 import { button, dialog, editor, field, node, openFile, replaceText, save, showView, submit } from './actions.js';
-import { PATIENT, useStudio } from './fixture.js';
+import { useStudio } from './fixture.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -71,13 +71,13 @@ test('unsaved edits outlast another view, and the tab', async () => {
   await replaceText(page, 'SELECT 2');
   await showView(page, 'Operations');
   await showView(page, 'Develop');
-  expect(await editor(page).innerText()).toBe('SELECT 2');
+  await expect.poll(() => editor(page).innerText()).toBe('SELECT 2');
 
   const later = await page.context().newPage();
   await page.close();
   await later.goto(session.studio.link.href);
   await field(later, 'Open files').getByRole('link', { name: 'kept.sql unsaved' }).click();
-  expect(await editor(later).innerText()).toBe('SELECT 2');
+  await expect.poll(() => editor(later).innerText()).toBe('SELECT 2');
   expect(session.studio.read('kept.sql')).toBe('SELECT 1');
 });
 
@@ -98,12 +98,12 @@ test('a file that changed on disk is overwritten only by choice', async () => {
 
   await clash('SELECT 3', 'SELECT 4');
   await submit(page, 'Keep both');
-  expect(await editor(page).innerText()).toBe('SELECT 4');
+  await expect.poll(() => editor(page).innerText()).toBe('SELECT 4');
   expect(studio.read(await page.getByRole('link', { name: /^shared-mine/ }).innerText())).toBe('SELECT 3');
 
   await clash('SELECT 5', 'SELECT 6');
   await submit(page, 'Use the disk’s');
-  expect(await editor(page).innerText()).toBe('SELECT 6');
+  await expect.poll(() => editor(page).innerText()).toBe('SELECT 6');
 
   await clash('SELECT 7', 'SELECT 8');
   await submit(page, 'Overwrite with mine');
@@ -115,7 +115,7 @@ test('a file keeps its line ends, and its errors are marked in the right place',
   await openFile(page, 'windows.siddhi');
   await editor(page).press('ControlOrMeta+End');
   await page.keyboard.insertText('from A select m insert into B;\n');
-  expect(await page.locator('.cm-lintRange-error').innerText()).toBe('m');
+  await expect.poll(() => page.locator('.cm-lintRange-error').allInnerTexts()).toEqual(['m']);
   await save(page);
   expect(session.studio.read('windows.siddhi')).toBe('define stream A (n int);\r\nfrom A select m insert into B;\r\n');
 });
@@ -172,5 +172,5 @@ test('a function that is saved elsewhere appears at once', async () => {
   await page.getByRole('link', { name: /^late:twice/ }).click();
   await field(page, 'n').fill('21');
   await button(page, 'Call').click();
-  await expect.poll(() => field(page, 'Result').innerText(), PATIENT).toContain('42');
+  await expect.poll(() => field(page, 'Result').innerText()).toContain('42');
 });

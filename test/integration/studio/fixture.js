@@ -1,9 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchBrowser, newPage, startStudio } from './harness.js';
 
-/** For how long `expect.poll` waits. A busy machine can take seconds to start a process. */
-export const PATIENT = { timeout: 20_000 };
-
 /** One server and one browser for a file of tests. `open` gives a test a signed-in page of its own. */
 export function useStudio(files) {
   const shared = {

@@ -1,11 +1,12 @@
 // A real `millrace studio` on a project of its own, and a real Chromium. The benchmark and the screenshots use it too.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
+import { removeFolder } from '../../support/folders.js';
 
 export const ROOT = fileURLToPath(new URL('../../../', import.meta.url));
 
@@ -71,7 +72,7 @@ export async function startStudio(files = {}) {
     async stop() {
       child.kill();
       await exit;
-      rmSync(scratch, { recursive: true, force: true });
+      await removeFolder(scratch);
     },
   };
 }
@@ -82,7 +83,7 @@ export async function startStudio(files = {}) {
  */
 export async function newPage(browser, { link }, options = {}) {
   const context = await browser.newContext({ viewport: LAPTOP, ...options });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(60_000);
   const faults = [];
   context.on('weberror', (failure) => faults.push(failure.error().stack));
   context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));

@@ -14,7 +14,7 @@ import {
   showView,
   submit,
 } from './actions.js';
-import { PATIENT, useStudio } from './fixture.js';
+import { useStudio } from './fixture.js';
 import { exampleFile } from './harness.js';
 
 const session = useStudio({
@@ -24,7 +24,7 @@ const session = useStudio({
   'functions/dns.ts': exampleFile('private-addresses/functions/dns.ts'),
 });
 
-test('an aggregate goes from the wizard, through a failing test, to a live chart', { timeout: 120_000 }, async () => {
+test('an aggregate goes from the wizard, through a failing test, to a live chart', async () => {
   const { studio } = session;
   const page = await session.open();
   await button(page, 'New function').click();
@@ -65,7 +65,7 @@ test('an aggregate goes from the wizard, through a failing test, to a live chart
     ['A', '3'],
     ['A', '6'],
   ];
-  await expect.poll(() => cellsOf(field(page, 'Records of Totals')), PATIENT).toEqual(rows);
+  await expect.poll(() => cellsOf(field(page, 'Records of Totals'))).toEqual(rows);
 
   await button(page, 'Deploy').click();
   await submit(page, 'Save and deploy');
@@ -80,7 +80,7 @@ test('an aggregate goes from the wizard, through a failing test, to a live chart
   const before = await picture();
   await studio.call('POST', '/api/apps/trades/streams/Trades', [{ symbol: 'A', price: 30 }]);
   await field(page, 'Latest values').getByText('42', { exact: true }).waitFor();
-  await expect.poll(picture, PATIENT).not.toBe(before);
+  await expect.poll(picture).not.toBe(before);
   await field(page, 'Canvas')
     .getByText(/^\d[\d.]*\/s$/)
     .first()
@@ -100,7 +100,7 @@ test('the private-address pipeline is built on the canvas, without a mouse, and 
     await page.getByRole('heading', { name: `Add ${kind}` }).waitFor();
     await keyboard.insertText(setting);
     await keyboard.press('Enter');
-    await expect.poll(focused, PATIENT).toBe(added);
+    await expect.poll(focused).toBe(added);
   }
 
   await button(page, 'New app or pipeline').press('Enter');
@@ -117,20 +117,20 @@ test('the private-address pipeline is built on the canvas, without a mouse, and 
   await addStage('keep', '/clientip', 'stage keep');
   await keyboard.press('ControlOrMeta+Enter');
   const passages = field(page, 'Records before and after');
-  await expect.poll(() => passages.locator('del').first().innerText(), PATIENT).toMatch(/^−\w+ /);
+  await expect.poll(() => passages.locator('del').first().innerText()).toMatch(/^−\w+ /);
   await keyboard.press('Shift+Tab');
-  await expect.poll(() => passages.getByText('Dropped or held').count(), PATIENT).toBeGreaterThan(0);
+  await expect.poll(() => passages.getByText('Dropped or held').count()).toBeGreaterThan(0);
   expect(await passages.locator('tr', { hasText: '10.0.3.12' }).first().innerText()).toContain('Dropped');
   await button(page, 'Table').press('Enter');
-  const addresses = (await cellsOf(page.getByRole('region', { name: /^Records of/ }))).flat();
-  expect(addresses).toHaveLength(4);
-  expect(addresses[0]).toBe('203.0.113.7');
+  const addresses = async () => (await cellsOf(page.getByRole('region', { name: /^Records of/ }))).flat();
+  await expect.poll(addresses).toHaveLength(4);
+  expect((await addresses())[0]).toBe('203.0.113.7');
 
   // A second line into `keep` lets all records past the filter, and undoing takes it back.
   await node(page, 'origin read').press('c');
   await field(page, 'To stage').pressSequentially('keep');
   await button(dialog(page), 'Connect').press('Enter');
-  await expect.poll(() => editor(page).innerText(), PATIENT).toContain('from:');
+  await expect.poll(() => editor(page).innerText()).toContain('from:');
   await node(page, 'origin read').press('ControlOrMeta+z');
   await save(page);
   expect(session.studio.read('public.yaml')).toMatch(
@@ -150,7 +150,9 @@ test("SQL calls a user's function, and a text that starts with = is downloaded a
   );
   await page.keyboard.press('ControlOrMeta+Enter');
   await page.getByText(/^4 rows/).waitFor();
-  expect((await cellsOf(field(page, 'Rows')))[0]).toEqual(['203.0.113.7', '=1+1', '9007199254740993']);
+  await expect
+    .poll(async () => (await cellsOf(field(page, 'Rows')))[0])
+    .toEqual(['203.0.113.7', '=1+1', '9007199254740993']);
 
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download CSV').click()]);
   const lines = readFileSync(await download.path(), 'utf8').split('\n');
@@ -169,10 +171,10 @@ test('a query that never ends is cancelled, and a new table shows with its colum
   await replaceText(page, "CREATE TABLE sales AS SELECT * FROM 'trades.csv'");
   await button(page, 'Run').click();
   await button(page, 'sales').click();
-  expect(await page.getByRole('navigation', { name: 'Tables' }).getByRole('listitem').allTextContents()).toEqual([
-    expect.stringMatching(/^symbolstring$/i),
-    expect.stringMatching(/^price/),
-  ]);
+  const columns = page.getByRole('navigation', { name: 'Tables' }).getByRole('listitem');
+  await expect
+    .poll(() => columns.allTextContents())
+    .toEqual([expect.stringMatching(/^symbolstring$/i), expect.stringMatching(/^price/)]);
 });
 
 test('a stage is configured in its form, connected by dragging, and removed', async () => {
@@ -203,7 +205,7 @@ test('stepping the clock closes a batch of typed events', async () => {
   await button(page, 'Table').click();
   await page.getByText('No results yet').waitFor();
   await button(page, 'Step clock').click();
-  await expect.poll(() => cellsOf(field(page, 'Records of Out')), PATIENT).toEqual([['5']]);
+  await expect.poll(() => cellsOf(field(page, 'Records of Out'))).toEqual([['5']]);
 });
 
 test('an error record is sent again after a rollback', async () => {
