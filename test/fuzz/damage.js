@@ -30,6 +30,22 @@ export function damage(bytes, roll) {
   return damaged;
 }
 
+/** A copy with a few bytes changed in place, for formats in which any shift would spoil all offsets. */
+export function overwrite(bytes, roll) {
+  const damaged = Buffer.from(bytes);
+  for (let edits = roll.between(1, 3); edits > 0; edits--) {
+    const at = roll.between(0, damaged.length - 1);
+    const patch = roll.oneOf(
+      () => [roll.between(0, 255)],
+      () => [damaged[at] ^ (1 << roll.between(0, 7))],
+      // A huge or a negative number, as a varint.
+      () => [254, 255, 255, 255, roll.pick([1, 7, 15])],
+    );
+    Buffer.from(patch).copy(damaged, at);
+  }
+  return damaged;
+}
+
 /** How V8 and Node word the errors that nobody throws on purpose. */
 const CRASH =
   /Cannot read|Cannot destructure|not a function|not iterable|Invalid (typed )?array|call stack|undefined(?! entity)/;

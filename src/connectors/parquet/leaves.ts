@@ -20,6 +20,8 @@ export interface Leaf extends Reading {
 }
 
 const TEXT = { converted_type: 'UTF8' } as const;
+/** As many as any database declares. Printing a decimal takes memory for each place of its scale. */
+const MOST_DIGITS = 1000;
 const DAY = 86_400_000;
 const PER_MILLISECOND = { MILLIS: 1, MICROS: 1000, NANOS: 1_000_000 } as const;
 type Unit = keyof typeof PER_MILLISECOND;
@@ -69,6 +71,8 @@ function longOf(value: number | bigint): unknown {
 }
 
 function decimalLeaf({ precision = 38, scale = 0 }: { precision?: number; scale?: number }): Leaf {
+  if (!(scale >= 0 && scale <= precision && precision <= MOST_DIGITS))
+    throw new Error(`a column has the type decimal(${precision},${scale})`);
   const convert = (stored: number | bigint | Uint8Array): Decimal =>
     new Decimal(`${typeof stored === 'object' ? signed(stored) : stored}e-${scale}`);
   return { type: 'decimal', precision, scale, convert };

@@ -1,63 +1,128 @@
-import { parquetHeader, readPage } from 'hyparquet/src/column.js';
-import { convert as annotate } from 'hyparquet/src/convert.js';
-import type { ColumnDecoder, DataReader, DecodedArray } from 'hyparquet/src/types.js';
-import type { Reading } from './leaves.js';
+import { crc32 } from 'node:zlib';
+import type { ColumnMetaData, DecodedArray, PageHeader, SchemaTree } from 'hyparquet';
+import { parquetHeader } from 'hyparquet/src/column.js';
+import { decompressPage } from 'hyparquet/src/datapage.js';
+import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
+import { DECOMPRESSORS } from './codecs.js';
+import { decodeValues } from './encodings.js';
+import { readerOf, readRuns } from './runs.js';
+import { checkStruct } from './thrift.js';
 
-type Page = ArrayLike<unknown>;
+export type Values = ArrayLike<unknown>;
 
-/** The high half of a 64-bit number that a double holds exactly lies within this. */
-const SAFE_HIGH = 2 ** 21 - 1;
+/** What one row group holds of one leaf of the schema. */
+export interface Chunk {
+  readonly bytes: Uint8Array;
+  readonly metadata: ColumnMetaData;
+  /** From the root to the leaf. */
+  readonly schemaPath: SchemaTree[];
+}
 
-/** The engine's values of a column with no nesting. A dictionary's entries are converted once, not once for each row. */
-export function readFlat(reader: DataReader, decoder: ColumnDecoder, reading: Reading, rows: number): Page {
+export interface Page {
+  /** Nulls are left out. */
+  readonly values: Values;
+  /** Either kind of level is empty where the schema has no use for it. */
+  readonly repetitions: Uint32Array;
+  readonly definitions: Uint32Array;
+}
+
+const NO_LEVELS = new Uint32Array(0);
+
+/**
+ * The data pages of a chunk. No count in a page is believed beyond what the footer says of the whole chunk.
+ * @param convert Gets a dictionary's entries once, and not once for each row.
+ */
+export function readPages(chunk: Chunk, convert: (stored: DecodedArray) => Values): Page[] {
+  const { bytes, metadata, schemaPath } = chunk;
+  const { element } = schemaPath.at(-1) as SchemaTree;
+  const deepest = [getMaxRepetitionLevel(schemaPath), getMaxDefinitionLevel(schemaPath)] as const;
+  const reader = readerOf(bytes);
   const pages: Page[] = [];
-  let dictionary: Page | undefined;
-  for (let count = 0; count < rows; ) {
+  let dictionary: Values = [];
+  for (let left = Number(metadata.num_values); left > 0; ) {
+    checkStruct(reader);
     const header = parquetHeader(reader);
-    const { data = [] } = readPage(reader, header, decoder, dictionary as DecodedArray | undefined, 0);
-    const { encoding } = header.data_page_header ?? header.data_page_header_v2 ?? {};
-    if (encoding === undefined) dictionary = converted(annotate(data, decoder), reading);
-    else {
-      pages.push(dictionary && encoding.endsWith('_DICTIONARY') ? data : converted(data, reading));
-      count += data.length;
+    const stored = checked(header, bytes.subarray(reader.offset, reader.offset + header.compressed_page_size));
+    reader.offset += stored.length;
+    if (header.dictionary_page_header) {
+      const entries = decompress(stored, header.uncompressed_page_size, metadata);
+      const count = countOf(header.dictionary_page_header, 8 * entries.length);
+      dictionary = convert(decodeValues(entries, 'PLAIN', count, element));
+      continue;
     }
+    const described = header.data_page_header ?? header.data_page_header_v2;
+    if (!described) throw new Error('a page is of an unknown kind');
+    const count = countOf(described, left);
+    const { levels, body } = partsOf(stored, header, metadata, deepest);
+    const repetitions = readLevels(levels[0], count, deepest[0]);
+    const definitions = readLevels(levels[1], count, deepest[1]);
+    const present = count - countBelow(definitions, deepest[1]);
+    const values = described.encoding?.endsWith('_DICTIONARY')
+      ? lookUp(body, present, dictionary)
+      : convert(decodeValues(body, described.encoding, present, element));
+    pages.push({ values, repetitions, definitions });
+    left -= count;
   }
-  return pages.length === 1 ? (pages[0] as Page) : joined(pages);
+  return pages;
 }
 
-/** Numbers with no null among them stay unboxed. */
-function converted(stored: Page, { type, convert }: Reading): Page {
-  const page = (stored instanceof BigInt64Array && safeNumbers(stored)) || stored;
-  if (!convert || (type === 'long' && page !== stored)) return page;
-  const values = new Array<unknown>(page.length);
-  for (let at = 0; at < page.length; at++) values[at] = page[at] === null ? null : convert(page[at] as never);
+function checked({ compressed_page_size: size, crc }: PageHeader, stored: Uint8Array): Uint8Array {
+  if (stored.length !== size) throw new Error('a page does not fit in its column');
+  if (crc !== undefined && crc >>> 0 !== crc32(stored)) throw new Error('a page does not match its checksum');
+  return stored;
+}
+
+function countOf({ num_values: count }: { num_values: number }, most: number): number {
+  if (Number.isInteger(count) && count >= 0 && count <= most) return count;
+  throw new Error(`a page claims more than the ${most} values that it can have`);
+}
+
+function decompress(bytes: Uint8Array, size: number, { codec }: ColumnMetaData): Uint8Array {
+  return size === 0 ? new Uint8Array(0) : decompressPage(bytes, size, codec, DECOMPRESSORS);
+}
+
+/** Version 1 compresses the levels too, and puts a length before each kind. Version 2 has the lengths in the header. */
+function partsOf(
+  stored: Uint8Array,
+  { data_page_header_v2: second, uncompressed_page_size: size }: PageHeader,
+  metadata: ColumnMetaData,
+  deepest: readonly number[],
+): { levels: Uint8Array[]; body: Uint8Array } {
+  let rest = second ? stored : decompress(stored, size, metadata);
+  function take(length: number): Uint8Array {
+    const part = rest.subarray(0, length);
+    if (part.length !== length) throw new Error('a page ends before its levels do');
+    rest = rest.subarray(length);
+    return part;
+  }
+  const levels = second
+    ? [take(second.repetition_levels_byte_length), take(second.definition_levels_byte_length)]
+    : deepest.map((level) => take(level > 0 ? readerOf(take(4)).view.getUint32(0, true) : 0));
+  const body = second?.is_compressed ? decompress(rest, size - (stored.length - rest.length), metadata) : rest;
+  return { levels, body };
+}
+
+function readLevels(bytes: Uint8Array | undefined, count: number, deepest: number): Uint32Array {
+  return bytes && deepest > 0 ? readRuns(bytes, 32 - Math.clz32(deepest), count, deepest) : NO_LEVELS;
+}
+
+export function countBelow(levels: Uint32Array, level: number): number {
+  let count = 0;
+  for (let at = 0; at < levels.length; at++) if ((levels[at] as number) < level) count++;
+  return count;
+}
+
+/** Numbers stay unboxed. */
+function lookUp(body: Uint8Array, count: number, dictionary: Values): Values {
+  if (count === 0) return [];
+  if (dictionary.length === 0 || body.length === 0) throw new Error('a page lacks its dictionary, or its codes');
+  const codes = readRuns(body.subarray(1), body[0] as number, count, dictionary.length - 1);
+  if (dictionary instanceof Int32Array || dictionary instanceof Float64Array) {
+    const numbers = dictionary instanceof Int32Array ? new Int32Array(count) : new Float64Array(count);
+    for (let at = 0; at < count; at++) numbers[at] = dictionary[codes[at] as number] as number;
+    return numbers;
+  }
+  const values = new Array<unknown>(count);
+  for (let at = 0; at < count; at++) values[at] = dictionary[codes[at] as number];
   return values;
-}
-
-function joined(pages: readonly Page[]): Page {
-  if (!pages.every(ArrayBuffer.isView))
-    return ([] as unknown[]).concat(...pages.map((page) => (Array.isArray(page) ? page : Array.from(page))));
-  const length = pages.reduce((sum, page) => sum + page.length, 0);
-  const numbers = pages.every((page) => page instanceof Int32Array) ? new Int32Array(length) : new Float64Array(length);
-  let offset = 0;
-  for (const page of pages as readonly ArrayLike<number>[]) {
-    numbers.set(page, offset);
-    offset += page.length;
-  }
-  return numbers;
-}
-
-/** Reads the halves of each value, which makes no bigint. Gives nothing if one is beyond 2^53. */
-function safeNumbers(page: BigInt64Array): Int32Array | Float64Array | undefined {
-  const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
-  const numbers = new Float64Array(page.length);
-  let areSmall = true;
-  for (let at = 0; at < numbers.length; at++) {
-    const low = halves[2 * at] as number;
-    const high = halves[2 * at + 1] as number;
-    if (high > SAFE_HIGH || high < -SAFE_HIGH) return undefined;
-    if (high !== low >> 31) areSmall = false;
-    numbers[at] = high * 2 ** 32 + (low >>> 0);
-  }
-  return areSmall ? new Int32Array(numbers) : numbers;
 }

@@ -1,9 +1,12 @@
-import { type FileMetaData, parquetMetadata, parquetSchema, type RowGroup, type SchemaTree } from 'hyparquet';
-import { assembleColumn } from 'hyparquet/src/assemble.js';
-import { readColumn } from 'hyparquet/src/column.js';
-import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
-import { getTreePath, isFlatColumn } from 'hyparquet/src/schema.js';
-import { compressors } from 'hyparquet-compressors';
+import {
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadata,
+  parquetSchema,
+  type RowGroup,
+  type SchemaTree,
+} from 'hyparquet';
+import { getTreePath } from 'hyparquet/src/schema.js';
 import {
   type FileIndex,
   type FilePart,
@@ -16,17 +19,31 @@ import {
 } from '../../sdk/index.js';
 import { nameMatcher } from '../values/names.js';
 import { ValueReader } from '../values/read.js';
+import { readColumn } from './columns.js';
 import { apply, type Layout, layoutOf } from './layout.js';
 import { DECIMALS_KEY } from './leaves.js';
-import { readFlat } from './pages.js';
+import type { Chunk } from './pages.js';
+import { readerOf } from './runs.js';
+import { checkStruct } from './thrift.js';
 
 const MAGIC = 'PAR1';
 /** The footer's length, and the magic word. */
 const TAIL = 8;
+/** A column of a row group is held whole, and V8 ends the process if an array grows much longer. */
+const MOST_VALUES = 100_000_000;
 
 /** Reads the footer alone. */
 export function indexOf(file: SeekableFile): FileIndex {
-  const metadata = readFooter(file);
+  const footer = readFooter(file);
+  try {
+    checkStruct(readerOf(footer));
+    return indexFrom(parquetMetadata(footer), file);
+  } catch (error) {
+    throw new FormatError(`the footer of this Parquet file is damaged: ${causeOf(error)}`);
+  }
+}
+
+function indexFrom(metadata: FileMetaData, file: SeekableFile): FileIndex {
   const marked = metadata.key_value_metadata?.find(({ key }) => key === DECIMALS_KEY)?.value;
   const decimalTexts: string[] = JSON.parse(marked ?? '[]');
   const schema = parquetSchema(metadata);
@@ -43,17 +60,22 @@ export function indexOf(file: SeekableFile): FileIndex {
   return { fields, parts: metadata.row_groups.map((group) => new Group(file, group, root, find)) };
 }
 
-function readFooter(file: SeekableFile): FileMetaData {
+function readFooter(file: SeekableFile): Uint8Array {
   const text = (start: number): string => String.fromCharCode(...file.read(start, start + MAGIC.length));
   if (text(0) !== MAGIC) throw new FormatError('it is not a Parquet file, or it is encrypted');
   if (file.size < MAGIC.length + TAIL || text(file.size - MAGIC.length) !== MAGIC)
     throw new FormatError('the end of this Parquet file is missing: it is cut short, or still being written');
   const length = Buffer.from(file.read(file.size - TAIL, file.size)).readUInt32LE();
-  try {
-    return parquetMetadata(Uint8Array.from(file.read(Math.max(0, file.size - TAIL - length), file.size)).buffer);
-  } catch (error) {
-    throw new FormatError(`the footer of this Parquet file is damaged: ${messageOf(error)}`);
-  }
+  return file.read(Math.max(0, file.size - TAIL - length), file.size);
+}
+
+/** The libraries trip over most damage without noticing it, and V8's words for that would tell a user nothing. */
+function causeOf(error: unknown): string {
+  if (error instanceof RangeError) return 'a length or an offset is out of range';
+  const message = messageOf(error);
+  return error instanceof TypeError || message.includes('undefined')
+    ? 'a part is missing, or of the wrong kind'
+    : message;
 }
 
 class Group implements FilePart {
@@ -66,30 +88,39 @@ class Group implements FilePart {
     private readonly find: (field: TableField) => Layout,
   ) {
     this.rows = Number(group.num_rows);
+    // A query that needs no column has only this count to go by.
+    if (!(this.rows >= 0) || group.columns.some(({ meta_data: chunk }) => chunk && chunk.num_values < this.rows))
+      throw new Error('a row group has more rows than values');
   }
 
   column(field: TableField): ArrayLike<unknown> {
     const layout = this.find(field);
     try {
-      const values = this.rows > 0 ? this.read(layout) : [];
-      if (values.length !== this.rows) throw new Error(`it has ${values.length} values for ${this.rows} rows`);
+      if (this.rows === 0) return [];
+      const chunks = this.chunksOf(layout.node).map((metadata) => this.load(metadata));
+      const values = readColumn(chunks, layout, this.rows);
       return layout.type === field.type ? values : Array.from(values, new ValueReader({}).json(field.type));
     } catch (error) {
       if (error instanceof FormatError) throw error;
       const problem =
-        error instanceof ValueError ? '' : 'the column is damaged, or stored in a way that is not known: ';
-      throw new FormatError(`${field.name}: ${problem}${messageOf(error)}`);
+        error instanceof ValueError
+          ? error.message
+          : `the column is damaged, or stored in a way that is not known: ${causeOf(error)}`;
+      throw new FormatError(`${field.name}: ${problem}`);
     }
   }
 
   range(field: TableField): readonly [unknown, unknown] | undefined {
     const { node, type, convert } = this.find(field);
     const { min_value: least, max_value: greatest } = this.chunksOf(node)[0]?.statistics ?? {};
-    if (type !== field.type || node.children.length > 0 || least === undefined || greatest === undefined)
-      return undefined;
+    // A bound that is left as bytes is of a type with no use for one, or damaged.
+    const isKnown = (bound: unknown) => bound !== undefined && !(bound instanceof Uint8Array);
+    if (type !== field.type || node.children.length > 0 || !isKnown(least) || !isKnown(greatest)) return undefined;
     if (type === 'double' || type === 'float')
       return [least, greatest].some(Number.isNaN) ? undefined : [least, greatest];
-    if (isIntegral(type)) return [apply(convert, least), apply(convert, greatest)];
+    const isWhole = (bound: unknown) => typeof bound === 'bigint' || Number.isInteger(bound);
+    if (isIntegral(type) && isWhole(least) && isWhole(greatest))
+      return [apply(convert, least), apply(convert, greatest)];
     // The file orders text by its UTF-8, which differs from JavaScript's order only among these characters.
     const isText = node.element.converted_type === 'UTF8' && type === 'string';
     if (isText) return /[\ud800-\uffff]/.test(`${least}${greatest}`) ? undefined : [least, greatest];
@@ -99,29 +130,16 @@ class Group implements FilePart {
 
   private chunksOf({ element }: SchemaTree) {
     return this.group.columns.flatMap(({ meta_data: chunk }) =>
-      chunk?.path_in_schema[0] === element.name ? chunk : [],
+      chunk?.path_in_schema?.[0] === element.name ? chunk : [],
     );
   }
 
-  private read(layout: Layout): ArrayLike<unknown> {
-    const { node, convert } = layout;
-    const { rows } = this;
-    const leaves = this.chunksOf(node).map(({ path_in_schema: pathInSchema, ...chunk }) => {
-      const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-      const bytes = this.file.read(start, start + Number(chunk.total_compressed_size));
-      const schemaPath = getTreePath(this.root, pathInSchema);
-      const { element } = schemaPath.at(-1) as SchemaTree;
-      return {
-        reader: { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 },
-        decoder: { ...chunk, pathInSchema, element, schemaPath, compressors, parsers: DEFAULT_PARSERS, utf8: false },
-      };
-    });
-    const [first] = leaves;
-    if (first && isFlatColumn([this.root, node])) return readFlat(first.reader, first.decoder, layout, rows);
-    const all = { groupStart: 0, groupRows: rows, selectStart: 0, selectEnd: rows };
-    const pages = leaves.map(
-      ({ reader, decoder }) => [decoder.pathInSchema.join('.'), readColumn(reader, all, decoder)] as const,
-    );
-    return assembleColumn(node, new Map(pages), DEFAULT_PARSERS, 0, rows).map((each) => apply(convert, each));
+  private load(metadata: ColumnMetaData): Chunk {
+    const schemaPath = getTreePath(this.root, metadata.path_in_schema);
+    if (schemaPath.at(-1)?.element.type !== metadata.type) throw new Error('the footer gives it two types');
+    if (metadata.num_values > MOST_VALUES)
+      throw new ValueError(`a row group has ${metadata.num_values} values, and at most ${MOST_VALUES} are read`);
+    const start = Number(metadata.dictionary_page_offset || metadata.data_page_offset);
+    return { bytes: this.file.read(start, start + Number(metadata.total_compressed_size)), metadata, schemaPath };
   }
 }
