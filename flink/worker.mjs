@@ -8,7 +8,7 @@ function giveUp(reason) {
 
 const [major, minor] = process.versions.node.split('.').map(Number);
 if ((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major > 22) {
-  import(new URL('dist/cli/flink/worker.js', import.meta.url)).catch((error) =>
+  import(new URL('dist/flink/worker/main.js', import.meta.url)).catch((error) =>
     giveUp(`A worker cannot start: ${error.message}`),
   );
 } else {

@@ -44,3 +44,12 @@ export function userPlaces(error: unknown): Place[] {
 export function userFrames(error: unknown): string[] {
   return userPlaces(error).map(formatPlace);
 }
+
+/** The line of the user's own code that threw, if any did. */
+export function userSourceLines(error: unknown): string[] {
+  const [place] = userPlaces(error);
+  if (!place) return error instanceof Error && error.cause !== undefined ? userSourceLines(error.cause) : [];
+  // A bundle knows its author's lines, but not their text.
+  const text = place.lineText.trim().slice(0, 200);
+  return [`  at ${formatPlace(place)}`, ...(text ? [`    ${place.line} | ${text}`] : [])];
+}

@@ -1,21 +1,11 @@
 import { CommanderError } from 'commander';
-import { formatPlace } from '../catalog/source-error.js';
-import { userPlaces } from '../catalog/stack.js';
+import { userSourceLines } from '../catalog/stack.js';
+import { ClosedPipeError } from '../pipeline/files/descriptors.js';
 import { CompileError } from '../plan/compile-error.js';
 import { DefinitionError } from '../sdk/index.js';
 import { WorkbenchError } from '../workbench/errors.js';
 import { CommandError, EXIT, hasCode, reasonOf } from './exit.js';
-import { ClosedPipeError } from './terminal/descriptors.js';
 import { printError, printMessage } from './terminal/messages.js';
-
-/** The line of the user's own code that threw, if any did. */
-export function userSourceLines(error: unknown): string[] {
-  const [place] = userPlaces(error);
-  if (!place) return error instanceof Error && error.cause !== undefined ? userSourceLines(error.cause) : [];
-  // A bundle knows its author's lines, but not their text.
-  const text = place.lineText.trim().slice(0, 200);
-  return [`  at ${formatPlace(place)}`, ...(text ? [`    ${place.line} | ${text}`] : [])];
-}
 
 /** Prints what ended a command, with no stack trace of ours, and gives the exit code. */
 export function reportFailure(error: unknown): number {

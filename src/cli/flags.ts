@@ -1,22 +1,6 @@
 import { CommandError } from './exit.js';
 
-export { keyValues, type Labelled, labelled } from '../pipeline/files/flags.js';
-
-const UNITS: readonly (readonly [RegExp, number])[] = [
-  [/^(ms|millis(ec(ond)?s?)?)$/, 1],
-  [/^(s|sec(ond)?s?)$/, 1000],
-  [/^(m|min(ute)?s?)$/, 60_000],
-  [/^(h|hours?)$/, 3_600_000],
-  [/^(d|days?)$/, 86_400_000],
-];
-
-/** In milliseconds. */
-export function duration(flag: string, text: string): number {
-  const [, amount, word = ''] = /^(\d+(?:\.\d+)?) *([a-z]+)$/.exec(text) ?? [];
-  const unit = UNITS.find(([spelling]) => spelling.test(word));
-  if (!unit) throw new CommandError(`${flag} takes a duration such as 500ms, 30s, 5m, 2h or 1d, not "${text}"`);
-  return Math.round(Number(amount) * unit[1]);
-}
+export { duration, keyValues, type Labelled, labelled } from '../pipeline/files/flags.js';
 
 /** In bytes. A kilobyte is 1,024. */
 export function size(flag: string, text: string): number {

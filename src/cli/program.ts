@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
+import { STDERR, STDOUT, writeFully } from '../pipeline/files/descriptors.js';
 import { isPipelineFile } from './files/source-text.js';
 import { repeated } from './flags.js';
 import { addServerCommands } from './remote/program.js';
-import { STDERR, STDOUT, writeFully } from './terminal/descriptors.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 

@@ -1,14 +1,14 @@
 const KINDS = {
-  'read Kafka': await import('../../dist/cli/flink/kinds/read-kafka.js'),
-  stage: await import('../../dist/cli/flink/kinds/stage.js'),
-  'write Kafka': await import('../../dist/cli/flink/kinds/write-kafka.js'),
-  scan: await import('../../dist/cli/flink/kinds/scan.js'),
-  'query stage': await import('../../dist/cli/flink/kinds/query-stage.js'),
-  'read records': await import('../../dist/cli/flink/kinds/read-records.js'),
-  'read topic': await import('../../dist/cli/flink/kinds/read-topic.js'),
-  'write messages': await import('../../dist/cli/flink/kinds/write-messages.js'),
-  'process records': await import('../../dist/cli/flink/kinds/process-records.js'),
-  'write records': await import('../../dist/cli/flink/kinds/write-records.js'),
+  'read Kafka': await import('../../dist/flink/kinds/read-kafka.js'),
+  stage: await import('../../dist/flink/kinds/stage.js'),
+  'write Kafka': await import('../../dist/flink/kinds/write-kafka.js'),
+  scan: await import('../../dist/flink/kinds/scan.js'),
+  'query stage': await import('../../dist/flink/kinds/query-stage.js'),
+  'read records': await import('../../dist/flink/kinds/read-records.js'),
+  'read topic': await import('../../dist/flink/kinds/read-topic.js'),
+  'write messages': await import('../../dist/flink/kinds/write-messages.js'),
+  'process records': await import('../../dist/flink/kinds/process-records.js'),
+  'write records': await import('../../dist/flink/kinds/write-records.js'),
 };
 const MOST_CRASHES = 3;
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import * as readFiles from '../../dist/cli/flink/kinds/read-files.js';
-import * as stage from '../../dist/cli/flink/kinds/stage.js';
-import * as writeFiles from '../../dist/cli/flink/kinds/write-files.js';
+import * as readFiles from '../../dist/flink/kinds/read-files.js';
+import * as stage from '../../dist/flink/kinds/stage.js';
+import * as writeFiles from '../../dist/flink/kinds/write-files.js';
 import { seekableBytes } from '../../dist/sdk/table-file.js';
 
 const KINDS = { 'read files': readFiles, stage, 'write files': writeFiles };

@@ -3,13 +3,13 @@ import { describeEntry, type FunctionInfo, formatExample } from '../../catalog/d
 import { printable } from '../../catalog/marked-line.js';
 import { loadProject, type ProjectOptions } from '../../catalog/project.js';
 import { didYouMean, listed } from '../../catalog/suggest.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { describeValue, toJson } from '../../sdk/index.js';
 import {
   entriesIn,
   LISTED_LANGUAGES as LANGUAGES,
   type CallingLanguage as Language,
 } from '../../workbench/functions/callable.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';
 import { styled } from '../terminal/text.js';

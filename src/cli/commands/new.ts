@@ -1,9 +1,9 @@
 import { isatty } from 'node:tty';
 import { loadProject } from '../../catalog/project.js';
+import { STDIN, STDOUT } from '../../pipeline/files/descriptors.js';
 import { addFunction } from '../../workbench/new/index.js';
 import { type Answers, kindNamed } from '../../workbench/new/request.js';
 import { CommandError } from '../exit.js';
-import { STDIN, STDOUT } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 
 /** What a shell reports for Ctrl-C. */

@@ -1,4 +1,5 @@
 import { printable } from '../../catalog/marked-line.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { Halt } from '../../pipeline/flow.js';
 import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
 import { sampleSource } from '../../pipeline/io/transports.js';
@@ -10,7 +11,6 @@ import type { AppFlags } from '../load-app.js';
 import { changeLines } from '../pipeline/changes.js';
 import { loadPipeline } from '../pipeline/load.js';
 import { Stopper } from '../run/stopper.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { counted, styled } from '../terminal/text.js';
 
 export async function preview(

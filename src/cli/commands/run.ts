@@ -1,11 +1,11 @@
 import { LAST_TIME } from '../../connectors/values/dates.js';
+import { type TimeFlags, Timing } from '../../pipeline/files/timing.js';
 import type { AppPlan } from '../../plan/app.js';
 import { ManualClock } from '../../runtime/time/clock.js';
 import { filesOfConnectors, refuseOverlap } from '../files/overlap.js';
 import { type AppFlags, loadApp } from '../load-app.js';
 import { Execution, type ExecutionFlags } from '../run/execution.js';
 import { compileWithRoutes, type RouteFlags } from '../run/routes.js';
-import { type TimeFlags, Timing } from '../run/timing.js';
 import { printMessage } from '../terminal/messages.js';
 
 export type RunFlags = AppFlags & RouteFlags & TimeFlags & ExecutionFlags;

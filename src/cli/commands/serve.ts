@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { displayPath } from '../../catalog/paths.js';
+import { STDERR } from '../../pipeline/files/descriptors.js';
 import type { LogLevel } from '../../sdk/index.js';
 import { isLoopback } from '../../server/http/guard.js';
 import { type Server, type ServerOptions, startServer } from '../../server/server.js';
 import { CommandError, reasonOf } from '../exit.js';
 import { duration, size, wholeNumber } from '../flags.js';
 import { Stopper } from '../run/stopper.js';
-import { STDERR } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 
 type Measure = (flag: string, text: string) => number;

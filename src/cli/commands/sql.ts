@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { givesRows } from '../../engine/database/statements/index.js';
 import { parseScript, type Statement, tablesIn } from '../../languages/sql/index.js';
+import { STDIN } from '../../pipeline/files/descriptors.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Source } from '../../plan/diagnostic.js';
 import { CommandError } from '../exit.js';
@@ -10,7 +11,6 @@ import type { ServerFlags } from '../remote/target.js';
 import { Stopper } from '../run/stopper.js';
 import { type DatabaseFlags, openDatabase, refuseOverwrite, tablesOf } from '../sql/open.js';
 import { type OutputFlags, Runner, type ScriptRunner } from '../sql/runner.js';
-import { STDIN } from '../terminal/descriptors.js';
 
 type SqlFlags = DatabaseFlags & OutputFlags & ServerFlags;
 

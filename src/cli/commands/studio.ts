@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isatty } from 'node:tty';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { type Server, startServer } from '../../server/server.js';
 import { hasCode } from '../exit.js';
 import { wholeNumber } from '../flags.js';
 import { DEFAULT_PORT } from '../remote/program.js';
 import { Stopper } from '../run/stopper.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 
 interface StudioFlags {

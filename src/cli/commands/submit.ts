@@ -11,6 +11,7 @@ import { locationOf, outputLocation, refuseSharedFolders } from '../../flink/loc
 import { jarOf } from '../../flink/pack/jar.js';
 import { projectFiles } from '../../flink/pack/project.js';
 import { MOST_SHARDS } from '../../flink/rows/outbox.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { CommandError, EXIT } from '../exit.js';
 import { duration, keyValues } from '../flags.js';
 import { appJob } from '../flink/app-job.js';
@@ -18,7 +19,6 @@ import { Printer } from '../flink/printer.js';
 import { kindOf, refuseFlags } from '../flink/subject.js';
 import type { Setting, Submission, SubmitFlags } from '../flink/submission.js';
 import { Stopper } from '../run/stopper.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { logger, printMessage } from '../terminal/messages.js';
 import { counted } from '../terminal/text.js';
 

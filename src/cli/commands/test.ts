@@ -1,9 +1,9 @@
 import { printable } from '../../catalog/marked-line.js';
 import { loadProject } from '../../catalog/project.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { checkProject } from '../../testing/project.js';
 import { formatReport, hasFailed, MARKS, type Report } from '../../testing/report.js';
 import { CommandError, EXIT } from '../exit.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
 import { printMessage } from '../terminal/messages.js';
 import { counted, styled } from '../terminal/text.js';
 import { awaitDebugger, pauseForBreakpoints } from '../test/debugger.js';

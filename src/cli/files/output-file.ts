@@ -14,9 +14,9 @@ import {
 import { isatty } from 'node:tty';
 import { gzipSync } from 'node:zlib';
 import { isGzipName } from '../../catalog/formats.js';
+import { ClosedPipeError, STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError, EXIT, reasonOf } from '../exit.js';
-import { ClosedPipeError, STDOUT, writeFully } from '../terminal/descriptors.js';
 import { clearStatus, printMessage } from '../terminal/messages.js';
 import { forTerminal } from '../terminal/results.js';
 

@@ -1,18 +1,14 @@
 import { isatty } from 'node:tty';
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
+import { ClosedPipeError, STDOUT } from '../../pipeline/files/descriptors.js';
+import type { WriteFlags } from '../../pipeline/files/flags.js';
 import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Field, NamedRow, Outputer, Writer } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
-import { ClosedPipeError, STDOUT } from '../terminal/descriptors.js';
 import { tableFormat } from '../terminal/table.js';
 import { OutputFile } from './output-file.js';
-
-export interface WriteFlags {
-  readonly format?: string;
-  readonly outputOption?: readonly string[];
-}
 
 export interface Result {
   readonly name: string;

@@ -1,9 +1,9 @@
 import { fstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathOf } from '../../connectors/file/paths.js';
+import { STDIN, STDOUT } from '../../pipeline/files/descriptors.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import { CommandError } from '../exit.js';
-import { STDIN, STDOUT } from '../terminal/descriptors.js';
 
 /** Refuses an output that is also an input or another output, under whatever name or link. */
 export function refuseOverlap(inputs: readonly string[], outputs: readonly string[]): void {

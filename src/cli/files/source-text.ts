@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { STDIN } from '../../pipeline/files/descriptors.js';
 import { CommandError, hasCode, reasonOf } from '../exit.js';
-import { STDIN } from '../terminal/descriptors.js';
 
 export function isSqlFile(file: string): boolean {
   return /\.sql$/i.test(file);

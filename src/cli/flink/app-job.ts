@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Graph } from '../../flink/app/graph.js';
 import type { Timekeeping } from '../../flink/app/shard.js';
+import type { AppWork, InputPath, WriterWork } from '../../flink/app/work.js';
 import { configsOfApp } from '../../flink/connectors/configs.js';
 import { type Counterparts, counterpartsOf, noCounterpart } from '../../flink/connectors/counterparts.js';
 import type { FileSink, FileSource, JobNode, KafkaSink, KafkaSource } from '../../flink/job.js';
@@ -8,15 +9,15 @@ import { locationOf } from '../../flink/locations.js';
 import { digest } from '../../flink/pack/cache.js';
 import { namedInApp } from '../../flink/pack/named.js';
 import { cutIntoStages } from '../../flink/plan/index.js';
+import type { Route } from '../../pipeline/files/flags.js';
+import { Timing } from '../../pipeline/files/timing.js';
 import { CommandError } from '../exit.js';
 import { keyValues } from '../flags.js';
 import { loadApp } from '../load-app.js';
-import { compileWithRoutes, type Route } from '../run/routes.js';
-import { Timing } from '../run/timing.js';
+import { compileWithRoutes } from '../run/routes.js';
 import { checkInputs } from './file-inputs.js';
 import { type FileOutput, fileOutputs } from './file-outputs.js';
 import type { Setting, Submission } from './submission.js';
-import type { AppWork, InputPath, WriterWork } from './work.js';
 
 /** Fewer rows would make the frames for the shards small, and more would keep checkpoints waiting. */
 const ROUND = 32_768;

@@ -2,9 +2,9 @@ import type { App } from '../../engine/api.js';
 import { isUrl } from '../../flink/locations.js';
 import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
 import { Readers } from '../../pipeline/files/rows.js';
+import { Timing } from '../../pipeline/files/timing.js';
 import { CommandError } from '../exit.js';
 import type { Routes } from '../run/routes.js';
-import { Timing } from '../run/timing.js';
 import type { SubmitFlags } from './submission.js';
 
 /** Finds here what would otherwise fail on the cluster: a missing file, a wrong option or a header that does not fit. */

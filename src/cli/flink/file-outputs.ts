@@ -2,11 +2,11 @@ import path from 'node:path';
 import { formatOfFile, isGzipName } from '../../catalog/formats.js';
 import type { App } from '../../engine/api.js';
 import { locationOf, outputLocation } from '../../flink/locations.js';
+import type { Route } from '../../pipeline/files/flags.js';
 import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Outputer } from '../../sdk/index.js';
 import { CommandError } from '../exit.js';
-import type { Route } from '../run/routes.js';
 import type { Setting } from './submission.js';
 
 export interface FileOutput {

@@ -6,6 +6,7 @@ import { locationOf, outputLocation, requireSharedFile } from '../../flink/locat
 import { digest } from '../../flink/pack/cache.js';
 import { namedInPipeline } from '../../flink/pack/named.js';
 import { FIRST_WRITER, knownLayout, type Output, PROCESSOR, reasonForOneTask } from '../../flink/pipeline/layout.js';
+import { outsideOf, type PipelineWork } from '../../flink/pipeline/work.js';
 import type { CompiledPipeline } from '../../pipeline/compile.js';
 import { FormatOptions } from '../../pipeline/files/formats.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
@@ -17,7 +18,6 @@ import { readText } from '../files/source-text.js';
 import { keyValues } from '../flags.js';
 import type { AppFlags } from '../load-app.js';
 import { loadPipeline } from '../pipeline/load.js';
-import { outsideOf, type PipelineWork } from './pipeline-work.js';
 import { refuseFlags } from './subject.js';
 import type { Setting, Submission } from './submission.js';
 

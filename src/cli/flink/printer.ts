@@ -2,12 +2,14 @@ import { readFileSync, rmSync } from 'node:fs';
 import type { Catalog } from '../../catalog/catalog.js';
 import { filesUnder } from '../../catalog/sources.js';
 import { eventMaker } from '../../flink/app/routing.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
+import { ErrorLog } from '../../pipeline/files/error-log.js';
+import type { WriteFlags } from '../../pipeline/files/flags.js';
 import { InputFile, STANDARD } from '../../pipeline/files/input-file.js';
 import { Readers } from '../../pipeline/files/rows.js';
 import type { Field } from '../../sdk/index.js';
-import { Outputs, type RowWriter, type WriteFlags } from '../files/outputs.js';
-import { ErrorLog } from '../run/error-log.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
+import { Outputs, type RowWriter } from '../files/outputs.js';
+import { printError } from '../terminal/messages.js';
 import type { Printed } from './submission.js';
 
 /** Flink hides the files that it has not committed. */
@@ -15,7 +17,7 @@ const HIDDEN = /^\./;
 
 /** Prints the results and the error records of a local job as they are committed. */
 export class Printer {
-  private readonly errors = new ErrorLog();
+  private readonly errors = new ErrorLog(printError);
 
   static async open(
     catalog: Catalog,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Catalog } from '../../catalog/catalog.js';
-import { QueryGraph, type QueryWork } from '../../flink/batch/graph.js';
+import { type BatchWork, QueryGraph, type QueryWork } from '../../flink/batch/graph.js';
 import { planRun, planScript } from '../../flink/batch/plan.js';
 import { requireSharedFile } from '../../flink/locations.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
@@ -12,19 +12,11 @@ import { openDatabase, tablesOf } from '../sql/open.js';
 import { logger } from '../terminal/messages.js';
 import { type FileOutput, fileOutputs } from './file-outputs.js';
 import { kindOf, refuseFlags } from './subject.js';
-import type { Setting, Submission, SubmitFlags } from './submission.js';
+import type { Setting, Submission } from './submission.js';
 
 /** Fewer rows would leave more partial groups to merge, and more would keep checkpoints waiting. */
 const ROUND = 2 ** 19;
 const MOST_COPIED_ROWS = 100_000;
-
-export interface BatchWork extends QueryWork {
-  readonly result: Pick<SubmitFlags, 'outputOption'> & {
-    readonly fields: readonly Field[];
-    readonly format: string;
-    readonly isGzip: boolean;
-  };
-}
 
 interface Planned {
   readonly graph: QueryGraph;

@@ -1,11 +1,11 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Job } from '../../flink/job.js';
+import type { WriteFlags } from '../../pipeline/files/flags.js';
 import type { ReadFlags } from '../../pipeline/files/rows.js';
+import type { TimeFlags } from '../../pipeline/files/timing.js';
 import type { Field } from '../../sdk/index.js';
-import type { WriteFlags } from '../files/outputs.js';
 import type { AppFlags } from '../load-app.js';
 import type { RouteFlags } from '../run/routes.js';
-import type { TimeFlags } from '../run/timing.js';
 import type { DatabaseFlags } from '../sql/open.js';
 
 export interface SubmitFlags

@@ -1,6 +1,6 @@
 import { printable } from '../../catalog/marked-line.js';
+import { STDOUT } from '../../pipeline/files/descriptors.js';
 import { comparePictures, type Picture } from '../../pipeline/picture.js';
-import { STDOUT } from '../terminal/descriptors.js';
 import { styled } from '../terminal/text.js';
 
 const LONGEST_VALUE = 100;

@@ -1,38 +1,32 @@
 import type { CompiledPipeline } from '../../pipeline/compile.js';
 import type { Origin, Target } from '../../pipeline/ends.js';
+import { ErrorLog, PIPELINE_ERROR_FIELDS } from '../../pipeline/files/error-log.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { Halt } from '../../pipeline/flow.js';
 import { FileDestination } from '../../pipeline/io/file-destination.js';
 import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
+import { withOutputs } from '../../pipeline/io/replacements.js';
 import { connectionsOf } from '../../pipeline/io/transports.js';
-import type { Field } from '../../sdk/index.js';
 import { CommandError, EXIT } from '../exit.js';
 import { Outputs } from '../files/outputs.js';
 import { filesOfConnectors, overlapGuard } from '../files/overlap.js';
 import type { AppFlags } from '../load-app.js';
-import { ERROR_FIELDS, ErrorLog } from '../run/error-log.js';
 import { conclude, type ExecutionFlags } from '../run/execution.js';
 import { Stopper } from '../run/stopper.js';
-import { printMessage } from '../terminal/messages.js';
+import { printError, printMessage } from '../terminal/messages.js';
 import { showProgress } from '../terminal/progress.js';
 import { tableFormat } from '../terminal/table.js';
 import { counted } from '../terminal/text.js';
 import { loadPipeline } from './load.js';
-import { withOutputs } from './replacements.js';
 
 type Flags = AppFlags & ExecutionFlags & IntakeFlags & { readonly output?: readonly string[] };
-
-/** An error record of a pipeline has a stage and a code, where an app's has a stream and a query. */
-export const FIELDS = ERROR_FIELDS.map(
-  (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
-);
 
 export async function run(path: string, flags: Flags): Promise<void> {
   const stray = ['table', 'time', 'lateness'].find((flag) => flag in flags);
   if (stray) throw new CommandError(`--${stray} is for SiddhiQL apps, not pipelines`);
   const pipeline = await loadPipeline(path, flags);
   const { flow, catalog } = pipeline;
-  const [stopper, errors] = [new Stopper(), new ErrorLog()];
+  const [stopper, errors] = [new Stopper(), new ErrorLog(printError)];
   const fail = (error: unknown): void => stopper.fail(error);
   const outputs = new Outputs(catalog, flags, fail);
   const intake = await Intake.of(pipeline, flags);
@@ -54,7 +48,7 @@ export async function run(path: string, flags: Flags): Promise<void> {
     claim(flags.errors);
     const writers = await outputs.open(
       flags.errors,
-      [{ name: 'errors', fields: FIELDS }],
+      [{ name: 'errors', fields: PIPELINE_ERROR_FIELDS }],
       formatNamed(catalog, 'outputer', 'jsonl'),
     );
     for (const write of writers.values()) errors.copyTo(flags.errors, write);

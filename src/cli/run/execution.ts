@@ -1,19 +1,22 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { App } from '../../engine/api.js';
+import { ERROR_FIELDS, ErrorLog } from '../../pipeline/files/error-log.js';
+import { Feed, sendMerged } from '../../pipeline/files/feed.js';
+import type { Route, WriteFlags } from '../../pipeline/files/flags.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { InputFile } from '../../pipeline/files/input-file.js';
 import { Readers, type ReadFlags } from '../../pipeline/files/rows.js';
+import type { Timing } from '../../pipeline/files/timing.js';
 import type { ManualClock } from '../../runtime/time/clock.js';
 import { messageOf } from '../../sdk/index.js';
 import { EXIT } from '../exit.js';
 import { reportFailure } from '../failure.js';
-import { Outputs, type WriteFlags } from '../files/outputs.js';
+import { Outputs } from '../files/outputs.js';
+import { printError, printMessage } from '../terminal/messages.js';
 import { showProgress } from '../terminal/progress.js';
-import { ERROR_FIELDS, ErrorLog } from './error-log.js';
-import { Feed, sendMerged } from './feed.js';
-import type { Route, Routes } from './routes.js';
+import { counted } from '../terminal/text.js';
+import type { Routes } from './routes.js';
 import { Stopper } from './stopper.js';
-import type { Timing } from './timing.js';
 
 export interface ExecutionFlags extends ReadFlags, WriteFlags {
   readonly errors?: string;
@@ -32,7 +35,7 @@ interface Job {
 /** One run of a compiled app, from opening its files to its exit code. */
 export class Execution {
   private readonly stopper = new Stopper();
-  private readonly errors = new ErrorLog();
+  private readonly errors = new ErrorLog(printError);
   private readonly outputs: Outputs;
   /** True once events flow that cannot be read again: those of a pipe, a source or the wall clock. */
   private isLive = false;
@@ -135,6 +138,7 @@ export function conclude(stopper: Stopper, outputs: Outputs, errors: ErrorLog, i
   if (isComplete) outputs.commit();
   outputs.abandon();
   const failureCode = stopper.failure && reportFailure(stopper.failure.error);
-  errors.summarise(isComplete && !stopper.failure);
+  const where = errors.path !== undefined && isComplete ? `, written to ${errors.path}` : '';
+  if (errors.count > 0) printMessage(counted(errors.count, 'error record') + where);
   return failureCode || stopper.signalExitCode || (errors.count > 0 ? EXIT.errors : EXIT.ok);
 }

@@ -1,24 +1,19 @@
 import { fstatSync } from 'node:fs';
 import { guessOrList } from '../../catalog/suggest.js';
 import type { App, CompileOptions } from '../../engine/api.js';
+import { STDIN } from '../../pipeline/files/descriptors.js';
+import type { Route } from '../../pipeline/files/flags.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { AppPlan } from '../../plan/app.js';
 import { topologyOf } from '../../plan/topology.js';
 import { CommandError } from '../exit.js';
 import { type Labelled, labelled } from '../flags.js';
 import type { AppFile } from '../load-app.js';
-import { STDIN } from '../terminal/descriptors.js';
 
 export interface RouteFlags {
   readonly input?: readonly string[];
   readonly table?: readonly string[];
   readonly output?: readonly string[];
-}
-
-/** A stream or a table, and the file that it is read from or written to. */
-export interface Route {
-  readonly name: string;
-  readonly path: string;
 }
 
 export interface Routes {

@@ -4,10 +4,11 @@ import type { OpenDatabase } from '../../engine/database/database.js';
 import { rowMaker } from '../../engine/database/rows.js';
 import type { Result } from '../../engine/database/task.js';
 import { parseScript, type Statement } from '../../languages/sql/index.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
+import type { WriteFlags } from '../../pipeline/files/flags.js';
 import { STANDARD } from '../../pipeline/files/input-file.js';
 import type { Source } from '../../plan/diagnostic.js';
-import { Outputs, type WriteFlags } from '../files/outputs.js';
-import { STDOUT, writeFully } from '../terminal/descriptors.js';
+import { Outputs } from '../files/outputs.js';
 import { printMessage } from '../terminal/messages.js';
 
 export interface OutputFlags extends WriteFlags {

@@ -1,6 +1,6 @@
 import { printable } from '../../catalog/marked-line.js';
+import { STDERR, writeFully } from '../../pipeline/files/descriptors.js';
 import type { Logger, LogLevel } from '../../sdk/index.js';
-import { STDERR, writeFully } from './descriptors.js';
 import { styled } from './text.js';
 
 const ERASE_LINE = '\r\x1b[K';

@@ -1,4 +1,4 @@
-import { STDERR } from './descriptors.js';
+import { STDERR } from '../../pipeline/files/descriptors.js';
 import { clearStatus, showStatus } from './messages.js';
 import { counted, isCapable } from './text.js';
 

@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { printable } from '../../catalog/marked-line.js';
-import { STDOUT, writeFully } from './descriptors.js';
+import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
 
 /** With control characters spelt out as JSON spells them. Tabs and line ends stay. */
 export function forTerminal(text: string): string {

@@ -1,6 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Split } from '../../plan/relational/table-source.js';
-import type { Logger } from '../../sdk/index.js';
+import type { Field, Logger } from '../../sdk/index.js';
 import { FlinkError } from '../cluster/flink-error.js';
 import type { FileSink, JobNode } from '../job.js';
 import { digest } from '../pack/cache.js';
@@ -23,6 +23,16 @@ export interface QueryWork extends CutOptions {
   readonly memory: number | undefined;
   /** A source ends a round, and sends its partial groups, after this many rows. */
   readonly round: number;
+}
+
+/** With what the last stage needs to write the result. */
+export interface BatchWork extends QueryWork {
+  readonly result: {
+    readonly fields: readonly Field[];
+    readonly format: string;
+    readonly isGzip: boolean;
+    readonly outputOption?: readonly string[];
+  };
 }
 
 /** One of Flink's splits: a stretch of one branch's table. */

@@ -1,10 +1,10 @@
-import { isGzipName } from '../../../catalog/formats.js';
-import { FIRST_WRITER, type Output } from '../../../flink/pipeline/layout.js';
-import { openRecordWriter } from '../../../flink/pipeline/writer.js';
-import { PartBytes } from '../../../flink/worker/part-bytes.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { FormatOptions } from '../../../pipeline/files/formats.js';
-import { outsideOf, type PipelineWork } from '../pipeline-work.js';
+import { isGzipName } from '../../catalog/formats.js';
+import { FormatOptions } from '../../pipeline/files/formats.js';
+import { FIRST_WRITER, type Output } from '../pipeline/layout.js';
+import { outsideOf, type PipelineWork } from '../pipeline/work.js';
+import { openRecordWriter } from '../pipeline/writer.js';
+import { PartBytes } from '../worker/part-bytes.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function openTask(context: TaskContext<PipelineWork>): Promise<Task> {

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { hasCode } from '../exit.js';
+import { hasCode } from './exit.js';
 
 export const STDIN = 0;
 export const STDOUT = 1;

@@ -1,10 +1,10 @@
-import type { Config } from '../../../engine/connections/configure.js';
-import { openWriter, type Part } from '../../../flink/app/writer-task.js';
-import { configsOfApp } from '../../../flink/connectors/configs.js';
-import { kafkaEncoder } from '../../../flink/connectors/kafka-messages.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { messageOf, type Sink } from '../../../sdk/index.js';
-import type { AppWork } from '../work.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { messageOf, type Sink } from '../../sdk/index.js';
+import type { AppWork } from '../app/work.js';
+import { openWriter, type Part } from '../app/writer-task.js';
+import { configsOfApp } from '../connectors/configs.js';
+import { kafkaEncoder } from '../connectors/kafka-messages.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';
 

@@ -1,5 +1,5 @@
-import type { Batches, Rejection, Row } from '../../pipeline/files/rows.js';
 import type { Field } from '../../sdk/index.js';
+import type { Batches, Rejection, Row } from './rows.js';
 
 /** Rows without a time, and rejections, come before all others. */
 export function timeOf(item: Row | Rejection): number {

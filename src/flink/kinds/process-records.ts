@@ -1,6 +1,6 @@
-import { openProcessor } from '../../../flink/pipeline/processor.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { outsideOf, type PipelineWork } from '../pipeline-work.js';
+import { openProcessor } from '../pipeline/processor.js';
+import { outsideOf, type PipelineWork } from '../pipeline/work.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function openTask(context: TaskContext<PipelineWork>): Promise<Task> {

@@ -1,7 +1,8 @@
-import { rowToJson } from '../../../connectors/values/write.js';
-import type { Context } from '../../../flink/worker/task.js';
-import { ERROR_FIELDS, ErrorLog } from '../../run/error-log.js';
-import type { AppWork } from '../work.js';
+import { rowToJson } from '../../connectors/values/write.js';
+import { ERROR_FIELDS, ErrorLog } from '../../pipeline/files/error-log.js';
+import type { AppWork } from '../app/work.js';
+import { logger } from '../worker/log.js';
+import type { Context } from '../worker/task.js';
 
 /** Sends each record to the job's side output, as the line that `millrace run --errors` would write. */
 export function sendingTo<Log extends ErrorLog>(
@@ -15,7 +16,7 @@ export function sendingTo<Log extends ErrorLog>(
 }
 
 export function errorLogOf(context: Pick<Context<unknown>, 'report'>): ErrorLog {
-  return sendingTo(context, new ErrorLog());
+  return sendingTo(context, new ErrorLog(logger.error));
 }
 
 /** Packs the file and the line of a row into the `tie` of its stamp, so that any later stage can blame them. */

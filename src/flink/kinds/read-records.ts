@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import type { Config } from '../../../engine/connections/configure.js';
-import { messagesOf } from '../../../flink/connectors/file-messages.js';
-import type { Ends, Entrance } from '../../../flink/pipeline/ends.js';
-import { dealRecords } from '../../../flink/pipeline/reader.js';
-import type { SplitContext } from '../../../flink/worker/task.js';
-import { InputFile } from '../../../pipeline/files/input-file.js';
-import { Intake } from '../../../pipeline/io/intake.js';
-import { outsideOf, type PipelineWork } from '../pipeline-work.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { InputFile } from '../../pipeline/files/input-file.js';
+import { Intake } from '../../pipeline/io/intake.js';
+import { messagesOf } from '../connectors/file-messages.js';
+import type { Ends, Entrance } from '../pipeline/ends.js';
+import { dealRecords } from '../pipeline/reader.js';
+import { outsideOf, type PipelineWork } from '../pipeline/work.js';
+import type { SplitContext } from '../worker/task.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function readSplit(context: SplitContext<PipelineWork>): Promise<void> {

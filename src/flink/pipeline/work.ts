@@ -1,17 +1,17 @@
-import { endsOf } from '../../flink/pipeline/ends.js';
-import type { Output, Outside } from '../../flink/pipeline/layout.js';
 import type { CompiledPipeline } from '../../pipeline/compile.js';
+import type { WriteFlags } from '../../pipeline/files/flags.js';
 import { formatNamed } from '../../pipeline/files/formats.js';
 import { configured, formatAt } from '../../pipeline/io/file-destination.js';
 import type { IntakeFlags } from '../../pipeline/io/intake.js';
+import { withOutputs } from '../../pipeline/io/replacements.js';
 import type { Source } from '../../plan/diagnostic.js';
-import { withOutputs } from '../pipeline/replacements.js';
-import type { SubmitFlags } from './submission.js';
+import { endsOf } from './ends.js';
+import type { Output, Outside } from './layout.js';
 
 /** What the workers of a pipeline are told. */
 export interface PipelineWork {
   readonly source: Source;
-  readonly flags: IntakeFlags & Pick<SubmitFlags, 'output' | 'format' | 'outputOption' | 'set'>;
+  readonly flags: IntakeFlags & WriteFlags & { readonly output?: readonly string[]; readonly set?: readonly string[] };
   /** Where relative paths of inputs start. */
   readonly folder: string;
   /** The files that each path stood for when the job was submitted. */

@@ -1,12 +1,8 @@
 import { formatPlace } from '../../catalog/source-error.js';
-import { userFrames } from '../../catalog/stack.js';
-import type { Rejection } from '../../pipeline/files/rows.js';
+import { userFrames, userSourceLines } from '../../catalog/stack.js';
 import type { ErrorRecord } from '../../runtime/errors/error-record.js';
-import { type Field, toJson } from '../../sdk/index.js';
-import { userSourceLines } from '../failure.js';
-import type { RowWriter } from '../files/outputs.js';
-import { printError, printMessage } from '../terminal/messages.js';
-import { counted } from '../terminal/text.js';
+import { type Field, type NamedRow, toJson } from '../../sdk/index.js';
+import type { Rejection } from './rows.js';
 
 /** How many records are printed as well when a file gets them all. */
 const MOST_PRINTED = 10;
@@ -26,6 +22,11 @@ export const ERROR_FIELDS: readonly Field[] = Object.entries({
   input: 'any',
 } as const).map(([name, type]) => ({ name, type }));
 
+/** An error record of a pipeline has a stage and a code, where an app's has a stream and a query. */
+export const PIPELINE_ERROR_FIELDS = ERROR_FIELDS.map(
+  (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
+);
+
 type Entry = Partial<ErrorRecord> & Pick<ErrorRecord, 'message'> & { readonly stage?: string };
 
 /** Prints, counts and files error records, each with the line of the input that caused it. */
@@ -34,9 +35,16 @@ export class ErrorLog {
   private file = '';
   /** 0 while no row is being processed, as when a timer fires. */
   private line = 0;
-  private copy: { readonly path: string; readonly write: RowWriter } | undefined;
+  private copy: { readonly path: string; readonly write: (record: NamedRow) => void } | undefined;
 
-  copyTo(path: string, write: RowWriter): void {
+  constructor(private readonly print: (text: string) => void) {}
+
+  /** Where the records are filed, if they are. */
+  get path(): string | undefined {
+    return this.copy?.path;
+  }
+
+  copyTo(path: string, write: (record: NamedRow) => void): void {
     this.copy = { path, write };
   }
 
@@ -85,12 +93,7 @@ export class ErrorLog {
     if (culprits.length > 0) lines.push(`  in ${culprits.join(', ')}`);
     lines.push(...userSourceLines(record.cause));
     if (input) lines.push(`  input: ${input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input}`);
-    printError(lines.join('\n'));
-  }
-
-  summarise(isFiled: boolean): void {
-    const where = this.copy && isFiled ? `, written to ${this.copy.path}` : '';
-    if (this.count > 0) printMessage(`${counted(this.count, 'error record')}${where}`);
+    this.print(lines.join('\n'));
   }
 }
 

@@ -1,11 +1,10 @@
 import type { CompileOptions } from '../../engine/api.js';
-import type { Shape } from '../../flink/app/graph.js';
-import type { Timekeeping } from '../../flink/app/shard.js';
+import type { Route, WriteFlags } from '../../pipeline/files/flags.js';
 import type { ReadFlags } from '../../pipeline/files/rows.js';
+import type { TimeFlags } from '../../pipeline/files/timing.js';
 import type { Source } from '../../plan/diagnostic.js';
-import type { WriteFlags } from '../files/outputs.js';
-import type { Route } from '../run/routes.js';
-import type { TimeFlags } from '../run/timing.js';
+import type { Shape } from './graph.js';
+import type { Timekeeping } from './shard.js';
 
 export interface InputPath extends Route {
   /** The path as Flink takes it. */

@@ -1,13 +1,12 @@
 import type { Input } from '../../engine/api.js';
-import type { InputFile } from '../../pipeline/files/input-file.js';
-import type { Batches, Rejection, Row } from '../../pipeline/files/rows.js';
 import type { ManualClock } from '../../runtime/time/clock.js';
-import type { Progress } from '../terminal/progress.js';
 import type { ErrorLog } from './error-log.js';
+import type { InputFile } from './input-file.js';
 import { timeOf } from './ordering.js';
+import type { Batches, Rejection, Row } from './rows.js';
 
 /** One file on its way into a stream or a table. */
-export class Feed implements Progress {
+export class Feed {
   rowsRead = 0;
   private readonly batches: AsyncIterator<readonly (Row | Rejection)[]>;
   private batch: readonly (Row | Rejection)[] = [];

@@ -1,11 +1,10 @@
-import { carriedCatalog } from '../../../flink/pack/project.js';
-import type { Context } from '../../../flink/worker/task.js';
-import { type CompiledPipeline, compilePipeline } from '../../../pipeline/compile.js';
-import { keyValues } from '../../flags.js';
-import { FIELDS } from '../../pipeline/run.js';
-import { ErrorLog } from '../../run/error-log.js';
-import { logger } from '../../terminal/messages.js';
-import type { PipelineWork } from '../pipeline-work.js';
+import { type CompiledPipeline, compilePipeline } from '../../pipeline/compile.js';
+import { ErrorLog, PIPELINE_ERROR_FIELDS } from '../../pipeline/files/error-log.js';
+import { keyValues } from '../../pipeline/files/flags.js';
+import { carriedCatalog } from '../pack/project.js';
+import type { PipelineWork } from '../pipeline/work.js';
+import { logger } from '../worker/log.js';
+import type { Context } from '../worker/task.js';
 import { sendingTo } from './error-records.js';
 
 /** Compiles the job's pipeline again, with its error records going to the job's side output. */
@@ -14,7 +13,7 @@ export async function carriedPipeline(context: Context<PipelineWork>): Promise<C
   const params = Object.fromEntries(keyValues('--set', flags.set));
   const catalog = carriedCatalog(process.cwd());
   const pipeline = await compilePipeline(source.text, { catalog, file: source.name, params, logger });
-  const errors = sendingTo(context, new ErrorLog(), FIELDS);
+  const errors = sendingTo(context, new ErrorLog(logger.error), PIPELINE_ERROR_FIELDS);
   pipeline.flow.onErrors = (records) => {
     for (const record of records) errors.addAt(record);
   };

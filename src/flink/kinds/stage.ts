@@ -1,7 +1,7 @@
-import { openStage } from '../../../flink/app/stage-task.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { logger } from '../../terminal/messages.js';
-import type { AppWork } from '../work.js';
+import { openStage } from '../app/stage-task.js';
+import type { AppWork } from '../app/work.js';
+import { logger } from '../worker/log.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf, Origins } from './error-records.js';
 

@@ -3,13 +3,13 @@ import { DATE_NUMBERS, DATE_ORDERS, DateReader } from '../../connectors/values/d
 import { matchName } from '../../connectors/values/names.js';
 import { toTime } from '../../connectors/values/row-time.js';
 import type { App } from '../../engine/api.js';
-import { type Batches, inFile, type Rejection, type Row } from '../../pipeline/files/rows.js';
 import { positionOf, type Source } from '../../plan/diagnostic.js';
 import { type Field, FormatError, messageOf } from '../../sdk/index.js';
-import { CommandError } from '../exit.js';
-import { duration, keyValues, type Labelled, labelled } from '../flags.js';
+import { CommandError } from './exit.js';
+import type { Route } from './flags.js';
+import { duration, keyValues, type Labelled, labelled } from './flags.js';
 import { inTimeOrder, rejection } from './ordering.js';
-import type { Route } from './routes.js';
+import { type Batches, inFile, type Rejection, type Row } from './rows.js';
 
 export interface TimeFlags {
   readonly time?: readonly string[];

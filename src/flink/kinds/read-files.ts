@@ -1,19 +1,19 @@
-import type { Config } from '../../../engine/connections/configure.js';
-import type { Graph } from '../../../flink/app/graph.js';
-import { openOutboxes } from '../../../flink/app/routing.js';
-import { configsOfApp } from '../../../flink/connectors/configs.js';
-import { messagesOf } from '../../../flink/connectors/file-messages.js';
-import { TICKS } from '../../../flink/rows/frame.js';
-import { EVERY_SHARD, Outbox } from '../../../flink/rows/outbox.js';
-import { NO_TIE, NO_TIME, orderOfRow, orderOfTickAfter, type Stamp } from '../../../flink/rows/stamp.js';
-import type { SplitContext } from '../../../flink/worker/task.js';
-import { InputFile } from '../../../pipeline/files/input-file.js';
-import { Readers, type Rejection } from '../../../pipeline/files/rows.js';
-import { ErrorLog } from '../../run/error-log.js';
-import { Feed, sendMerged } from '../../run/feed.js';
-import { Timing } from '../../run/timing.js';
-import { logger } from '../../terminal/messages.js';
-import type { AppWork, InputPath } from '../work.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { ErrorLog } from '../../pipeline/files/error-log.js';
+import { Feed, sendMerged } from '../../pipeline/files/feed.js';
+import { InputFile } from '../../pipeline/files/input-file.js';
+import { Readers, type Rejection } from '../../pipeline/files/rows.js';
+import { Timing } from '../../pipeline/files/timing.js';
+import type { Graph } from '../app/graph.js';
+import { openOutboxes } from '../app/routing.js';
+import type { AppWork, InputPath } from '../app/work.js';
+import { configsOfApp } from '../connectors/configs.js';
+import { messagesOf } from '../connectors/file-messages.js';
+import { TICKS } from '../rows/frame.js';
+import { EVERY_SHARD, Outbox } from '../rows/outbox.js';
+import { NO_TIE, NO_TIME, orderOfRow, orderOfTickAfter, type Stamp } from '../rows/stamp.js';
+import { logger } from '../worker/log.js';
+import type { SplitContext } from '../worker/task.js';
 import { graphOf } from './carried-app.js';
 import { Origins, sendingTo } from './error-records.js';
 
@@ -66,7 +66,7 @@ class Intake extends ErrorLog {
     graph: Graph,
     private readonly outboxes: ReadonlyMap<string, readonly Outbox[]>,
   ) {
-    super();
+    super(logger.error);
     this.roundStart = context.position;
     this.ticks = graph.stages.map((_, stage) => {
       const node = graph.nodeOfStage(stage);

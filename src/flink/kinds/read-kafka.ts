@@ -1,13 +1,13 @@
-import type { Config } from '../../../engine/connections/configure.js';
-import { decoderFor } from '../../../engine/connections/decoding.js';
-import { openOutboxes } from '../../../flink/app/routing.js';
-import { configsOfApp } from '../../../flink/connectors/configs.js';
-import { arrivalOf, messagesIn } from '../../../flink/connectors/kafka-messages.js';
-import { MOST_SHARDS } from '../../../flink/rows/outbox.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { messageOf } from '../../../sdk/index.js';
-import { logger } from '../../terminal/messages.js';
-import type { AppWork } from '../work.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { decoderFor } from '../../engine/connections/decoding.js';
+import { messageOf } from '../../sdk/index.js';
+import { openOutboxes } from '../app/routing.js';
+import type { AppWork } from '../app/work.js';
+import { configsOfApp } from '../connectors/configs.js';
+import { arrivalOf, messagesIn } from '../connectors/kafka-messages.js';
+import { MOST_SHARDS } from '../rows/outbox.js';
+import { logger } from '../worker/log.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf, FIRST_MESSAGE_TIE } from './error-records.js';
 

@@ -1,12 +1,12 @@
-import type { Config } from '../../../engine/connections/configure.js';
-import { openWriter, type Part } from '../../../flink/app/writer-task.js';
-import { configsOfApp } from '../../../flink/connectors/configs.js';
-import { fileEncoder } from '../../../flink/connectors/file-messages.js';
-import { PartBytes } from '../../../flink/worker/part-bytes.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
-import { messageOf, type Sink, type Writer } from '../../../sdk/index.js';
-import type { AppWork, WriterWork } from '../work.js';
+import type { Config } from '../../engine/connections/configure.js';
+import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
+import { messageOf, type Sink, type Writer } from '../../sdk/index.js';
+import type { AppWork, WriterWork } from '../app/work.js';
+import { openWriter, type Part } from '../app/writer-task.js';
+import { configsOfApp } from '../connectors/configs.js';
+import { fileEncoder } from '../connectors/file-messages.js';
+import { PartBytes } from '../worker/part-bytes.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { graphOf } from './carried-app.js';
 import { errorLogOf } from './error-records.js';
 

@@ -1,6 +1,6 @@
-import { openTopicReader } from '../../../flink/pipeline/topic-reader.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { outsideOf, type PipelineWork } from '../pipeline-work.js';
+import { openTopicReader } from '../pipeline/topic-reader.js';
+import { outsideOf, type PipelineWork } from '../pipeline/work.js';
+import type { Task, TaskContext } from '../worker/task.js';
 import { carriedPipeline } from './carried-pipeline.js';
 
 export async function openTask(context: TaskContext<PipelineWork>): Promise<Task> {

@@ -1,8 +1,8 @@
 import { formatOfFile } from '../../catalog/formats.js';
-import type { CompiledPipeline, Destination } from '../../pipeline/compile.js';
-import type { Writing } from '../../pipeline/io/file-destination.js';
-import { CommandError } from '../exit.js';
-import { labelled } from '../flags.js';
+import type { CompiledPipeline, Destination } from '../compile.js';
+import { CommandError } from '../files/exit.js';
+import { labelled } from '../files/flags.js';
+import type { Writing } from './file-destination.js';
 
 /** The destinations, with the files of `--output` in place of their own. */
 export function withOutputs(

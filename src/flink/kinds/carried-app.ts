@@ -1,9 +1,9 @@
-import { compile } from '../../../engine/compile.js';
-import { Graph } from '../../../flink/app/graph.js';
-import { carriedCatalog } from '../../../flink/pack/project.js';
-import { cutIntoStages } from '../../../flink/plan/index.js';
-import { logger } from '../../terminal/messages.js';
-import type { AppWork } from '../work.js';
+import { compile } from '../../engine/compile.js';
+import { Graph } from '../app/graph.js';
+import type { AppWork } from '../app/work.js';
+import { carriedCatalog } from '../pack/project.js';
+import { cutIntoStages } from '../plan/index.js';
+import { logger } from '../worker/log.js';
 
 /** Plans the job's app again, as the command line did. */
 export async function graphOf({ source, variables, replace, shape }: AppWork): Promise<Graph> {

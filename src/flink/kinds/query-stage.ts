@@ -1,12 +1,12 @@
-import { rowMaker } from '../../../engine/database/rows.js';
-import { QueryGraph } from '../../../flink/batch/graph.js';
-import { openQueryStage } from '../../../flink/batch/stage-task.js';
-import { carriedCatalog } from '../../../flink/pack/project.js';
-import { PartBytes } from '../../../flink/worker/part-bytes.js';
-import type { Task, TaskContext } from '../../../flink/worker/task.js';
-import { FormatOptions, formatNamed } from '../../../pipeline/files/formats.js';
-import { logger } from '../../terminal/messages.js';
-import type { BatchWork } from '../query-job.js';
+import { rowMaker } from '../../engine/database/rows.js';
+import { FormatOptions, formatNamed } from '../../pipeline/files/formats.js';
+import type { BatchWork } from '../batch/graph.js';
+import { QueryGraph } from '../batch/graph.js';
+import { openQueryStage } from '../batch/stage-task.js';
+import { carriedCatalog } from '../pack/project.js';
+import { logger } from '../worker/log.js';
+import { PartBytes } from '../worker/part-bytes.js';
+import type { Task, TaskContext } from '../worker/task.js';
 
 export async function openTask(context: TaskContext<BatchWork>): Promise<Task> {
   const { work } = context.job;
