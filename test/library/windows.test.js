@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { start } from '../support/running.js';
+import { check, start } from '../support/running.js';
 import { openQuery, resultsOf } from './queries.js';
 
 describe('a wrong argument is a compile error', () => {
@@ -128,6 +129,26 @@ it.each(['asc', 'desc'])('sort drops a null first when it is %s', async (directi
   const run = await openQuery('v int', `#window.sort(1, v, '${direction}')`, 'expired');
   for (const value of [null, 1]) run.send([value]);
   expect(run.rows).toEqual([[null]]);
+});
+
+it.each([
+  ['double', [-Infinity, -1, 0, 0.5, Infinity, Number.NaN]],
+  ['long', [-(2n ** 60n) - 1n, -(2n ** 60n), 0, 2n ** 60n, 2n ** 60n + 1n]],
+  ['string', ['', '10', '9', 'a']],
+])('sort drops the %s that sorts last, and the newest of equals', (type, ascending) => {
+  const places = fc.array(fc.option(fc.nat(ascending.length - 1)), { maxLength: 40, size: 'max' });
+  return check(15, places, fc.nat(9), fc.constantFrom(1, -1), async (sent, size, sign) => {
+    const run = await start(`define stream S (n int, v ${type});
+      from S#window.sort(${size}, v, '${sign > 0 ? 'asc' : 'desc'}') select n insert expired events into Out;`);
+    const order = (n) => (sent[n] === null ? ascending.length : sign * sent[n]);
+    const [held, expired] = [[], []];
+    for (const [n, place] of sent.entries()) {
+      if (n === 20) await run.restart();
+      run.send('S', [n, ascending[place] ?? null]);
+      if (held.push(n) > size) expired.push(held.sort((a, b) => order(a) - order(b) || a - b).pop());
+    }
+    expect(run.rows.flat()).toEqual(expired);
+  });
 });
 
 it.each([

@@ -48,3 +48,74 @@ export class Deque<T> {
     return this.items.slice(this.head) as T[];
   }
 }
+
+/** Items of which only the first is ever taken out, which costs far less than keeping them all sorted. */
+export class PriorityQueue<T> {
+  /** A binary heap. Ranks stand apart, so that finding a place seldom has to look at an item. */
+  private readonly ranks: number[] = [];
+  private readonly items: T[] = [];
+
+  /** The lowest rank comes first. `precedes` decides between items of one rank. */
+  constructor(private readonly precedes: (a: T, b: T) => boolean) {}
+
+  get size(): number {
+    return this.items.length;
+  }
+
+  get first(): T | undefined {
+    return this.items.length > 0 ? this.items[0] : undefined;
+  }
+
+  add(rank: number, item: T): void {
+    this.raise(rank, item, this.items.length);
+  }
+
+  dropFirst(): void {
+    const rank = this.ranks.pop() as number;
+    const item = this.items.pop() as T;
+    if (this.items.length > 0) this.raise(rank, item, this.sinkGap());
+  }
+
+  /** Adds an item and takes out the first, which may be that one. */
+  exchange(rank: number, item: T): T {
+    const { first } = this;
+    if (first === undefined || this.goesBefore(rank, item, 0)) return item;
+    this.raise(rank, item, this.sinkGap());
+    return first;
+  }
+
+  /** In no particular order. */
+  toArray(): T[] {
+    return this.items.slice();
+  }
+
+  private goesBefore(rank: number, item: T, place: number): boolean {
+    const other = this.ranks[place] as number;
+    return rank === other ? this.precedes(item, this.items[place] as T) : rank < other;
+  }
+
+  /** Gives up the first place, and moves the gap all the way down, since most items belong near the bottom. */
+  private sinkGap(): number {
+    const { ranks, items } = this;
+    let gap = 0;
+    for (let child = 1; child < items.length; child = 2 * gap + 1) {
+      if (child + 1 < items.length && this.goesBefore(ranks[child + 1] as number, items[child + 1] as T, child))
+        child++;
+      gap = this.fill(gap, child);
+    }
+    return gap;
+  }
+
+  private raise(rank: number, item: T, start: number): void {
+    let gap = start;
+    while (gap > 0 && this.goesBefore(rank, item, (gap - 1) >> 1)) gap = this.fill(gap, (gap - 1) >> 1);
+    this.ranks[gap] = rank;
+    this.items[gap] = item;
+  }
+
+  private fill(gap: number, from: number): number {
+    this.ranks[gap] = this.ranks[from] as number;
+    this.items[gap] = this.items[from] as T;
+    return from;
+  }
+}

@@ -1,68 +1,63 @@
-import { Deque, type SortedMap, sortedMap } from '../collections.js';
+import { Deque, PriorityQueue } from '../collections.js';
 
 export type AgendaEntry<T> = [due: number, items: T[]];
 
-const ascending = (a: number, b: number): number => a - b;
+interface Waiting<T> {
+  readonly due: number;
+  readonly arrival: number;
+  readonly item: T;
+}
+
+const compare = <T>(a: Waiting<T>, b: Waiting<T>): number => a.due - b.due || a.arrival - b.arrival;
+const precedes = <T>(a: Waiting<T>, b: Waiting<T>): boolean => compare(a, b) < 0;
 
 /** Items that wait for a time. Those of one time keep the order in which they were added. */
 export class Agenda<T> {
   /** Most items are due no sooner than any before them, and so need no sorting. */
-  private readonly inTurn = new Deque<AgendaEntry<T>>();
-  /** The others. All are due before the last in turn, and came after any there that is due with them. */
-  private early: SortedMap<number, T[]> | undefined = undefined;
+  private readonly inTurn = new Deque<Waiting<T>>();
+  /** The others. All are due before the last in turn. */
+  private readonly early = new PriorityQueue<Waiting<T>>(precedes);
+  private arrivals = 0;
+  private first: Waiting<T> | undefined = undefined;
 
   constructor(entries: readonly AgendaEntry<T>[] = []) {
-    for (const entry of entries) this.inTurn.push(entry);
+    for (const [due, items] of entries) for (const item of items) this.add(due, item);
+  }
+
+  get size(): number {
+    return this.inTurn.size + this.early.size;
   }
 
   /** The earliest time that anything waits for. */
   get next(): number | undefined {
-    const due = this.inTurn.first?.[0];
-    return due === undefined ? due : Math.min(due, this.early?.minKey() ?? due);
+    return this.first?.due;
   }
 
   add(due: number, item: T): void {
+    const waiting = { due, arrival: this.arrivals++, item };
     const { last } = this.inTurn;
-    if (last === undefined || due > last[0]) this.inTurn.push([due, [item]]);
-    else if (due === last[0]) last[1].push(item);
-    else {
-      this.early ??= sortedMap(ascending);
-      const items = this.early.get(due);
-      if (items === undefined) this.early.set(due, [item]);
-      else items.push(item);
-    }
+    if (last === undefined || due >= last.due) this.inTurn.push(waiting);
+    else this.early.add(due, waiting);
+    if (this.first === undefined || due < this.first.due) this.first = waiting;
   }
 
-  /** Takes out all that is due by `now`, earliest first. */
-  takeDue(now: number): T[] {
-    let taken: T[] | undefined;
-    for (let due = this.next; due !== undefined && due <= now; due = this.next) {
-      const items = this.takeFirst(due);
-      if (taken === undefined) taken = items;
-      else for (const item of items) taken.push(item);
-    }
-    return taken ?? [];
+  /** Takes out the earliest item, if it is due by `now`. */
+  takeDue(now: number): T | undefined {
+    const { first, inTurn, early } = this;
+    if (first === undefined || first.due > now) return undefined;
+    if (first === early.first) early.dropFirst();
+    else inTurn.dropFirst();
+    this.first = early.first && precedes(early.first, inTurn.first as Waiting<T>) ? early.first : inTurn.first;
+    return first.item;
   }
 
   entries(): AgendaEntry<T>[] {
     const entries: AgendaEntry<T>[] = [];
-    const all = this.inTurn.toArray().concat(this.early?.toArray() ?? []);
-    for (const [due, items] of all.sort((a, b) => a[0] - b[0])) {
+    for (const { due, item } of this.inTurn.toArray().concat(this.early.toArray()).sort(compare)) {
       const last = entries.at(-1);
-      if (last?.[0] === due) last[1] = last[1].concat(items);
-      else entries.push([due, items]);
+      if (last?.[0] === due) last[1].push(item);
+      else entries.push([due, [item]]);
     }
     return entries;
-  }
-
-  private takeFirst(due: number): T[] {
-    const { first } = this.inTurn;
-    if (first?.[0] === due) {
-      this.inTurn.dropFirst();
-      return first[1];
-    }
-    const items = this.early?.get(due) ?? [];
-    this.early?.delete(due);
-    return items;
   }
 }

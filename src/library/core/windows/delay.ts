@@ -5,9 +5,8 @@ import { Agenda, type AgendaEntry } from './agenda.js';
 type Held = Agenda<Row> | undefined;
 
 function release(ctx: WindowContext<Held>, time: number): void {
-  const rows = ctx.state?.takeDue(time) ?? [];
+  for (let row = ctx.state?.takeDue(time); row; row = ctx.state?.takeDue(time)) ctx.pass(row, time);
   if (ctx.state?.next === undefined) ctx.state = undefined;
-  for (const row of rows) ctx.pass(row, time);
 }
 
 export const delay = window({

@@ -21,8 +21,8 @@ interface Session {
 }
 
 interface Sessions {
-  /** The newest session of each key. */
-  readonly byKey: Map<unknown, Session>;
+  /** The newest session of each key. A key stays for a while after that expires, since deleting from a Map is slow. */
+  byKey: Map<unknown, Session | undefined>;
   /**
    * Every session that has not expired. One that grows is not moved, but put back when its old time comes,
    * so that an event which joins a session touches neither this nor the timers.
@@ -31,6 +31,8 @@ interface Sessions {
 }
 
 type State = Sessions | undefined;
+
+const SPARE_KEYS = 64;
 
 function join(session: Session, row: Row, gap: number): void {
   if (row.time >= session.start) {
@@ -44,17 +46,25 @@ function join(session: Session, row: Row, gap: number): void {
   }
 }
 
-function expireDue(ctx: WindowContext<State>, { byKey, agenda }: Sessions, now: number, latency: number): void {
-  for (const session of agenda.takeDue(now)) {
+function expireDue(ctx: WindowContext<State>, sessions: Sessions, now: number, latency: number): void {
+  const { byKey, agenda } = sessions;
+  for (let session = agenda.takeDue(now); session; session = agenda.takeDue(now)) {
     if (session.end + latency > now) {
       agenda.add(session.end + latency, session);
       continue;
     }
-    if (byKey.get(session.key) === session) byKey.delete(session.key);
+    if (byKey.get(session.key) === session) byKey.set(session.key, undefined);
     const rows = session.early.length === 0 ? session.rows : session.early.reverse().concat(session.rows);
     for (const row of rows) ctx.expire(row, row.time);
   }
   if (agenda.next === undefined) ctx.state = undefined;
+  else if (byKey.size > 4 * agenda.size + SPARE_KEYS) sessions.byKey = withoutVacancies(byKey);
+}
+
+function withoutVacancies(byKey: Sessions['byKey']): Sessions['byKey'] {
+  const open = new Map<unknown, Session>();
+  for (const session of byKey.values()) if (session) open.set(session.key, session);
+  return open;
 }
 
 function loadSessions(entries: AgendaEntry<Session>[]): State {

@@ -10,7 +10,7 @@ import {
   window,
 } from '../../../sdk/index.js';
 import { atLeast } from '../arguments.js';
-import { type Order, type SortedMap, sortedMap } from '../collections.js';
+import { PriorityQueue } from '../collections.js';
 
 interface SortKey {
   /** Its place among the arguments that follow the size. */
@@ -26,7 +26,8 @@ interface Ranked {
 }
 
 interface Ranking {
-  readonly rows: SortedMap<Ranked, undefined>;
+  /** The row that sorts last is the first to leave. */
+  readonly rows: PriorityQueue<Ranked>;
   arrivals: number;
 }
 
@@ -54,21 +55,27 @@ function sortKeysOf(site: CallSite): SortKey[] {
   return keys;
 }
 
-function orderBy(keys: readonly SortKey[]): Order<Ranked> {
+/** Gives a test of whether one row sorts after another. */
+function orderBy(keys: readonly SortKey[]): (a: Ranked, b: Ranked) => boolean {
   return (a, b) => {
-    for (const { index, sign } of keys) {
+    for (let at = 0; at < keys.length; at++) {
+      const { index, sign } = keys[at] as SortKey;
       const left = a.values[index];
       const right = b.values[index];
       const order = compareValues(left, right);
       // As in `order by`, null is last in both directions.
-      if (order !== 0) return left === null || right === null ? order : sign * order;
+      if (order !== 0) return (left === null || right === null ? order : sign * order) > 0;
     }
-    return a.arrival - b.arrival;
+    return a.arrival > b.arrival;
   };
 }
 
-function rank(ranking: Ranking, row: Row, values: readonly unknown[]): void {
-  ranking.rows.set({ row, values, arrival: ranking.arrivals++ }, undefined);
+/** A number that is lower for a row that sorts later, as far as the first key tells and a number can show. */
+function rankOf(values: readonly unknown[], key: SortKey | undefined): number {
+  const value = key && values[key.index];
+  if (value === null) return Number.NEGATIVE_INFINITY;
+  if (!key || !(typeof value === 'number' || typeof value === 'bigint' || value instanceof Date)) return 0;
+  return -key.sign * (Number.isNaN(value) ? Number.POSITIVE_INFINITY : Number(value));
 }
 
 export const sort = window({
@@ -77,23 +84,27 @@ export const sort = window({
   params: { size: 'const int', key: 'any?', '...then': 'any?' },
   setup(site): WindowPolicy<Ranking> {
     const size = atLeast(site, 'size', 0);
-    const order = orderBy(sortKeysOf(site));
-    const init = (): Ranking => ({ rows: sortedMap(order), arrivals: 0 });
+    const keys = sortKeysOf(site);
+    const sortsAfter = orderBy(keys);
+    const init = (): Ranking => ({ rows: new PriorityQueue(sortsAfter), arrivals: 0 });
     return {
       init,
       onRow(ctx, row, _size, ...values) {
         const { rows } = ctx.state;
-        rank(ctx.state, row, values);
+        const ranked = { row, values, arrival: ctx.state.arrivals++ };
         ctx.keep(row);
-        const last = rows.size > size ? rows.maxKey() : undefined;
-        if (last === undefined) return;
-        rows.delete(last);
-        ctx.expire(last.row);
+        if (rows.size < size) rows.add(rankOf(values, keys[0]), ranked);
+        else ctx.expire(rows.exchange(rankOf(values, keys[0]), ranked).row);
       },
-      save: ({ rows }) => rows.keysArray().map(({ row, values }) => ({ row, values })),
+      save: ({ rows }) =>
+        rows
+          .toArray()
+          .sort((a, b) => a.arrival - b.arrival)
+          .map(({ row, values }) => ({ row, values })),
       load(saved: Omit<Ranked, 'arrival'>[]) {
         const ranking = init();
-        for (const { row, values } of saved) rank(ranking, row, values);
+        for (const { row, values } of saved)
+          ranking.rows.add(rankOf(values, keys[0]), { row, values, arrival: ranking.arrivals++ });
         return ranking;
       },
     };
