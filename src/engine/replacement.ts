@@ -26,10 +26,12 @@ export class PreparedVersion implements Replacement {
 
   dryRun(): StateChange[] {
     this.requireReady();
+    const estate = this.succession.estate();
     const twin = this.version.twin();
     try {
-      return twin.inherit(this.succession.estate());
+      return twin.inherit(estate);
     } finally {
+      estate.loan.giveBack();
       twin.dispose();
     }
   }
@@ -44,6 +46,7 @@ export class PreparedVersion implements Replacement {
       changes = this.version.inherit(estate);
       requireAccepted(changes, 'The running version');
     } catch (error) {
+      estate.loan.giveBack();
       this.cancel();
       throw error;
     }

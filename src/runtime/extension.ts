@@ -9,6 +9,8 @@ export interface SavedExtension {
   readonly state: unknown;
   readonly dues: readonly number[];
   readonly timer: SavedTimer;
+  /** True if `state` is the state itself, and no saved form of it. Never in a snapshot. */
+  readonly isLent?: true;
 }
 
 type Callbacks<C> = StateLifecycle<unknown, C> & { init?(ctx: C): unknown; onTimer?: unknown };
@@ -58,17 +60,24 @@ export abstract class Extension<C> implements Timers {
   }
 
   protected saveExtension(): SavedExtension {
-    const { started, timer, later } = this;
-    const state = saveState(this.lifecycle, this.state);
-    const dues = timer?.isSet ? [timer.due, ...(later?.dues ?? [])] : [];
-    return { started, state, dues, timer: timer?.save() ?? null };
+    return this.withTimers(saveState(this.lifecycle, this.state));
+  }
+
+  protected lendExtension(): SavedExtension {
+    return { ...this.withTimers(this.state), isLent: true };
   }
 
   protected loadExtension(saved: SavedExtension): void {
     this.started = saved.started;
-    this.state = loadState(this.lifecycle, saved.state);
+    this.state = saved.isLent ? saved.state : loadState(this.lifecycle, saved.state);
     for (const due of saved.dues) this.schedule(due);
     this.timer?.load(saved.timer);
+  }
+
+  private withTimers(state: unknown): SavedExtension {
+    const { started, timer, later } = this;
+    const dues = timer?.isSet ? [timer.due, ...(later?.dues ?? [])] : [];
+    return { started, state, dues, timer: timer?.save() ?? null };
   }
 
   private postpone(due: number): void {

@@ -1,3 +1,4 @@
+import type { Call } from '../plan/expression.js';
 import type { WindowPlan } from '../plan/query.js';
 import { checkerFor, type Row, type WindowContext, type WindowPolicy, type WindowSetupContext } from '../sdk/index.js';
 import { blame, onBehalfOf } from './errors/failure.js';
@@ -7,6 +8,7 @@ import type { Host } from './host.js';
 import type { Prepared } from './prepared.js';
 import type { HeldRow, RowVisitor } from './ring.js';
 import { packPolicy } from './state/columns.js';
+import type { Loan } from './state/loan.js';
 import { copyState } from './state/packing.js';
 import type { Instance, MemoCodec, Stateful } from './state/state.js';
 
@@ -28,12 +30,10 @@ export interface PolicySite {
 }
 
 export interface SavedPolicy extends SavedExtension {
-  readonly rows: readonly {
-    readonly row: WindowRow;
-    readonly ticket: number;
-    readonly counted: boolean;
-    memo: unknown;
-  }[];
+  /** Oldest first, each with its ticket and whether it counts. */
+  readonly rows: readonly WindowRow[];
+  /** One for each row. */
+  memos: readonly unknown[];
   readonly nextTicket: number;
 }
 
@@ -160,29 +160,24 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   pack(): unknown {
+    return packPolicy(this.save());
+  }
+
+  /** The heir gets the rows themselves, and of a built-in policy that it has too, the state itself. */
+  handOver(loan: Loan, heir: Call | undefined): SavedPolicy {
     const rows = this.rows();
-    const memos = rows.map((row) => this.saveMemo(row));
-    return packPolicy(this.saveExtension(), this.nextTicket, rows, memos);
+    const memos = rows.map((row) => row.memo);
+    loan.onReturn(() => {
+      for (const [at, row] of rows.entries()) row.memo = memos[at];
+    });
+    const { call, callbacks } = this.site.policy;
+    const { origin, definition } = call.entry;
+    const canShare = origin.kind === 'built-in' && heir?.entry.definition === definition && !callbacks.release;
+    return this.saveWith(canShare ? this.lendExtension() : (copyState(this.saveExtension()) as SavedExtension), rows);
   }
 
-  handOver(): SavedPolicy {
-    const first = this.oldest?.ticket ?? 0;
-    // The policy's state may hold the same rows, and finds their copies by ticket.
-    const byTicket: WindowRow[] = [];
-    const copies = this.rows().map(({ time, values, ticket }) => {
-      byTicket[ticket - first] = new WindowRow(time, values.slice());
-      return byTicket[ticket - first] as WindowRow;
-    });
-    const extension = copyState(this.saveExtension(), (row) => (row.inside ? byTicket[row.ticket - first] : undefined));
-    return this.saveWith(extension as SavedExtension, copies);
-  }
-
-  private saveWith(extension: SavedExtension, handles: readonly WindowRow[]): SavedPolicy {
-    const rows = this.rows().map((own, index) => {
-      const { ticket, counted } = own;
-      return { row: handles[index] as WindowRow, ticket, counted, memo: this.saveMemo(own) };
-    });
-    return { ...extension, rows, nextTicket: this.nextTicket };
+  private saveWith(extension: SavedExtension, rows: readonly WindowRow[]): SavedPolicy {
+    return { ...extension, rows, memos: rows.map((row) => this.saveMemo(row)), nextTicket: this.nextTicket };
   }
 
   private saveMemo({ counted, memo }: WindowRow): unknown {
@@ -190,9 +185,9 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   load(saved: SavedPolicy): void {
-    for (const { row, ticket, counted, memo } of saved.rows) {
-      row.ticket = ticket;
-      row.counted = counted;
+    for (let at = 0; at < saved.rows.length; at++) {
+      const row = saved.rows[at] as WindowRow;
+      const memo = saved.memos[at];
       row.memo = memo === null ? null : (this.site.memo?.load(memo as never, this.owner) ?? null);
       this.link(row);
     }

@@ -113,6 +113,15 @@ it('is right or refuses without keepRows', () =>
     await goesOnAsNew(texts, events, { ...way, keepRows: false });
   }));
 
+it('goes on after a dry run as if there had been none', () =>
+  check(40, windowed, steps, steps, async ([before, after], early, late) => {
+    const [run, reference] = await Promise.all([0, 1].map(() => start(before, { ...lister([]), keepRows: true })));
+    for (const each of [run, reference]) play(each, early);
+    await run.app.replace(after, { dryRun: true });
+    for (const each of [run, reference]) play(each, late);
+    expect([run.log, run.errors]).toEqual([reference.log, []]);
+  }));
+
 const others = fc
   .tuple(
     of(

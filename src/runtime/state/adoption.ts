@@ -3,9 +3,10 @@ import { recounter } from '../aggregation/recount.js';
 import { once } from '../once.js';
 import type { Outcome, StateChange } from './changes.js';
 import { changedBasis, type Fit, fitOf } from './fit.js';
-import { columnsToRebuild, hasColumns, refit, requireColumns, type States } from './refit.js';
+import type { Loan } from './loan.js';
+import { columnsToRebuild, hasColumns, refitter, requireColumns, type States } from './refit.js';
 import { stateName } from './state-names.js';
-import type { StateShape } from './state-shape.js';
+import type { StateLayout, StateShape } from './state-shape.js';
 import type { StateOwner, Unit } from './units.js';
 
 /** For each key that has any, its states by role. */
@@ -16,8 +17,9 @@ export interface Legacy {
   readonly signature: string;
   readonly shape: StateShape | undefined;
   readonly isEmpty: boolean;
-  /** Gives states that are the caller's to change. */
-  read(): Instances;
+  readonly loan: Loan;
+  /** Gives states that are the caller's to change, but for the rows of a policy, which are on loan. */
+  read(heir: StateLayout | undefined): Instances;
 }
 
 /** Ids whose state is to be left behind, or true for all that no longer fits. */
@@ -121,19 +123,20 @@ function prepare(legacy: Legacy, { signature, layout }: StateOwner): { instances
   const [old, now] = [legacy.shape, layout?.shape?.()];
   if (!old || !now || !layout) {
     if (!isSame) throw new Error(difference);
-    return { instances: legacy.read(), fit: undefined };
+    return { instances: legacy.read(layout), fit: undefined };
   }
   const changed = isSame ? undefined : changedBasis(old, now);
   if (changed) throw new Error(`${difference}, and no state outlives a change to ${changed}`);
 
-  const instances = legacy.read();
+  const instances = legacy.read(layout);
   const roles = new Set<string>();
   for (const [, states] of instances) for (const role in states) roles.add(role);
   const columns = layout.reader && layout.aggregators && once(() => columnsToRebuild(layout, old, now));
   const hasRows = once(() => !!columns && instances.every(([, { window }]) => hasColumns(window, columns())));
   const fit = fitOf(old, now, layout, { roles, hasRows });
+  const refit = refitter(fit, layout, legacy.loan);
   for (const [, states] of instances) {
-    refit(states, fit, layout);
+    refit(states);
     if (!isSame) requireColumns(states, layout);
   }
   return { instances, fit };

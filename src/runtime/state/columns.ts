@@ -106,12 +106,7 @@ function byTicket(rows?: ReadonlyMap<unknown, WindowRow>): Codec {
   };
 }
 
-export function packPolicy(
-  extension: SavedExtension,
-  nextTicket: number,
-  rows: readonly WindowRow[],
-  memos: readonly unknown[],
-): PackedPolicy {
+export function packPolicy({ rows, memos, nextTicket, ...extension }: SavedPolicy): PackedPolicy {
   const values = rows.map((row) => row.values);
   return {
     $: 'policy',
@@ -126,19 +121,40 @@ export function packPolicy(
 }
 
 function unpackPolicy({ extension, nextTicket, times, values, tickets, counted, memos }: PackedPolicy): SavedPolicy {
-  const memoAt = fromColumn(memos);
   const handles = new Map<unknown, WindowRow>();
   const rows = fromColumn(values).map((cells, at) => {
     const row = new WindowRow(times[at] as number, cells as unknown[]);
     handles.set(tickets[at], row);
-    return { row, ticket: tickets[at] as number, counted: counted[at] === true, memo: memoAt[at] };
+    return placed(row, tickets[at] as number, counted[at] === true);
   });
-  return { ...(unpack(extension, byTicket(handles)) as SavedExtension), rows, nextTicket };
+  return { ...(unpack(extension, byTicket(handles)) as SavedExtension), rows, memos: fromColumn(memos), nextTicket };
+}
+
+function placed(row: WindowRow, ticket: number, counted: boolean): WindowRow {
+  row.ticket = ticket;
+  row.counted = counted;
+  row.inside = true;
+  return row;
+}
+
+/** A policy's state in version 1 of the format. */
+interface ListedPolicy extends SavedExtension {
+  readonly nextTicket: number;
+  readonly rows: readonly { row: WindowRow; ticket: number; counted: boolean; memo: unknown }[];
+}
+
+function fromListed({ rows, ...rest }: ListedPolicy): SavedPolicy {
+  const handles = rows.map(({ row, ticket, counted }) => placed(row, ticket, counted));
+  return { ...rest, rows: handles, memos: rows.map(({ memo }) => memo) };
 }
 
 /** What a state's `save` would have given, from what its `pack` gave or from that packed. */
 export function unpackState(packed: unknown): unknown {
   const form = packed as PackedGroups | PackedPolicy | null | undefined;
   if (form?.$ === 'groups') return unpackGroups(form);
-  return form?.$ === 'policy' ? unpackPolicy(form) : unpack(packed);
+  if (form?.$ === 'policy') return unpackPolicy(form);
+  const state = unpack(packed);
+  return isRecord(state) && 'dues' in state && 'nextTicket' in state && 'rows' in state
+    ? fromListed(state as ListedPolicy)
+    : state;
 }

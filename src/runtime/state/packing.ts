@@ -146,12 +146,11 @@ export function unpack(packed: unknown, codec?: Codec): unknown {
   })(packed);
 }
 
-/** What packing and unpacking would give, in one pass. `copyOf` gives the copy of a row that has one already. */
-export function copyState(state: unknown, copyOf?: (row: WindowRow) => WindowRow | undefined): unknown {
+/** What packing and unpacking would give, in one pass. Rows that are inside a window are not copied. */
+export function copyState(state: unknown): unknown {
   return copier((value, copy, remember) => {
     if (value instanceof Event) {
-      const made = value instanceof WindowRow && copyOf?.(value);
-      if (made) return made;
+      if (isInside(value)) return value;
       const { time, values, expired, ticket, counts } = value;
       return remember(
         new (value instanceof WindowRow ? WindowRow : Event)(time, values.slice(), expired, ticket, counts),
@@ -171,17 +170,27 @@ export function copyState(state: unknown, copyOf?: (row: WindowRow) => WindowRow
 
 /** The rows in a state that are not inside a window, each once, wherever a policy or a processor has put them. */
 export function eventsOutside(state: unknown): Event[] {
-  const events: Event[] = [];
+  // Remembering every part would cost more than all the rest. Remembering the deep and the long is enough to end cycles.
   const parts = new Set<unknown>([state]);
-  for (const part of parts) {
-    if (isInside(part)) continue;
-    if (part instanceof Event) events.push(part);
-    else if (typeof part === 'object' && part !== null && !isLeaf(part)) {
-      const members = Symbol.iterator in part ? (part as Iterable<unknown>) : Object.values(part);
-      for (const member of members) if (typeof member === 'object' && !isInside(member)) parts.add(member);
+  const events = new Set<Event>();
+  function search(part: unknown, depth: number): void {
+    if (typeof part !== 'object' || part === null || isInside(part)) return;
+    if (part instanceof Event) events.add(part);
+    else if (depth > 2) parts.add(part);
+    else {
+      const members = membersOf(part);
+      if (depth > 0 && members.length > 16) parts.add(part);
+      else for (let at = 0; at < members.length; at++) search(members[at], depth + 1);
     }
   }
-  return events;
+  for (const part of parts) search(part, 0);
+  return [...events];
+}
+
+function membersOf(part: object): readonly unknown[] {
+  if (Array.isArray(part)) return part;
+  if (isLeaf(part)) return [];
+  return Symbol.iterator in part ? [...(part as Iterable<unknown>)] : Object.values(part);
 }
 
 function unsavable(what: string): Error {

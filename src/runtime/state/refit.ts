@@ -3,10 +3,12 @@ import { memoOfKey } from '../aggregation/groups.js';
 import { onBehalfOf } from '../errors/failure.js';
 import type { Event } from '../event.js';
 import type { SavedExtension } from '../extension.js';
+import { once } from '../once.js';
 import type { SavedQueues } from '../pattern/queues.js';
 import type { SavedPolicy } from '../policy-window.js';
 import { fieldOf, type SavedBatch, type SavedRing, visitColumns } from '../ring.js';
 import type { Fit } from './fit.js';
+import type { Loan } from './loan.js';
 import { eventsOutside } from './packing.js';
 import type { RowReader, StateLayout, StateShape } from './state-shape.js';
 
@@ -24,9 +26,7 @@ function eventsOf(saved: unknown): Event[] {
   const known = heldEvents.get(saved as object);
   if (known) return known;
   const { state, rows = [] } = saved as Partial<SavedPolicy>;
-  // Loading will mark them so anyway.
-  for (const { row } of rows) row.inside = true;
-  const events = rows.map(({ row }): Event => row).concat(eventsOutside(state));
+  const events = (rows as readonly Event[]).concat(eventsOutside(state));
   heldEvents.set(saved as object, events);
   return events;
 }
@@ -36,7 +36,9 @@ export function hasColumns(saved: unknown, columns: readonly number[]): boolean 
   if (saved === undefined || columns.length === 0) return true;
   if (isRing(saved))
     return saved.size === 0 || columns.every((column) => saved.columns[fieldOf(column)]?.includes(undefined) === false);
-  return eventsOf(saved).every(({ values }) => columns.every((column) => column < 0 || values[column] !== undefined));
+  for (const { values } of eventsOf(saved))
+    for (const column of columns) if (column >= 0 && values[column] === undefined) return false;
+  return true;
 }
 
 /** The columns that a window must have kept for the query's keys and aggregates to be worked out again. */
@@ -46,12 +48,20 @@ export function columnsToRebuild(layout: StateLayout, old: StateShape, now: Stat
   return [...new Set([...reads, ...lacking.flatMap((each) => each.reads)])].filter((column) => column < layout.width);
 }
 
-/** Changes saved states into those that the new version would have saved, but for its aggregates' own. */
-export function refit(states: States, fit: Fit, layout: StateLayout): void {
-  if (states.window && fit.hoisted.some((from, index) => from !== index)) rehoist(states.window, fit, layout);
-  if (fit.origins.some(({ kind }) => kind === 'window' || kind === 'receipts')) requireAllHeld(states);
-  if (fit.dropsGroups) states.groups = states.receipts = undefined;
-  if (fit.regroups && states.window) regroup(states.window, layout.reader?.() as RowReader);
+/** Gives a function that changes saved states into what the new version would have saved, but for its aggregates' own. */
+export function refitter(fit: Fit, layout: StateLayout, loan: Loan): (states: States) => void {
+  const rehoist = fit.hoisted.some((from, index) => from !== index) && once(() => rehoister(fit, layout, loan));
+  const recounts = fit.origins.some(({ kind }) => kind === 'window' || kind === 'receipts');
+  return (states) => {
+    if (rehoist && states.window) rehoist()(states.window);
+    if (recounts) requireAllHeld(states);
+    if (fit.dropsGroups) states.groups = states.receipts = undefined;
+    if (fit.regroups && states.window) regroup(states.window, layout.reader?.() as RowReader);
+    if (fit.migrations.size > 0) migrate(states, fit, layout);
+  };
+}
+
+function migrate(states: States, fit: Fit, layout: StateLayout): void {
   for (const [role, version] of fit.migrations) {
     const saved = states[role] as SavedExtension | undefined;
     const extension = layout.extensions.get(role);
@@ -90,7 +100,7 @@ function indexedRows(saved: unknown): unknown[][] {
 
 function memosOf(saved: unknown): readonly unknown[] {
   if (isRing(saved)) return saved.columns.memo ?? [];
-  return (saved as SavedPolicy | undefined)?.rows.map(({ memo }) => memo) ?? [];
+  return (saved as SavedPolicy | undefined)?.memos ?? [];
 }
 
 /** A policy may have the aggregates count rows that it never holds, and a row that lasts may have no receipt. */
@@ -102,30 +112,46 @@ function requireAllHeld(states: States): void {
     throw new Error('its aggregates cover rows that it does not hold, so they cannot be rebuilt');
 }
 
-function rehoist(saved: unknown, { hoisted }: Fit, { reader, width }: StateLayout): void {
-  const makers = hoisted.map((from, index): ((time: unknown, values: readonly unknown[]) => unknown) => {
-    if (from >= 0) return (_, values) => values[width + from];
-    const { of, reads = [] } = reader?.().hoisted[index] ?? {};
-    if (!of) throw new Error('a new key or argument depends on when the rows came, which was not kept');
-    if (!hasColumns(saved, reads)) throw new Error(NOT_KEPT);
-    return of;
+type Maker = (time: unknown, values: readonly unknown[]) => unknown;
+
+function rehoister({ hoisted }: Fit, { reader, width }: StateLayout, loan: Loan): (saved: unknown) => void {
+  const needed = hoisted.flatMap((from, index) => (from >= 0 ? [] : (reader?.().hoisted[index]?.reads ?? [])));
+  const makers = hoisted.map((from, index): Maker => {
+    const make =
+      from >= 0 ? (_: unknown, values: readonly unknown[]) => values[width + from] : reader?.().hoisted[index]?.of;
+    if (!make) throw new Error('a new key or argument depends on when the rows came, which was not kept');
+    return make;
   });
-  if (!isRing(saved)) {
-    const made: unknown[] = [];
-    for (const row of eventsOf(saved)) {
-      for (let index = 0; index < makers.length; index++) made[index] = makers[index]?.(row.time, row.values);
-      for (let index = 0; index < made.length; index++) row.values[width + index] = made[index];
+
+  function rehoistRows(rows: readonly Event[]): void {
+    const before = rows.map((row) => row.values);
+    loan.onReturn(() => {
+      for (const [at, row] of rows.entries()) row.values = before[at] as unknown[];
+    });
+    for (const row of rows) {
+      const values = new Array<unknown>(width + makers.length);
+      for (let at = 0; at < width; at++) values[at] = row.values[at];
+      for (let at = 0; at < makers.length; at++) values[width + at] = makers[at]?.(row.time, row.values);
+      row.values = values;
     }
-    return;
   }
-  const columns = makers.map((make, index) => {
-    const from = hoisted[index] as number;
-    if (from >= 0) return saved.columns[fieldOf(width + from)] ?? new Array(saved.size).fill(undefined);
-    const cells: unknown[] = [];
-    visitColumns(saved.columns, saved.size, 0, (time, values) => cells.push(make(time, values)));
-    return cells;
-  });
-  for (const [index, cells] of columns.entries()) saved.columns[fieldOf(width + index)] = cells.slice();
+
+  function rehoistColumns({ columns, size }: SavedRing): void {
+    const made = makers.map((make, index) => {
+      const from = hoisted[index] as number;
+      if (from >= 0) return columns[fieldOf(width + from)]?.slice() ?? new Array(size).fill(undefined);
+      const cells: unknown[] = [];
+      visitColumns(columns, size, 0, (time, values) => cells.push(make(time, values)));
+      return cells.slice();
+    });
+    for (const [index, cells] of made.entries()) columns[fieldOf(width + index)] = cells;
+  }
+
+  return (saved) => {
+    if (!hasColumns(saved, needed)) throw new Error(NOT_KEPT);
+    if (isRing(saved)) rehoistColumns(saved);
+    else rehoistRows(eventsOf(saved));
+  };
 }
 
 function regroup(saved: unknown, { keyOf }: RowReader): void {
@@ -140,7 +166,8 @@ function regroup(saved: unknown, { keyOf }: RowReader): void {
       memos[row] = memoOf(time, values);
     });
     saved.columns.memo = memos;
-  } else
-    for (const held of (saved as SavedPolicy).rows)
-      held.memo = held.counted ? memoOf(held.row.time, held.row.values) : null;
+  } else {
+    const policy = saved as SavedPolicy;
+    policy.memos = policy.rows.map((row) => (row.counted ? memoOf(row.time, row.values) : null));
+  }
 }

@@ -5,6 +5,7 @@ import type { SavedTimeline, Timeline } from '../time/timeline.js';
 import type { Instances, Legacy } from './adoption.js';
 import { type StateChange, titleOf } from './changes.js';
 import { unpackState } from './columns.js';
+import { Loan } from './loan.js';
 import { copyState, packIfNeeded } from './packing.js';
 import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
@@ -63,7 +64,7 @@ export function takeSnapshot(units: readonly Unit[], timeline: Timeline): Uint8A
 function saveInstances(
   owner: StateOwner,
   instances: readonly Instance[],
-  save: (state: Stateful) => unknown,
+  save: (state: Stateful, role: string) => unknown,
 ): Instances {
   const saved: [unknown, States][] = [];
   for (const instance of instances) {
@@ -72,7 +73,7 @@ function saveInstances(
       const state = instance[field] as Stateful;
       if (state.isEmpty()) continue;
       states ??= {};
-      states[role] = save(state);
+      states[role] = save(state, role);
     }
     if (states) saved.push([instance.key, states]);
   }
@@ -83,16 +84,19 @@ function saveInstances(
 export interface Estate {
   readonly time: SavedTimeline;
   readonly legacies: ReadonlyMap<string, Legacy>;
+  /** To be given back, if the version that left it runs on. */
+  readonly loan: Loan;
 }
 
 export function estateInSnapshot(bytes: Uint8Array): Estate {
   const { time, owners } = decode(bytes);
+  const loan = new Loan();
   const legacies = new Map<string, Legacy>();
   for (const [id, { signature, shape, instances }] of owners) {
     const read = (): Instances => instances.map(([key, states]) => [key, unpackStates(states)]);
-    legacies.set(id, { signature, shape, isEmpty: instances.length === 0, read });
+    legacies.set(id, { signature, shape, isEmpty: instances.length === 0, loan, read });
   }
-  return { time, legacies };
+  return { time, legacies, loan };
 }
 
 function unpackStates(states: States): States {
@@ -101,7 +105,7 @@ function unpackStates(states: States): States {
 
 /** As a snapshot would give it, but without the bytes in between. It is good until the app's next turn. */
 export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estate {
-  const handOver = (state: Stateful): unknown => (state.handOver ? state.handOver() : copyState(state.save()));
+  const loan = new Loan();
   const legacies = new Map<string, Legacy>();
   for (const unit of units) {
     const all = unit.instances();
@@ -110,11 +114,15 @@ export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estat
         signature: owner.signature,
         shape: owner.layout?.shape?.(),
         isEmpty: all.every((instance) => statesOf(owner, instance).every((state) => state.isEmpty())),
-        read: () => saveInstances(owner, all, handOver),
+        loan,
+        read: (heir) =>
+          saveInstances(owner, all, (state, role) =>
+            state.handOver ? state.handOver(loan, heir?.extensions.get(role)?.call) : copyState(state.save()),
+          ),
       });
     }
   }
-  return { time: timeline.save(), legacies };
+  return { time: timeline.save(), legacies, loan };
 }
 
 /** Throws if any state was refused. `subject` starts the message. */

@@ -1,3 +1,6 @@
+import type { Call } from '../../plan/expression.js';
+import type { Loan } from './loan.js';
+
 /** An operator's state: one for the app, or one for each key of a partition. */
 export interface Stateful {
   /** True if a fresh one would behave the same, so that it need be neither kept nor saved. */
@@ -5,10 +8,10 @@ export interface Stateful {
   /** Rows, states and due times, never a buffer's layout. What this returns is a stored format. */
   save(): unknown;
   /**
-   * A quicker way to a copy of what `save` gives, for another version in this process. Loading that must do this one
-   * no harm, since it runs on if the other is refused.
+   * A quicker way to a copy of what `save` gives, for another version in this process, whose call in this role is
+   * `heir`. Loading that must do this one no harm that `loan` does not undo, since it runs on if the other is refused.
    */
-  handOver?(): unknown;
+  handOver?(loan: Loan, heir: Call | undefined): unknown;
   /** A quicker way into a snapshot, in a form that `unpackState` turns into what `save` gives. A stored format too. */
   pack?(): unknown;
   /** Fills a fresh one. */
