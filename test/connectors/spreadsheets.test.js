@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { project } from '../cli/millrace.js';
+import { inFolder } from '../database/support.js';
 import { read } from './formats.js';
 import { eventually, folder, hosted, running } from './transports.js';
 
@@ -22,6 +23,49 @@ describe('a row of totals', () => {
 
   test.each(['Total,55.5,', 'Total,3.5,oil'])('is not %s', (row) => {
     expect(read('csv', SALES, `${TABLE}${row}\n`)).toMatchObject({ lines: [2, 3, 4], errors: [] });
+  });
+});
+
+describe('a row of units', () => {
+  const HEADER = 'item,amount,note\n';
+  const BODY = 'tea,1.5,a\nrice,2,b\n';
+
+  test('is refused by a declared type, and skipped on request', () => {
+    const text = `${HEADER},kg,\n${BODY}`;
+    expect(read('csv', SALES, text)).toMatchObject({
+      lines: [3, 4],
+      errors: [expect.stringMatching(/^2: .*units=skip/)],
+    });
+    expect(read('csv', SALES, text, { units: 'skip' })).toMatchObject({ lines: [3, 4], errors: [] });
+    expect(read('csv', SALES, HEADER + BODY, { units: 'skip' })).toMatchObject({ lines: [2, 3], errors: [] });
+  });
+
+  async function query(text, options = '') {
+    const { db, at } = await inFolder({ 'in.csv': text });
+    await db.query(`CREATE EXTERNAL TABLE t ${options} LOCATION ${at('in.csv')}`);
+    return db.values('SELECT count(*), max(item) FROM t');
+  }
+
+  test.each([',-,', '-,[m/s²],-', ',€,', ',(°C),'])('%s is told by the numbers under it', async (row) => {
+    const text = `${HEADER}${row}\n${BODY}`;
+    await expect(query(text)).rejects.toThrow('looks like the units');
+    expect(await query(text, "WITH SERDEPROPERTIES ('units' = 'skip')")).toEqual([[2, 'tea']]);
+    expect(await query(text, "WITH SERDEPROPERTIES ('units' = 'keep')")).toEqual([[3, 'tea']]);
+  });
+
+  test.each(['salt,-,', 'm,-,s', ',n/a,', ',pending,', '-,,-', ',-,\nsalt,-,c'])('is not %j', async (rows) => {
+    expect(await query(`${HEADER}${rows}\n${BODY}`)).toEqual([[2 + rows.split('\n').length, 'tea']]);
+  });
+
+  test('does not become a record of a pipeline', async () => {
+    const { run } = project({ 'p.yaml': 'stages:\n  - remove: [/note]', 'in.csv': `${HEADER},-,\n${BODY}` });
+    const stdout = '{"item":"tea","amount":"1.5"}\n{"item":"rice","amount":"2"}\n';
+    expect(await run('run p.yaml -i in.csv')).toEqual({
+      code: 1,
+      stdout,
+      stderr: expect.stringContaining('units=skip'),
+    });
+    expect(await run('run p.yaml -i in.csv --input-option units=skip')).toMatchObject({ code: 0, stdout });
   });
 });
 

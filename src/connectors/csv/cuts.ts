@@ -14,6 +14,8 @@ const LONGEST_HEADER = 2 ** 16;
  */
 export function cutBetweenRecords(ctx: SplitContext<OptionsOf<typeof READ_OPTIONS>>, usualDelimiter: string): Cuts {
   const { file, fields, options, size } = ctx;
+  // Each piece is read under the header, where its first row would be taken for the units.
+  if (options.units === 'skip' || options.units === 'reject') return { starts: [] };
   const delimiters = delimitersFor(options.delimiter, usualDelimiter);
   let [delimiter] = delimiters;
   let head = 0;

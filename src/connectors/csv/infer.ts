@@ -7,6 +7,7 @@ import { columnNames, MOST_TITLE_LINES, SEPARATOR_LINE } from './header.js';
 import type { READ_OPTIONS } from './reader.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, Splitter } from './splitter.js';
 import { isTotalLabel } from './totals.js';
+import { isFigure, isUnitsRow } from './units.js';
 
 type Options = OptionsOf<typeof READ_OPTIONS>;
 
@@ -34,7 +35,8 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
   const twice = names.find((name) => seen.has(name) || !seen.add(name));
   if (twice) throw new FormatError(`the header has more than one column ${twice}. Rename one`, first.number);
 
-  const body = lines.slice(header ? start + 1 : 0).filter(({ cells }) => cells.length >= width);
+  const hasUnits = header && startsWithUnits(lines.slice(start + 1), sample.options);
+  const body = lines.slice(start + Number(header) + Number(hasUnits)).filter(({ cells }) => cells.length >= width);
   // A label under a column of numbers or dates must not make it one of text.
   const isLabelled = sample.options.totals === 'skip' && isTotalLabel(body.at(-1)?.cells[0] ?? '');
   const rows = isLabelled ? body.slice(0, -1) : body;
@@ -67,7 +69,18 @@ export function inferColumns(sample: Sample<Options>, usualDelimiter: string): I
     sample.warn(`line ${first.number} is taken for the header. If there is none, add --input-option header=false`);
   } else if (start > 0)
     sample.warn(`line ${first.number} is taken for the header, and what stands above it is skipped`);
-  return { fields, options: { delimiter, decimal, 'date-order': dateOrderOf(dates.flat()) } };
+  const units = hasUnits ? 'reject' : undefined;
+  return { fields, options: { delimiter, decimal, units, 'date-order': dateOrderOf(dates.flat()) } };
+}
+
+function startsWithUnits(lines: readonly Line[], options: Options): boolean {
+  const [first, ...rest] = lines.map(({ cells }) => cells);
+  if (!first || options.units === 'keep') return false;
+  if (options.units === 'skip') return !first.some(isFigure);
+  return isUnitsRow(
+    first.map((cell) => (cell === options.null ? null : cell)),
+    rest,
+  );
 }
 
 /** The one that cuts the most records into the same number of cells. The usual one wins a tie. */

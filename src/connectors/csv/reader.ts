@@ -14,6 +14,7 @@ import { DIALECT_OPTIONS, delimitersFor, NULL_CELL, withoutGuard } from './diale
 import { HeaderSearch, type Layout } from './header.js';
 import { BAD_QUOTE, BARE, INCOMPLETE, QUOTED_WITH_QUOTES, Splitter } from './splitter.js';
 import { TOTALS, TOTALS_PROBLEM, Totals } from './totals.js';
+import { hasOnlyUnits, isFigure, UNITS, UNITS_PROBLEM } from './units.js';
 
 export const READ_OPTIONS = {
   ...DIALECT_OPTIONS,
@@ -23,6 +24,7 @@ export const READ_OPTIONS = {
   'empty-is-null?': 'bool',
   'null?': 'string',
   'totals?': TOTALS,
+  'units?': UNITS,
 } as const;
 type Context = ExtractorContext<OptionsOf<typeof READ_OPTIONS>>;
 
@@ -97,6 +99,9 @@ interface Column {
   readonly empty: '' | null;
 }
 
+/** A row's values, what is wrong with it, or nothing if it is left out. */
+type Outcome = unknown[] | string | undefined;
+
 /** Turns the records after the header into typed rows. */
 class RowParser {
   lines = 1;
@@ -108,12 +113,14 @@ class RowParser {
   private readonly totals: Totals | undefined;
   private readonly maxLength: number;
   private isFirst = true;
+  private isUnderHeader: boolean;
 
   constructor(
     private readonly ctx: Context,
     layout: Layout,
   ) {
     ({ splitter: this.splitter, width: this.width, paddedWidth: this.paddedWidth } = layout);
+    this.isUnderHeader = ctx.options.header ?? true;
     this.maxLength = ctx.options['max-length'] ?? MAX_RECORD_LENGTH;
     this.emptyIsNull = ctx.options['empty-is-null'] ?? true;
     const values = new ValueReader(ctx.options, this.splitter.delimiter === ';' ? ',' : '.', true);
@@ -133,12 +140,28 @@ class RowParser {
     if (next - position > MAX_RECORD_LENGTH) return BAD_QUOTE;
     this.lines = splitter.lines;
     if (next < 0 || splitter.isBlankFrom(0)) return next;
-    const isTotal = this.totals?.isTotal(text, position, next);
-    if (isTotal && this.ctx.options.totals === 'skip') return next;
-    const row = isTotal ? TOTALS_PROBLEM : (this.overLength(text, position, next) ?? this.parse(text, line));
+    const row = this.isUnderHeader ? this.firstRow(text, position, next, line) : this.row(text, position, next, line);
     if (typeof row === 'string') this.ctx.reject(row, line, text.slice(position, next).trimEnd());
-    else this.ctx.emit(row, line);
+    else if (row) this.ctx.emit(row, line);
     return next;
+  }
+
+  /** As `row`, for the one that may give the columns' units. */
+  private firstRow(text: string, position: number, next: number, line: number): Outcome {
+    this.isUnderHeader = false;
+    const { units } = this.ctx.options;
+    const cells = this.splitter.cells(text);
+    if (units === 'skip' && !cells.some(isFigure)) return undefined;
+    if (units === 'reject' && hasOnlyUnits(cells)) return UNITS_PROBLEM;
+    const row = this.row(text, position, next, line);
+    if (typeof row !== 'string' || units === 'keep' || !hasOnlyUnits(cells)) return row;
+    return `${row}. If this row gives the units of the columns, add --input-option units=skip`;
+  }
+
+  private row(text: string, position: number, next: number, line: number): Outcome {
+    if (this.totals?.isTotal(text, position, next))
+      return this.ctx.options.totals === 'skip' ? undefined : TOTALS_PROBLEM;
+    return this.overLength(text, position, next) ?? this.parse(text, line);
   }
 
   private overLength(text: string, position: number, next: number): string | undefined {

@@ -6,7 +6,7 @@ import { type TextParser, type VALUE_OPTIONS, ValueReader } from './read.js';
 type Options = OptionsOf<typeof VALUE_OPTIONS>;
 
 /** What people and programs write for a missing number. It must not turn a column of numbers into text. */
-const PLACEHOLDER = /^(?:#?n\/?a|null|none|nil|missing|unknown|[-–—?.]+|#[a-z/0]+[!?])$/i;
+export const PLACEHOLDER = /^(?:#?n\/?a|null|none|nil|missing|unknown|[-–—?.]+|#[a-z/0]+[!?])$/i;
 const WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
 /** A number by its characters. Spaces count only before a fraction, and an exponent only with a point or a sign. */
 const NUMBER =

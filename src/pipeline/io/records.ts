@@ -85,13 +85,13 @@ async function layoutOf(
       const found = await format.infer({ text, isWhole, options, warn });
       if (isCut && found.fields.length === 0)
         throw new Error(`its first line is longer than ${LONGEST_START} characters. List its "columns"`);
-      const { delimiter } = found.options ?? {};
+      const { delimiter, units } = found.options ?? {};
       if (delimiter === undefined) return { fields: found.fields, shown: [] };
       // Delimited text stays text until a stage converts it, so that no 00420 loses its zeros.
       const fields = found.fields.map(
         (field, index): Field => ({ name: options.header === false ? `${index}` : field.name, type: 'string' }),
       );
-      return { fields, shown: [`delimiter=${delimiter}`] };
+      return { fields, shown: [`delimiter=${delimiter}`, ...(units ? [`units=${units}`] : [])] };
     } catch (error) {
       throw inFile(name, error);
     }
