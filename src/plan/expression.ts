@@ -176,3 +176,7 @@ export function isVolatile(expr: Expr): boolean {
       (node.kind === 'call' && !node.call.entry.definition.deterministic),
   );
 }
+
+export function mapColumns(expr: Expr, change: (node: Expr & { kind: 'column' }) => Expr): Expr {
+  return expr.kind === 'column' ? change(expr) : mapOperands(expr, (operand) => mapColumns(operand, change));
+}

@@ -104,6 +104,8 @@ export type Action =
       readonly kind: 'update' | 'upsert';
       readonly target: string;
       readonly on: Expr;
+      /** True if `on` equates just the primary key, in which a null is to find a null. */
+      readonly findsNull?: boolean;
       readonly set: readonly Assignment[];
     };
 

@@ -25,6 +25,8 @@ export interface Search {
   readonly unique: boolean;
   /** True if they need not come in the table's order, which can cost more than finding the first. */
   readonly anyOrder?: boolean;
+  /** True if a key that holds a null or NaN is looked up too. */
+  readonly findsNull?: boolean;
   /** What the rows that are found must still be tested for. */
   readonly rest: readonly Expr[];
 }

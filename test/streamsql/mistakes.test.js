@@ -29,6 +29,7 @@ test.each([
   ['SELECT ‹sum(x)› AS s FROM S INTO Out', 'sum needs the window of one stream'],
   ['SELECT ‹openval()› AS s FROM S INTO Out', 'openval needs a window'],
   ['SELECT x FROM S LIMIT ‹1› INTO Out', 'ORDER BY and LIMIT cannot act'],
+  ['SELECT k FROM S FOREACH xs AS ‹x› INTO Out', 'The stream already has a field "x"'],
   ['SELECT ‹x + 1› FROM S INTO Out', 'This value needs a name'],
   ['SELECT ‹k› FROM S, T INTO Out', 'More than one column is named "k"'],
   ['SELECT x FROM S INTO ‹Outt›', 'There is no stream "Outt"'],

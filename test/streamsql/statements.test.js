@@ -14,6 +14,7 @@ test.each([
   ['isnull(none) && notnull(s)', true],
   ['none == 1', null],
   ['int(d) + int("12") + int(-d)', 12],
+  ['int("2.7") * 10 + long(string(-d))', 18],
   ['double(i) / 2', 3.5],
   ['string(i) + string(true)', '7true'],
   ['isnull(int()) AND isnull(double(null))', true],
@@ -153,4 +154,24 @@ test('the ERROR INPUT STREAM takes all other errors, but not those of their hand
   run.send('A', ['a', 1], ['a', 2]);
   expect(run.rowsOf('OutErrors').map((row) => row.at(-1))).toEqual([{ k: 'a', x: 2 }]);
   expect(run.errors.map((record) => record.stream)).toEqual(['Caught']);
+});
+
+test.each([
+  ['REPLACE INTO T SELECT k, x FROM A', 5],
+  ['INSERT INTO T SELECT k, x FROM A ON DUPLICATE KEY UPDATE X = X + x', 7],
+  ['INSERT INTO T SELECT k, x * 10 AS x FROM A ON DUPLICATE KEY UPDATE X = x + A.x', 55],
+  ['REPLACE INTO T SELECT x AS x, k AS K FROM A', 5],
+  ['REPLACE INTO T SELECT k, x * 10 AS X FROM A HAVING x < 3', 20],
+])('a null key finds its row, and each name its value: %s', async (statement, expected) => {
+  const run = await ssql(`${TWO} CREATE TABLE T (k string PRIMARY KEY, X int); ${statement};`);
+  run.send('A', [null, 2], [null, 5]);
+  expect([run.query('from T select *'), run.messages]).toEqual([[[null, expected]], []]);
+});
+
+test('the members of lists and tuples fit their fields as plain values do', async () => {
+  const run = await ssql(`${TWO} CREATE OUTPUT STREAM Out (none list(int), t tuple(n int, s string, d double));
+    SELECT [] AS none, tuple(x AS d, sum(x) AS n, null AS s) AS t FROM A[SIZE 2 TUPLES] INTO Out;`);
+  run.send('A', ['a', 1], ['a', 2], ['a', 2 ** 31 - 1], ['a', 1]);
+  expect(run.rows).toEqual([[[], { n: 3, s: null, d: 2 }]]);
+  expect(run.messages).toEqual([expect.stringContaining('cannot be cast')]);
 });

@@ -29,14 +29,14 @@ export function testsOf({ rest }: Search, inputs: Inputs, build: Build): Code[] 
 }
 
 /** Runs `body` with the search's key, unless that is one which equals nothing. */
-export function withProbe({ keys }: Search, inputs: Inputs, build: Build, body: (key: Key) => Part): Code {
+export function withProbe({ keys, findsNull }: Search, inputs: Inputs, build: Build, body: (key: Key) => Part): Code {
   const key = evaluateKey(
     keys.map(({ probe }) => probe),
     inputs,
     build,
   );
   return js`${key.evaluate}
-    ${when(key.comparable, body(key))}`;
+    ${when(findsNull ? [] : key.comparable, body(key))}`;
 }
 
 /** Walks a bucket from the link `first`, which may be null or undefined. */
@@ -115,17 +115,17 @@ export function visitMatching(
   inputs: Inputs,
   build: Build,
   visit: Visit,
-  anyOrder = false,
+  manner: Pick<Search, 'anyOrder' | 'findsNull'> = {},
 ): Code {
   const search = searchShared(build.environment.plan, name, conjunctsOf(condition), storedNodes, build.lasting);
-  return visitTable(name, { ...search, anyOrder }, storedNodes, inputs, build, (found) =>
+  return visitTable(name, { ...search, ...manner }, storedNodes, inputs, build, (found) =>
     when(testsOf(search, withStored(inputs, found), build), visit(found)),
   );
 }
 
 export function emitExists(table: string, condition: Expr, inputs: Inputs, build: Build): Code {
   return js`(() => {
-    ${build.module.body(() => visitMatching(table, condition, inputs, build, () => js`return true;`, true))}
+    ${build.module.body(() => visitMatching(table, condition, inputs, build, () => js`return true;`, { anyOrder: true }))}
     return false;
   })()`;
 }

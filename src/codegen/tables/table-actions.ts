@@ -60,7 +60,9 @@ function change(action: Action, row: Inputs, guard: Guard, { build }: Scope): Pa
   // All are found before any changes, since a change may move a row within the index that is being walked.
   const find = [
     js`const found = [];`,
-    visitMatching(action.target, action.on, row, build, ({ slot }) => js`found.push(${slot});`),
+    visitMatching(action.target, action.on, row, build, ({ slot }) => js`found.push(${slot});`, {
+      findsNull: action.kind === 'upsert' && action.findsNull,
+    }),
   ];
   if (action.kind === 'delete') return [find, js`for (const slot of found) ${table}.delete(slot);`];
 

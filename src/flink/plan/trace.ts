@@ -1,5 +1,5 @@
 import type { AppPlan, PartitionPlan } from '../../plan/app.js';
-import { column, type Expr, isVolatile, mapOperands, nodesOf } from '../../plan/expression.js';
+import { column, type Expr, isVolatile, mapColumns, nodesOf } from '../../plan/expression.js';
 import type { PatternInput } from '../../plan/pattern.js';
 import type { JoinInput, QueryPlan, StreamInput } from '../../plan/query.js';
 import { isSameValue } from '../../plan/same-value.js';
@@ -16,9 +16,7 @@ function substitute(expr: Expr, columns: readonly (Expr | undefined)[]): Expr | 
   const isKnown = (node: Expr): boolean =>
     node.kind === 'column' ? columns[node.index] !== undefined : node.kind !== 'eventTime';
   if (isVolatile(expr) || !nodesOf(expr).every(isKnown)) return undefined;
-  const replace = (node: Expr): Expr =>
-    node.kind === 'column' ? (columns[node.index] as Expr) : mapOperands(node, replace);
-  return replace(expr);
+  return mapColumns(expr, ({ index }) => columns[index] as Expr);
 }
 
 /** Traces a value of the row that reaches a query's selection. */

@@ -48,6 +48,18 @@ export function casterFor(from: Type, to: Type): Caster | undefined {
   return from === 'decimal' ? fitDecimal : converterFor(from, to);
 }
 
+/** As `casterFor` to a whole number, but it cuts a fraction off. */
+function cuttingCasterFor(from: Type, to: Type): Caster | undefined {
+  const exact = casterFor(from, 'decimal');
+  if (!isIntegral(to) || !exact) return undefined;
+  const fit = numberConverter(to);
+  if (isNumeric(from)) return fit;
+  return (value) => {
+    const number = typeof value === 'string' && SHORT_WHOLE.test(value) ? Number(value) : exact(value);
+    return number === null ? null : fit(number as number | Decimal);
+  };
+}
+
 const parseDecimal = converterFor('string', 'decimal') as (text: string) => Decimal | null;
 
 function readDecimal(text: string): Decimal | null {
@@ -132,7 +144,16 @@ function sized(cast: Caster, type: string): Caster {
   };
 }
 
-function castFunction(name: string, description: string, otherwise: (value: unknown, type: string) => null) {
+function refuseValue(value: unknown, type: string): never {
+  throw new ValueError(`${Decimal.isDecimal(value) ? value : describeValue(value)} cannot be cast to ${type}`);
+}
+
+function castFunction(
+  name: string,
+  description: string,
+  otherwise: (value: unknown, type: string) => null,
+  choose = casterFor,
+) {
   return scalar({
     name,
     description,
@@ -141,7 +162,7 @@ function castFunction(name: string, description: string, otherwise: (value: unkn
     examples: [{ args: ['12', 'int'], result: 12 }],
     setup(site) {
       const type = String(site.constants.type);
-      const plain = casterFor(firstType(site), parseType(type));
+      const plain = choose(firstType(site), parseType(type));
       if (!plain) throw new ArgumentError('value', `cannot be cast from ${firstType(site)} to ${type}`);
       const cast = sized(plain, type);
       return (value) => (cast(value as never) ?? otherwise(value, type)) as never;
@@ -150,9 +171,13 @@ function castFunction(name: string, description: string, otherwise: (value: unkn
 }
 
 export const casts = [
-  castFunction('sql:cast', 'What CAST calls. A value that does not fit the type is an error.', (value, type) => {
-    throw new ValueError(`${Decimal.isDecimal(value) ? value : describeValue(value)} cannot be cast to ${type}`);
-  }),
+  castFunction('sql:cast', 'What CAST calls. A value that does not fit the type is an error.', refuseValue),
+  castFunction(
+    'sql:cut',
+    "What StreamSQL's `int` and `long` call. It cuts a fraction off.",
+    refuseValue,
+    cuttingCasterFor,
+  ),
   castFunction('sql:try_cast', 'What TRY_CAST calls. A value that does not fit the type gives null.', () => null),
   scalar({
     name: 'sql:fixed',

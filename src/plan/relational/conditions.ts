@@ -5,6 +5,7 @@ import {
   type Expr,
   isVolatile,
   literal,
+  mapColumns,
   mapOperands,
   nodesOf,
 } from '../expression.js';
@@ -49,8 +50,7 @@ export function readsAny(expr: Expr, ids: ReadonlySet<number>): boolean {
 }
 
 export function substitute(expr: Expr, values: ReadonlyMap<number, Expr>): Expr {
-  if (expr.kind === 'column') return values.get(expr.index) ?? expr;
-  return mapOperands(expr, (operand) => substitute(operand, values));
+  return mapColumns(expr, (node) => values.get(node.index) ?? node);
 }
 
 /** For `substitute`: each of `columns` becomes the value in the same position. */

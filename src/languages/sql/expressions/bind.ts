@@ -100,7 +100,7 @@ function bindNode(scope: Scope, syntax: Expression): Value {
     case 'case':
       return bindCase(scope, syntax);
     case 'cast':
-      return cast(bindExpression(scope, syntax.value), syntax.to, syntax.orNull);
+      return cast(bindExpression(scope, syntax.value), syntax.to, syntax.orNull ? 'try_cast' : 'cast');
     case 'call':
       return bindCall(scope, syntax);
     case 'interval':

@@ -14,7 +14,9 @@ const OWN: ReadonlySet<Definition> = new Set(sqlLibrary);
 export function callBuiltIn(name: string, args: readonly Expr[], span: Span): Expr {
   const call = impliedCall(operatorCatalog.find(['scalar'], name), args, span);
   // Messages name what the query wrote.
-  return scalarExpr(name === 'sql:cast' ? { ...call, site: { ...call.site, name: 'CAST' } } : call);
+  return scalarExpr(
+    name === 'sql:cast' || name === 'sql:cut' ? { ...call, site: { ...call.site, name: 'CAST' } } : call,
+  );
 }
 
 export function scalarExpr(call: Call<Scalar>): Expr {

@@ -32,7 +32,7 @@ export function isTextLiteral({ value }: Value): boolean {
 }
 
 /** What CAST does. A constant that does not fit is refused now. */
-export function cast(given: Typed, to: SqlType, orNull = false): Typed {
+export function cast(given: Typed, to: SqlType, how: 'cast' | 'try_cast' | 'cut' = 'cast'): Typed {
   const { value, span } = given;
   const from = value.type;
   const sizes = to.precision === undefined ? { scale: scaleOf(given) } : to;
@@ -45,7 +45,7 @@ export function cast(given: Typed, to: SqlType, orNull = false): Typed {
   }
   const name = to.precision === undefined ? to.type : `decimal(${to.precision},${to.scale})`;
   if (!casterFor(from, to.type)) refuse('type-mismatch', `There is no cast from ${from} to ${name}`, span);
-  const result = callBuiltIn(orNull ? 'sql:try_cast' : 'sql:cast', [value, literal(name, 'string')], span);
+  const result = callBuiltIn(`sql:${how}`, [value, literal(name, 'string')], span);
   if (value.kind === 'literal' && result.kind !== 'literal') {
     const hint = isTemporal(to.type) ? "Write a date as '2026-01-31' and a time as '2026-01-31 09:30:00'." : undefined;
     refuse(

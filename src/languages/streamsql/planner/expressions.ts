@@ -4,14 +4,22 @@ import type { Span } from '../../../plan/diagnostic.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { isNull, not } from '../../../plan/relational/conditions.js';
-import { type Field, isDynamic, isIntegral, isNumeric, type SimpleType } from '../../../sdk/index.js';
+import {
+  type Field,
+  isDynamic,
+  isIntegral,
+  isNumeric,
+  type SimpleType,
+  structureOf,
+  type Type,
+} from '../../../sdk/index.js';
 import { bindArithmetic } from '../../sql/expressions/arithmetic.js';
 import { bindAll, bindExpression } from '../../sql/expressions/bind.js';
 import { callBuiltIn } from '../../sql/expressions/built-ins.js';
 import { cast, commonOf } from '../../sql/expressions/conversions.js';
 import type { Environment } from '../../sql/expressions/environment.js';
 import { compare } from '../../sql/expressions/predicates.js';
-import type { Binding, Scope, Typed, Value } from '../../sql/expressions/scope.js';
+import { type Binding, type Scope, scopesFrom, type Typed, type Value } from '../../sql/expressions/scope.js';
 import { matchName } from '../../sql/names.js';
 import { operatorCall } from '../../sql/syntax/calls.js';
 import type { Call, Expression, ExpressionOf } from '../../sql/syntax/tree.js';
@@ -44,6 +52,7 @@ export function scopeOf(env: Environment, place: string, bindings: readonly Bind
 function bindHabit(scope: Scope, syntax: Expression): Value | undefined {
   if (syntax.kind === 'arithmetic') return bindOperator(scope, syntax);
   if (syntax.kind === 'compare') return bindComparison(scope, syntax);
+  if (syntax.kind === 'name') return bindExactName(scope, syntax);
   if (syntax.kind !== 'call') return undefined;
   const { args, span } = syntax;
   const name = builtInCalled(scope, syntax);
@@ -68,6 +77,15 @@ function bindHabit(scope: Scope, syntax: Expression): Value | undefined {
   }
 }
 
+/** Letter case matters, so a name that an outer scope spells exactly is not taken by a look-alike in an inner one. */
+function bindExactName(scope: Scope, syntax: ExpressionOf<'name'>): Value | undefined {
+  const [{ text }] = syntax.parts;
+  const home = scopesFrom(scope).find(({ bindings }) =>
+    bindings.some(({ qualifier, name }) => name === text || (qualifier === text && syntax.parts.length > 1)),
+  );
+  return home && home !== scope ? bindExpression(home, syntax) : undefined;
+}
+
 /** A call's name in lower case, or nothing if a user's function has it. */
 export function builtInCalled({ env }: Scope, { name, isOperator }: Call): string {
   const users = matchName(name.text, env.catalog.usersNames(['scalar', 'aggregate']), (each) => each);
@@ -81,9 +99,7 @@ function onlyArgument(scope: Scope, { name, args: [only, second], span }: Call):
 
 /** As in Java, a fraction is cut off and not rounded. */
 function convert(given: Typed, type: SimpleType): Value {
-  const { value, span } = given;
-  const cuts = isIntegral(type) && isNumeric(value.type) && !isIntegral(value.type);
-  return cast(cuts ? { value: callBuiltIn('trunc', [value], span), span } : given, { type });
+  return cast(given, { type }, isIntegral(type) ? 'cut' : 'cast');
 }
 
 /** SQL would read the string as a number, and fail on each tuple where it is none. */
@@ -121,11 +137,20 @@ export function timestampAt(milliseconds: Expr, span: Span): Expr {
   return callBuiltIn('dateadd', [epoch, milliseconds, literal('millisecond', 'string')], span);
 }
 
-/** The value for a declared field. A long fits an int, checked row by row, since sums and counts are longs here. */
+/** A long fits an int, since sums and counts are longs here. Like an object, it is checked tuple by tuple. */
+function fits(from: Type, to: Type): boolean {
+  if (commonOf(from, to) === to || isDynamic(from) || (isIntegral(from) && isIntegral(to))) return true;
+  const [given, wanted] = [structureOf(from), structureOf(to)];
+  if (given.kind === 'array' && wanted.kind === 'array') return fits(given.element, wanted.element);
+  if (given.kind !== 'struct' || wanted.kind !== 'struct') return false;
+  const isFilled = ({ name, type }: Field) => given.fields.some((each) => each.name === name && fits(each.type, type));
+  return given.fields.length === wanted.fields.length && wanted.fields.every(isFilled);
+}
+
+/** The value for a declared field. */
 export function fitted(given: Typed, { name, type }: Field): Expr {
   const from = given.value.type;
-  if (commonOf(from, type) === type || isDynamic(from) || (isIntegral(from) && isIntegral(type)))
-    return cast(given, { type }).value;
+  if (fits(from, type)) return cast(given, { type }).value;
   const hint = isNumeric(type) || type === 'string' ? `Convert it with ${type}(…).` : undefined;
   refuse('type-mismatch', `${name} is ${withArticle(type)}, but this is ${withArticle(from)}`, given.span, hint);
 }

@@ -63,10 +63,13 @@ export function planStream({ env }: AppBuilder, source: Source, select: Select):
   const list = bindExpression({ ...scope, place: 'FOREACH' }, forEach.list);
   if (!list.value.type.startsWith('array'))
     refuse('type-mismatch', `FOREACH needs a list, not ${withArticle(list.value.type)}`, list.span);
+  const { text: name, span } = forEach.name;
+  if (bindings.some((each) => each.name === name))
+    refuse('duplicate-field', `The stream already has a field "${name}"`, span, 'Give the element another name.');
   const explode = operatorCatalog.find(['table'], 'explode');
   const call = resolveCall(explode, [{ ...list, field: undefined }], rowOf(scope), list.span);
   const outputs = computeFor(call, call.entry.definition.columns).map(({ type }) => ({
-    name: forEach.name.text,
+    name,
     type,
     index: bindings.length,
   }));

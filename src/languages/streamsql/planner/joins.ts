@@ -1,5 +1,5 @@
 import { calculate } from '../../../plan/coercion.js';
-import { column, columnsRead, type Expr, literal, mapOperands } from '../../../plan/expression.js';
+import { column, columnsRead, type Expr, literal, mapColumns } from '../../../plan/expression.js';
 import type { PatternStep } from '../../../plan/pattern.js';
 import { refuse } from '../../../plan/problems.js';
 import type { JoinSide } from '../../../plan/query.js';
@@ -14,10 +14,6 @@ import type { AppBuilder } from './app.js';
 import { bindingsFor, scopeOf } from './expressions.js';
 import { bindKeys, type Input, type Source, streamInput } from './inputs.js';
 import { milliseconds, planJoinWindow } from './windows.js';
-
-export function mapColumns(expr: Expr, change: (node: Expr & { kind: 'column' }) => Expr): Expr {
-  return expr.kind === 'column' ? change(expr) : mapOperands(expr, (operand) => mapColumns(operand, change));
-}
 
 function allOf(conditions: readonly Expr[]): Expr | undefined {
   return conditions.length > 0 ? logic('and', conditions) : undefined;

@@ -1,5 +1,5 @@
 import { seen } from '../../../library/streamsql/seen.js';
-import { column, type Expr, literal } from '../../../plan/expression.js';
+import { column, type Expr, literal, mapColumns } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Selection } from '../../../plan/query.js';
 import { comparison, logic } from '../../../plan/relational/conditions.js';
@@ -12,7 +12,6 @@ import type { Select, Target } from '../syntax/tree.js';
 import { Aggregates } from './aggregates.js';
 import { builtInCalled, scopeOf } from './expressions.js';
 import type { Input } from './inputs.js';
-import { mapColumns } from './joins.js';
 import { wholeAmount } from './windows.js';
 
 /** A selected value. Only a stream needs it to have a name. */

@@ -3,7 +3,7 @@ import type { TablePlan } from '../../../plan/app.js';
 import { column, type Expr, literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Action, Assignment } from '../../../plan/query.js';
-import { comparison, logic } from '../../../plan/relational/conditions.js';
+import { allOf, comparison } from '../../../plan/relational/conditions.js';
 import type { Field } from '../../../sdk/index.js';
 import type { Name } from '../../shared/token.js';
 import { bindCondition, bindExpression } from '../../sql/expressions/bind.js';
@@ -62,7 +62,10 @@ function planAssignments(
 
 /** With no list of columns, values go by name if each has a column's name, and otherwise by position. */
 function placesFor(table: TablePlan, { columns, query }: syntax.Insert, selected: readonly Selected[]): number[] {
-  const byName = selected.map(({ name }) => table.fields.findIndex((field) => field.name === name));
+  const byName = selected.map(({ name = '' }) => {
+    const [field] = matchName(name, table.fields, (each) => each.name);
+    return field ? table.fields.indexOf(field) : -1;
+  });
   const isByName = !byName.includes(-1) && new Set(byName).size === byName.length;
   const places = columns ? columnsOf(table, columns) : isByName ? byName : [...table.fields.keys()];
   if (places.length !== selected.length)
@@ -88,15 +91,17 @@ export function planInsert(app: AppBuilder, insert: syntax.Insert): void {
       return { name: field.name, value: given ? fitted(given, field) : literal(null, field.type) };
     });
     if (typeof onDuplicate !== 'object') return row;
-    const aliases = selected.flatMap(({ name }, index): Binding[] => {
+    const aliases = selected.flatMap(({ name, value }, index): Binding[] => {
       const place = places[index] as number;
-      const isNew = name !== undefined && !bindings.some((each) => each.name === name);
+      const isNew = name !== undefined && !bindings.some((each) => each.name === name && each.value === value);
       return isNew ? [{ qualifier: undefined, name, value: column(place, (fields[place] as Field).type) }] : [];
     });
-    tuple = [
-      ...bindings.map((each, index) => ({ ...each, value: column(row.length + index, each.value.type) })),
-      ...aliases,
-    ];
+    const own = bindings.map((each, index) => ({
+      ...each,
+      value: column(row.length + index, each.value.type),
+      hidden: aliases.some(({ name }) => name === each.name),
+    }));
+    tuple = [...own, ...aliases];
     return [...row, ...bindings.map(({ name, value }) => ({ name, value }))];
   };
   addQuery(app, asSelect(insert.query), arrange, (): Action => {
@@ -107,7 +112,7 @@ export function planInsert(app: AppBuilder, insert: syntax.Insert): void {
       .filter((each) => primaryKey.includes(each.column))
       .map((each): Expr => comparison('==', (stored[each.column] as Binding).value, each.value));
     const set = onDuplicate === 'replace' ? replacing : planAssignments(app, table, onDuplicate, tuple);
-    return { kind: 'upsert', target, on: logic('and', sameKey), set };
+    return { kind: 'upsert', target, on: allOf(sameKey), findsNull: true, set };
   });
 }
 
