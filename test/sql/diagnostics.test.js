@@ -40,7 +40,7 @@ test.each([
   ['SELECT explode(array(1)) AS (p, q)', 'column-count', 'p', 'gives 1 column, and AS names 2'],
   ['SELECT (SELECT a, b FROM t)', 'column-count', 'SELECT a, b FROM t', 'must give 1 column'],
   ['SELECT 1 UNION SELECT 1, 2', 'column-count', 'SELECT 1, 2', 'must give 1 column'],
-  ['SELECT a FROM t UNION SELECT b FROM t', 'type-mismatch', 'SELECT b FROM t', 'cannot mix a long with a string'],
+  ['SELECT a FROM t UNION SELECT true', 'type-mismatch', 'SELECT true', 'cannot mix a long with a bool'],
   ["SELECT b + 'x' FROM t", 'type-mismatch', 'b', 'joined by ||'],
   ['SELECT 1 FROM t WHERE a', 'type-mismatch', 'a', 'needs a condition'],
   ["SELECT DATE '2023-02-29'", 'invalid-value', "'2023-02-29'", 'not a valid date'],

@@ -39,6 +39,8 @@ describe("what the generator does not write also gives DuckDB's results", () => 
     'WITH RECURSIVE r AS (SELECT 0 AS i UNION SELECT (i + k) % 7 FROM r, t1 WHERE k > 0) SELECT * FROM r',
     'WITH t1 AS (SELECT id + 1 AS id FROM t1) SELECT * FROM t1',
     '(SELECT k FROM t1 ORDER BY id LIMIT 2) UNION ALL (SELECT d FROM t2) UNION SELECT NULL ORDER BY 1',
+    "SELECT '007' UNION ALL SELECT 2 UNION ALL SELECT NULL UNION ALL SELECT true UNION ALL SELECT DATE '2024-01-31'",
+    "SELECT k, s FROM t1 UNION SELECT '01', m FROM t1",
     'SELECT ((SELECT 1) + 2), 1 IN ((SELECT 1) UNION (SELECT 2))',
     "SELECT * FROM (VALUES (1, 'a'), (2.5, NULL)) v (x, y)",
     'SELECT 0.1 + 0.2 = 0.3, 7 / 2, -7 // 2, -7 % 3, 6 & 3, 6 | 3, ~5, - -1, -9223372036854775808, 1_000',

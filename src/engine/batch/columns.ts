@@ -1,6 +1,6 @@
 import type { Expr } from '../../plan/expression.js';
 import { columnsOf, type Ordering, type Relation } from '../../plan/relational/relation.js';
-import type { OrderKey } from '../../runtime/batch/order.js';
+import type { OrderKey } from '../../runtime/batch/compare.js';
 import type { Type } from '../../sdk/index.js';
 
 export function typesOf(relation: Relation): Type[] {

@@ -1,7 +1,7 @@
 import type { Relation, RelationOf } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { slice } from '../../runtime/batch/batches.js';
-import type { OrderKey } from '../../runtime/batch/order.js';
+import type { OrderKey } from '../../runtime/batch/compare.js';
 import { Sorter } from '../../runtime/batch/sorter.js';
 import { orderKeys, typesOf } from './columns.js';
 import type { Execution } from './execution.js';

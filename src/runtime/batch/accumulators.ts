@@ -1,6 +1,7 @@
 import { type Accumulator, type AggregateContext, keyOf } from '../../sdk/index.js';
 import { requireSynchronous } from '../errors/failure.js';
-import { compareBy, type OrderKey, sortedRows } from './order.js';
+import { compareBy, type OrderKey } from './compare.js';
+import { sortedRows } from './order.js';
 
 type Args = unknown[];
 

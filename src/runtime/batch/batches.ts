@@ -34,7 +34,14 @@ export function slice(batch: Batch, from: number, to: number): Batch {
   return { length: to - from, columns, ...(place && { place: (row) => place(from + row) }) };
 }
 
+/** A call takes only so many arguments, and a long recursion gives a batch for each of its rounds. */
+const MOST_ARGUMENTS = 4096;
+
 export function concatenate(batches: readonly Batch[], width: number): Batch {
+  if (batches.length > MOST_ARGUMENTS) {
+    const half = batches.length >> 1;
+    return concatenate([concatenate(batches.slice(0, half), width), concatenate(batches.slice(half), width)], width);
+  }
   const columns = Array.from({ length: width }, (_, index) =>
     ([] as unknown[]).concat(...batches.map(({ columns }) => asArray(columns[index] as Values))),
   );

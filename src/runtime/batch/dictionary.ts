@@ -32,7 +32,7 @@ export class Dictionary {
 
   find(key: unknown): number {
     if (typeof key === 'string') return this.findText(key);
-    if (!Number.isInteger(key)) return this.others.get(key) ?? -1;
+    if (!Number.isSafeInteger(key)) return this.others.get(key) ?? -1;
     const { keys, entries, shift } = this.wholes;
     if ((key as number) >= 0 && (key as number) < DIRECT_LIMIT) return (this.direct[key as number] ?? 0) - 1;
     let slot = hashWhole(key as number) >>> shift;
@@ -60,7 +60,7 @@ export class Dictionary {
     if (known >= 0) return known;
     const id = this.size++;
     if (typeof key === 'string' && key.length <= SHORT_TEXT) this.texts.add(key, id + 1);
-    else if (typeof key !== 'number' || !Number.isInteger(key)) this.others.set(key, id);
+    else if (typeof key !== 'number' || !Number.isSafeInteger(key)) this.others.set(key, id);
     else if (key < 0 || key >= DIRECT_LIMIT) this.wholes.add(key, id + 1);
     else {
       if (key >= this.direct.length) this.widenDirect(key);

@@ -2,7 +2,7 @@ import type { Expr } from '../../plan/expression.js';
 import type { Frame, FrameEdge } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Values } from './batches.js';
-import { compareBy, compareRows, type OrderKey } from './order.js';
+import { compareBy, compareRows, type OrderKey } from './compare.js';
 
 /** Whole partitions of a window's input, in order. */
 export class Partitioned {

@@ -1,53 +1,13 @@
 import type { Batch } from '../../plan/relational/table-source.js';
-import { compareValues, Decimal, isNumeric, type Type } from '../../sdk/index.js';
+import { isNumeric } from '../../sdk/index.js';
 import type { Values } from './batches.js';
+import { compareRows, type OrderKey } from './compare.js';
 import { RadixSort } from './radix-sort.js';
-
-export interface OrderKey {
-  /** The position of its column. */
-  readonly column: number;
-  readonly type: Type;
-  readonly descending: boolean;
-  readonly nullsFirst: boolean;
-}
 
 /** Up to this many rows, comparing them is quicker than counting digits. */
 const FEW_ROWS = 24;
 /** How many UTF-16 units fit a double, with room to tell "no more" from unit 0. */
 const UNITS = 3;
-
-export function compareBy({ descending, nullsFirst }: OrderKey, a: unknown, b: unknown): number {
-  if (a === b) return 0;
-  if (a === null || b === null) return (a === null) === nullsFirst ? -1 : 1;
-  const order = typeof a === 'string' && typeof b === 'string' ? (a < b ? -1 : 1) : compareNested(a, b);
-  return descending ? -order : order;
-}
-
-const isNested = (value: unknown): value is object =>
-  typeof value === 'object' &&
-  value !== null &&
-  (Array.isArray(value) || (value.constructor === Object && !Decimal.isDecimal(value)));
-
-/** Arrays and structs are ordered by their members in turn. */
-function compareNested(a: unknown, b: unknown): number {
-  if (!isNested(a) || !isNested(b)) return compareValues(a, b);
-  const [left, right] = [Object.values(a), Object.values(b)];
-  for (let at = 0; at < left.length && at < right.length; at++) {
-    const order = compareNested(left[at], right[at]);
-    if (order !== 0) return order;
-  }
-  return left.length - right.length;
-}
-
-/** Orders row `i` of `a` and row `j` of `b` by the keys from `first` on. */
-export function compareRows(keys: readonly OrderKey[], a: Batch, i: number, b: Batch, j: number, first = 0): number {
-  for (let at = first; at < keys.length; at++) {
-    const key = keys[at] as OrderKey;
-    const order = compareBy(key, (a.columns[key.column] as Values)[i], (b.columns[key.column] as Values)[j]);
-    if (order !== 0) return order;
-  }
-  return 0;
-}
 
 /**
  * The positions of a batch's rows in sorted order, with ties as they came. Each value is turned into a number that

@@ -2,8 +2,9 @@ import type { Batch } from '../../plan/relational/table-source.js';
 import type { Type } from '../../sdk/index.js';
 import { Heap } from '../collections/heap.js';
 import { BATCH_ROWS, BatchBuilder, concatenate, gather } from './batches.js';
+import { compareRows, type OrderKey } from './compare.js';
 import { sizeOfBatch } from './memory.js';
-import { compareRows, type OrderKey, sortedRows } from './order.js';
+import { sortedRows } from './order.js';
 import { BLOCK_ROWS, SpillFile, type Workspace } from './spill.js';
 
 /** What sorting needs for each row, beyond the row. */

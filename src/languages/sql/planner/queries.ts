@@ -1,3 +1,4 @@
+import { hasOrder } from '../../../library/sql/family.js';
 import { isUntypedNull } from '../../../plan/coercion.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Relation } from '../../../plan/relational/relation.js';
@@ -72,6 +73,12 @@ export function requireWidth({ outputs }: Bound, width: number, { span }: Query[
     refuse('column-count', `This query must give ${counted(width)} like the first, not ${outputs.length}`, span);
 }
 
+/** Beside a text, other plain values become texts. The other way round, '007' would lose its zeros. */
+function keepingTexts(values: readonly Typed[]): readonly Typed[] {
+  if (!values.some(({ value }) => value.type === 'string')) return values;
+  return values.map((each) => (hasOrder(each.value.type) ? cast(each, { type: 'string' }) : each));
+}
+
 function bindSetOperation(context: Context, { operator, all, operands }: SetOperation): Bound {
   const { env } = context;
   const sides = operands.map((syntax) => ({ syntax, bound: bindBody(context, syntax) }));
@@ -79,7 +86,7 @@ function bindSetOperation(context: Context, { operator, all, operands }: SetOper
   for (const { bound, syntax } of sides) requireWidth(bound, names.length, syntax);
   const columns = names.map((name, index) =>
     unify(
-      sides.map(({ bound, syntax }) => typedIn(bound.outputs[index] as Output, syntax.span)),
+      keepingTexts(sides.map(({ bound, syntax }) => typedIn(bound.outputs[index] as Output, syntax.span))),
       `The column "${name}" of ${operator.toUpperCase()}`,
     ),
   );
