@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { setFlagsFromString } from 'node:v8';
 import { displayPath } from '../../catalog/paths.js';
 import { STDERR } from '../../pipeline/files/descriptors.js';
 import type { LogLevel } from '../../sdk/index.js';
@@ -56,6 +57,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
     limits: limitsOf(flags, SERVER_LIMITS),
     appLimits: limitsOf(flags, APP_LIMITS),
   };
+  // Bodies count against the limit of a heap that is small here, so V8 would collect all of it after every few megabytes.
+  setFlagsFromString('--heap-growing-percent=400');
   const stopper = new Stopper();
   stopper.catchSignals();
   const server = await startServer(options);

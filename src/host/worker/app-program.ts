@@ -163,8 +163,7 @@ export class AppProgram implements Program {
   private newInlet({ name, fields }: StreamSchema): Inlet {
     const input = this.app.input(name);
     return {
-      exactFractions: fields.some(({ type }) => type.includes('decimal')),
-      read: eventReader(fields),
+      ...eventReader(fields),
       send: (values) => input.sendValues(values as unknown[]),
       show: (values) => Object.fromEntries(fields.map(({ name }, index) => [name, (values as unknown[])[index]])),
       isWhole: (value) => isPlainObject(value) && fields.every(({ name }) => Object.hasOwn(value, name)),

@@ -1,30 +1,58 @@
 import { quickTypeTest } from '../../codegen/calls.js';
 import { commaList, js, quote } from '../../codegen/code.js';
-import { columnVariables } from '../../codegen/consumer.js';
 import { Module } from '../../codegen/module.js';
 import { objectOf } from '../../connectors/json/infer.js';
 import { ValueReader } from '../../connectors/values/read.js';
 import type { Field } from '../../sdk/index.js';
+import { readFlatJson } from './flat-json.js';
+import type { Inlet } from './program.js';
 
-type EventReader = (value: unknown) => unknown[];
+/** Reads events as the records of a JSON file, but learns nothing from earlier ones, which a replay may not see. */
+export function eventReader(fields: readonly Field[]): Pick<Inlet, 'exactFractions' | 'read' | 'readUsual'> {
+  const reader = new ValueReader({ decimal: '.', 'date-order': 'ymd' });
+  const valuesOf = reader.members(fields);
+  const names = fields.map(({ name }) => name);
+  const exactFractions = fields.some(({ type }) => type.includes('decimal'));
+  const convert = rowConverter(fields, reader);
+  const inOrder = memberReader(names);
+  return {
+    exactFractions,
+    read(value) {
+      const row = inOrder(value);
+      return row && convert(row) ? row : valuesOf(objectOf(value));
+    },
+    readUsual(body) {
+      const rows = exactFractions ? undefined : readFlatJson(body, names);
+      return rows?.every(convert) ? rows : undefined;
+    },
+  };
+}
 
-/** Reads an event as a record of a JSON file, but learns nothing from earlier ones, which a replay may not see. */
-export function eventReader(fields: readonly Field[]): EventReader {
-  const valuesOf = new ValueReader({ decimal: '.', 'date-order': 'ymd' }).members(fields);
-  const general: EventReader = (value) => valuesOf(objectOf(value));
-  const columns = columnVariables(fields.length);
-  const tests = columns.map((column, index) => quickTypeTest(column, (fields[index] as Field).type));
-  // A text or an array has a `length` too.
-  if (tests.includes(undefined) || fields.some(({ name }) => name in Array.prototype)) return general;
+/** Gives the members of these very names, if an object has them all. */
+function memberReader(names: readonly string[]): (value: unknown) => unknown[] | undefined {
+  // An array has a `length` too, and every object a `constructor`.
+  if (names.some((name) => name in Array.prototype)) return () => undefined;
+  return new Module().run<ReturnType<typeof memberReader>>(js`(event) => {
+    if (typeof event !== 'object' || event === null) return undefined;
+    const row = [${commaList(names.map((name) => js`event[${quote(name)}]`))}];
+    return row.includes(undefined) ? undefined : row;
+  }`).value;
+}
 
-  // The usual event, whose values are all as they should be, costs a tenth this way.
+/** Gives a row of JSON's values the fields' types, in place. False if one does not fit: the general reader says why. */
+function rowConverter(fields: readonly Field[], reader: ValueReader): (row: unknown[]) => boolean {
   const module = new Module();
-  const reader = js`(event) => {
-    if (typeof event === 'object' && event !== null) {
-      ${fields.map(({ name }, index) => js`const ${columns[index]} = event[${quote(name)}];`)}
-      ${tests.map((test) => js`if (${test})`)} return [${commaList(columns)}];
+  const steps = fields.map(({ type }, index) => {
+    const value = js`row[${index}]`;
+    const fits = quickTypeTest(value, type);
+    return js`${fits && js`if (!(${fits})) `}${value} = ${module.bind(reader.json(type), 'convert')}(${value});`;
+  });
+  return module.run<ReturnType<typeof rowConverter>>(js`(row) => {
+    try {
+      ${steps}
+      return true;
+    } catch {
+      return false;
     }
-    return ${module.bind(general)}(event);
-  }`;
-  return module.run<EventReader>(reader).value;
+  }`).value;
 }

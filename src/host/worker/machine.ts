@@ -80,7 +80,7 @@ export class Machine {
   /** Throws a `HostError` unless all events are good. */
   read(stream: string, body: Uint8Array): Batch {
     const inlet = this.parts.program.inlet(stream);
-    return { inlet, events: readAll(parseBody(body, inlet.exactFractions), inlet.read) };
+    return { inlet, events: inlet.readUsual?.(body) ?? readAll(parseBody(body, inlet.exactFractions), inlet.read) };
   }
 
   /** The event of an error record. Throws if it cannot be sent again. */

@@ -29,6 +29,8 @@ export interface Inlet {
   readonly exactFractions: boolean;
   /** Turns parsed JSON into what `send` takes, or throws. */
   read(value: unknown): unknown;
+  /** A short cut from a body to what `read` would give for each of its values. Undefined where there is none. */
+  readUsual?(body: Uint8Array): unknown[] | undefined;
   send(event: unknown): void;
   /** What `read` gave, as an error record's input. */
   show(event: unknown): unknown;

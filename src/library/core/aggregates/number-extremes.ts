@@ -28,7 +28,8 @@ class SlidingHighest {
   nans = 0;
   size = 0;
   private head = 0;
-  private ring = emptyRing(4);
+  /** Written out, since `fill` costs as much as all else that a new group needs. */
+  private ring = [Number.NaN, Number.NaN, Number.NaN, Number.NaN];
 
   get top(): number {
     return this.ring[this.head] as number;
