@@ -113,7 +113,25 @@ export class ExactSum {
     return { count, parts: [low, high], quanta: 0n, nans: 0, infinities: 0, negativeInfinities: 0 };
   }
 
+  merge(other: ExactSum): void {
+    if (other.spill === undefined) this.addParts(other.count, other.low, other.high);
+    else this.absorbSpill(other.save());
+  }
+
   absorb(other: SavedSum): void {
+    const { count, parts, quanta, nans, infinities, negativeInfinities } = other;
+    if (parts.length === 2 && quanta === 0n && nans + infinities + negativeInfinities === 0)
+      this.addParts(count, parts[0] as number, parts[1] as number);
+    else this.absorbSpill(other);
+  }
+
+  private addParts(count: number, low: number, high: number): void {
+    this.change(high, 1);
+    this.change(low, 1);
+    this.count += count - 2;
+  }
+
+  private absorbSpill(other: SavedSum): void {
     const spill = this.spilled();
     for (const part of other.parts) spill.change(part, 1);
     if (other.quanta !== 0n) spill.addQuanta(other.quanta);

@@ -56,7 +56,9 @@ class SlidingHighest {
 
   contenders(): number[] {
     const { ring, head } = this;
-    return Array.from({ length: this.size }, (_, index) => ring[(head + index) & (ring.length - 1)] as number);
+    const values: number[] = [];
+    for (let index = 0; index < this.size; index++) values.push(ring[(head + index) & (ring.length - 1)] as number);
+    return values;
   }
 
   private dropTop(): void {
@@ -81,8 +83,10 @@ function emptyRing(capacity: number): number[] {
 
 /** Merging and restoring both add again, in order, the values that can still become the result. */
 function replaying<State extends Highest | SlidingHighest>(init: () => State, sign: number) {
-  const save = (state: State): number[] =>
-    [...state.contenders(), ...emptyRing(state.nans)].map((value) => sign * value);
+  const save = (state: State): number[] => {
+    const values = state.contenders().map((value) => sign * value);
+    return state.nans === 0 ? values : values.concat(emptyRing(state.nans));
+  };
   const replay = (state: State, values: readonly number[]): State => {
     for (const value of values) state.add(sign * value);
     return state;

@@ -6,7 +6,7 @@ const doubles = {
   init: () => new ExactSum(),
   add: (sum: ExactSum, value: number) => sum.change(value, 1),
   remove: (sum: ExactSum, value: number) => sum.change(value, -1),
-  merge: (sum: ExactSum, later: ExactSum) => sum.absorb(later.save()),
+  merge: (sum: ExactSum, later: ExactSum) => sum.merge(later),
   save: (sum: ExactSum) => sum.save(),
   load: ExactSum.from,
   cells: exactSumCells,
