@@ -8,6 +8,7 @@ import type { Host } from './host.js';
 import type { Prepared } from './prepared.js';
 import type { HeldRow, RowVisitor } from './ring.js';
 import { packPolicy } from './state/columns.js';
+import { denseMap } from './state/dense.js';
 import type { Loan } from './state/loan.js';
 import { copyState } from './state/packing.js';
 import type { Instance, MemoCodec, Stateful } from './state/state.js';
@@ -177,7 +178,7 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   private saveWith(extension: SavedExtension, rows: readonly WindowRow[]): SavedPolicy {
-    return { ...extension, rows, memos: rows.map((row) => this.saveMemo(row)), nextTicket: this.nextTicket };
+    return { ...extension, rows, memos: denseMap(rows, (row) => this.saveMemo(row)), nextTicket: this.nextTicket };
   }
 
   private saveMemo({ counted, memo }: WindowRow): unknown {

@@ -1,3 +1,4 @@
+import { denseMap } from './state/dense.js';
 import type { Instance, MemoCodec, Stateful } from './state/state.js';
 import type { SavedTimer, Timer } from './time/timeline.js';
 
@@ -73,12 +74,14 @@ export abstract class Ring implements Stateful {
 
   heldRows(): HeldRow[] {
     const rows: HeldRow[] = [];
-    this.visitRows((time, values, ticket, memo) => rows.push({ time, values: values.slice(), ticket, memo }));
+    const reads = this.layout.fields.map((field) => columnFields.indexOf(field));
+    this.visitRows((time, values, ticket, memo) => rows.push({ time, values: values.slice(), ticket, memo }), reads);
     return rows;
   }
 
-  visitRows(visit: RowVisitor): void {
-    visitColumns(this.columns(), this.size, this.firstTicket, visit);
+  /** `reads` are the columns that `visit` needs, with -1 for the time. */
+  visitRows(visit: RowVisitor, reads: readonly number[]): void {
+    visitColumns(this.head === 0 ? this.arrays : this.columns(), reads, this.size, this.firstTicket, visit);
   }
 
   handOver(): unknown {
@@ -96,7 +99,7 @@ export abstract class Ring implements Stateful {
   save(): SavedRing {
     const columns = this.columns();
     const { memo } = this.layout;
-    if (memo) columns.memo = columns.memo.map((each) => (each === null ? null : memo.save(each as never)));
+    if (memo) columns.memo = denseMap(columns.memo, (each) => (each === null ? null : memo.save(each as never)));
     return { size: this.size, firstTicket: this.firstTicket, columns, timer: this.timer?.save() ?? null };
   }
 
@@ -107,7 +110,7 @@ export abstract class Ring implements Stateful {
       if (!column) throw new Error('its window did not keep an attribute that is now needed');
       this.arrays[field] =
         field === 'memo'
-          ? column.map((each) => (each === null ? null : memo?.load(each as never, this.owner)))
+          ? denseMap(column, (each) => (each === null ? null : memo?.load(each as never, this.owner)))
           : column;
       this.capacity = saved.size;
     }
@@ -150,23 +153,23 @@ export abstract class Ring implements Stateful {
   }
 }
 
-/** Visits the first `count` rows, oldest first. The array of values is used again for the next. */
+/** Visits the first `count` rows, oldest first. The array of values has those in `reads`, and is used again for the next. */
 export function visitColumns(
   columns: SavedRing['columns'],
+  reads: readonly number[],
   count: number,
   firstTicket: number,
   visit: RowVisitor,
 ): void {
-  const stored: (unknown[] | undefined)[] = [];
-  for (const field in columns) {
-    const column = columnFields.indexOf(field as RingField);
-    if (column >= 0) stored[column] = columns[field as RingField];
-  }
-  const { time, memo } = columns;
+  const wanted = reads.filter((column) => column >= 0);
+  const stored = wanted.map((column) => columns[fieldOf(column)]);
+  const time = wanted.length < reads.length ? columns.time : undefined;
+  const { memo } = columns;
   const values: unknown[] = [];
   for (let row = 0; row < count; row++) {
-    for (let column = 0; column < stored.length; column++) values[column] = stored[column]?.[row];
-    visit(time?.[row], values, firstTicket + row, memo?.[row]);
+    // An index would have V8 box the numbers of each column, for good, once it had met one that holds anything else.
+    for (let at = 0; at < wanted.length; at++) values[wanted[at] as number] = stored[at]?.at(row);
+    visit(time?.at(row), values, firstTicket + row, memo?.at(row));
   }
 }
 

@@ -1,14 +1,16 @@
 import { KeyMap } from '../collections/key-map.js';
 import { Ledger, type SavedLedger } from '../collections/ledger.js';
 import { saveState } from '../prepared.js';
-import { packGroups, toColumn } from '../state/columns.js';
+import { packGroups, savedToColumn } from '../state/columns.js';
 import type { Instance, Stateful } from '../state/state.js';
 import type { Group, SavedGroup } from './aggregators.js';
 
 const isVacant = (group: Group): boolean => group.isEmpty();
 
+const NULL_KEY = Object.freeze([null]);
+
 /** What a window saves with a row, to find its group again. Null is for a row that has none, so that key is wrapped. */
-export const memoOfKey = (key: unknown): unknown => (typeof key === 'object' ? [key] : key);
+export const memoOfKey = (key: unknown): unknown => (key === null ? NULL_KEY : typeof key === 'object' ? [key] : key);
 export const keyOfMemo = (memo: unknown): unknown => (Array.isArray(memo) ? memo[0] : memo);
 
 /** The groups of a query with `group by`. */
@@ -74,8 +76,7 @@ export class Groups implements Stateful {
     const states = (groups[0]?.aggregators.all ?? []).map((each) => {
       // Any other state may hold one object in two places, and count on that.
       const isTree = each.builtIn && !each.ticketed && each.callbacks.save !== undefined;
-      const saved = groups.map((group) => saveState(each, group[each.field]));
-      return toColumn(saved, isTree ? 2 : 0);
+      return savedToColumn(groups, (group) => saveState(each, group[each.field]), isTree ? 2 : 0);
     });
     return packGroups(groups, states);
   }

@@ -39,7 +39,7 @@ export function recounter({ fields, layout }: StateOwner, { origins, regroups }:
     };
   }
   return (instance) => {
-    if (reader) (stateOf(instance, 'window') as Pick<Ring, 'visitRows'>).visitRows(visit);
+    if (reader) (stateOf(instance, 'window') as Pick<Ring, 'visitRows'>).visitRows(visit, reader.reads);
     if (!ofReceipts) return;
     for (const { group, ticket, args } of (stateOf(instance, 'receipts') as Receipts).ledger.items())
       ofReceipts(group, ticket, args);
@@ -50,7 +50,8 @@ function add(each: Aggregator, group: Group, ticket: number, args: readonly unkn
   const { callbacks, field } = each;
   try {
     group[field] ??= requireState(callbacks.init(each.context));
-    if (args) requireSynchronous(callbacks.add(group[field], ...(each.ticketed ? [ticket, ...args] : args)));
+    const state = group[field];
+    if (args) requireSynchronous(each.ticketed ? callbacks.add(state, ticket, ...args) : callbacks.add(state, ...args));
   } catch (error) {
     throw blame(each.call, error);
   }

@@ -3,6 +3,7 @@ import type { SavedGroup } from '../aggregation/aggregators.js';
 import { isInside, WindowRow } from '../event.js';
 import type { SavedExtension } from '../extension.js';
 import type { SavedPolicy } from '../policy-window.js';
+import { denseList, denseMap } from './dense.js';
 import { type Codec, pack, packIfNeeded, unpack } from './packing.js';
 
 /** Like values: as they are, as the members of lists one after another, or as a column for each key of records. */
@@ -35,26 +36,44 @@ interface PackedPolicy {
 export function toColumn(values: readonly unknown[], depth: number): Column {
   if (depth === 0 || values.length < 2) return { values: packIfNeeded(values) };
   if (values.every(Array.isArray)) {
-    const members: unknown[] = [];
-    for (const list of values) for (let at = 0; at < list.length; at++) members.push(list[at]);
-    return { lengths: values.map((list) => list.length), members: toColumn(members, depth - 1) };
+    const members = denseList(values.reduce((sum, list) => sum + list.length, 0));
+    let end = 0;
+    for (const list of values) for (const member of list) members[end++] = member;
+    return { lengths: denseMap(values, (list) => list.length), members: toColumn(members, depth - 1) };
   }
-  const keys = isRecord(values[0]) ? Object.keys(values[0]) : [];
-  if (keys.length === 0 || keys.includes('__proto__') || !values.every((value) => hasJust(keys, value)))
-    return toColumn(values, 0);
-  const cellsOf = (key: string): unknown[] => values.map((value) => (value as Record<string, unknown>)[key]);
-  return { keys, columns: keys.map((key) => toColumn(cellsOf(key), depth - 1)) };
+  return recordsToColumn(values, (value) => value, depth) ?? toColumn(values, 0);
+}
+
+/** As `toColumn` of what `save` gives for each item, perhaps twice. Records are taken apart at once, and so die young. */
+export function savedToColumn<T>(items: readonly T[], save: (item: T) => unknown, depth: number): Column {
+  return (
+    (depth > 0 && items.length > 1 && recordsToColumn(items, save, depth)) || toColumn(denseMap(items, save), depth)
+  );
+}
+
+/** Nothing, unless all are records with the same keys. */
+function recordsToColumn<T>(items: readonly T[], recordOf: (item: T) => unknown, depth: number): Column | undefined {
+  const first = recordOf(items[0] as T);
+  const keys = isRecord(first) ? Object.keys(first) : [];
+  if (keys.length === 0 || keys.includes('__proto__')) return undefined;
+  const cells = keys.map(() => denseList(items.length));
+  let row = 0;
+  for (const item of items) {
+    const record = recordOf(item);
+    if (!isRecord(record)) return undefined;
+    let at = 0;
+    for (const key in record) {
+      if (key !== keys[at]) return undefined;
+      (cells[at++] as unknown[])[row] = record[key as keyof object];
+    }
+    if (at < keys.length) return undefined;
+    row++;
+  }
+  return { keys, columns: cells.map((column) => toColumn(column, depth - 1)) };
 }
 
 function isRecord(value: unknown): value is object {
   return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
-
-function hasJust(keys: readonly string[], value: unknown): boolean {
-  if (!isRecord(value)) return false;
-  let count = 0;
-  for (const key in value) if (key !== keys[count++]) return false;
-  return count === keys.length;
 }
 
 function fromColumn(column: Column): unknown[] {
@@ -77,8 +96,8 @@ function fromColumn(column: Column): unknown[] {
 
 /** `states` has a column for each aggregate. */
 export function packGroups(groups: readonly Omit<SavedGroup, 'states'>[], states: readonly Column[]): PackedGroups {
-  const [keys, candidates] = [groups.map(({ key }) => key), groups.map(({ candidate }) => candidate)];
-  const rows = groups.map((group) => group.rows);
+  const [keys, candidates] = [denseMap(groups, ({ key }) => key), denseMap(groups, ({ candidate }) => candidate)];
+  const rows = denseMap(groups, (group) => group.rows);
   return { $: 'groups', keys: toColumn(keys, 1), rows, states, candidates: toColumn(candidates, 1) };
 }
 
@@ -100,7 +119,7 @@ function byTicket(rows?: ReadonlyMap<unknown, WindowRow>): Codec {
     abbreviate(value) {
       if (isInside(value)) return [value.ticket];
       const isList = Array.isArray(value) && value.length > 0 && value.every(isInside);
-      return isList ? [value.map((row) => row.ticket)] : undefined;
+      return isList ? [denseMap(value, (row) => row.ticket)] : undefined;
     },
     load: ([named]) => (Array.isArray(named) ? named.map((ticket) => rows?.get(ticket)) : rows?.get(named)),
   };
@@ -112,10 +131,10 @@ export function packPolicy({ rows, memos, nextTicket, ...extension }: SavedPolic
     $: 'policy',
     extension: pack(extension, byTicket()),
     nextTicket,
-    times: rows.map((row) => row.time),
+    times: denseMap(rows, (row) => row.time),
     values: toColumn(values, 1),
-    tickets: rows.map((row) => row.ticket),
-    counted: rows.map((row) => row.counted),
+    tickets: denseMap(rows, (row) => row.ticket),
+    counted: denseMap(rows, (row) => row.counted),
     memos: toColumn(memos, 2),
   };
 }

@@ -106,20 +106,24 @@ export function pack(state: unknown, codec?: Codec): unknown {
 
 /** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */
 export function packIfNeeded(state: unknown): unknown {
-  // The limit on depth ends cycles. Only large parts are worth remembering, should many states share one.
-  let large: Set<object> | undefined;
-  const isPlain = (value: unknown, depth: number): boolean => {
-    if (typeof value !== 'object' || value === null) return typeof value !== 'function' && typeof value !== 'symbol';
-    const prototype = Object.getPrototypeOf(value);
-    const isList = prototype === Array.prototype;
-    if (depth === 0 || !(isList || (prototype === Object.prototype && !('$' in value)))) return isLeaf(value);
-    if (large?.has(value)) return true;
-    const members = isList ? (value as unknown[]) : Object.values(value);
-    for (let index = 0; index < members.length; index++) if (!isPlain(members[index], depth - 1)) return false;
-    if (members.length > 64) large = (large ?? new Set()).add(value);
-    return true;
-  };
-  return isPlain(state, 6) ? state : pack(state);
+  return isPlain(state, 6, new Set()) ? state : pack(state);
+}
+
+const isPrimitive = (value: unknown): boolean =>
+  value === null || (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol');
+
+/** The limit on depth ends cycles. Only `large` parts are worth remembering, should many states share one. */
+function isPlain(value: unknown, depth: number, large: Set<object>): boolean {
+  if (typeof value !== 'object' || value === null) return isPrimitive(value);
+  const isList = Array.isArray(value);
+  const isOrdinary = Object.getPrototypeOf(value) === (isList ? Array.prototype : Object.prototype);
+  if (depth === 0 || !isOrdinary || (!isList && '$' in value)) return isLeaf(value);
+  if (large.size > 0 && large.has(value)) return true;
+  const members: readonly unknown[] = isList ? value : Object.values(value);
+  // Reading by index would have V8 box the numbers in a list, and mark it as one with holes.
+  if (!members.every((member) => isPrimitive(member) || isPlain(member, depth - 1, large))) return false;
+  if (members.length > 64) large.add(value);
+  return true;
 }
 
 export function unpack(packed: unknown, codec?: Codec): unknown {

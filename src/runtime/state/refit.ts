@@ -141,7 +141,7 @@ function rehoister({ hoisted }: Fit, { reader, width }: StateLayout, loan: Loan)
       const from = hoisted[index] as number;
       if (from >= 0) return columns[fieldOf(width + from)]?.slice() ?? new Array(size).fill(undefined);
       const cells: unknown[] = [];
-      visitColumns(columns, size, 0, (time, values) => cells.push(make(time, values)));
+      visitColumns(columns, needed, size, 0, (time, values) => cells.push(make(time, values)));
       return cells.slice();
     });
     for (const [index, cells] of made.entries()) columns[fieldOf(width + index)] = cells;
@@ -154,7 +154,7 @@ function rehoister({ hoisted }: Fit, { reader, width }: StateLayout, loan: Loan)
   };
 }
 
-function regroup(saved: unknown, { keyOf }: RowReader): void {
+function regroup(saved: unknown, { keyOf, reads }: RowReader): void {
   const memoOf = (time: unknown, values: readonly unknown[]): unknown => {
     const key = keyOf(time, values);
     return key === undefined ? null : memoOfKey(key);
@@ -162,7 +162,7 @@ function regroup(saved: unknown, { keyOf }: RowReader): void {
   if (isRing(saved)) {
     const memos: unknown[] = new Array(saved.size).fill(null);
     // The rows of a batch that is still open have not been counted yet.
-    visitColumns(saved.columns, (saved as Partial<SavedBatch>).shown ?? saved.size, 0, (time, values, row) => {
+    visitColumns(saved.columns, reads, (saved as Partial<SavedBatch>).shown ?? saved.size, 0, (time, values, row) => {
       memos[row] = memoOf(time, values);
     });
     saved.columns.memo = memos;
