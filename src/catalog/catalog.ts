@@ -77,6 +77,8 @@ export class DuplicateError extends DefinitionError {
 /** Definitions by name. A catalog never changes: `with` gives a new one. */
 export class Catalog {
   private readonly byName = new Map<string, Entry[]>();
+  /** SQL asks for these at each call in a query. */
+  private readonly usersEntries: readonly Entry[];
 
   constructor(
     entries: Iterable<Entry>,
@@ -90,6 +92,7 @@ export class Catalog {
       if (twin) throw new DuplicateError(twin, entry);
       this.byName.set(entry.name, [...namesakes, entry]);
     }
+    this.usersEntries = [...this.byName.values()].flat().filter(({ origin }) => origin.kind !== 'built-in');
   }
 
   /** The new entries hide older ones of their name, so a built-in added later cannot break a user's function. */
@@ -119,7 +122,7 @@ export class Catalog {
 
   /** The names that do not come from built-ins. Asking loads nothing. */
   usersNames(kinds: readonly Kind[]): string[] {
-    const own = ofKind([...this.byName.values()].flat(), kinds).filter(({ origin }) => origin.kind !== 'built-in');
+    const own = ofKind(this.usersEntries, kinds);
     const inLibraries = this.libraries.flatMap((library) => namesIn(library, kinds));
     return [...own.map((entry) => entry.name), ...inLibraries, ...(this.outer?.usersNames(kinds) ?? [])];
   }

@@ -118,6 +118,12 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return prototype === Object.prototype || prototype === null;
 }
 
+/** As an assignment, but the name `__proto__` is data like any other. */
+export function setMember<T>(object: Record<string, T>, name: string, value: T): void {
+  if (name !== '__proto__') object[name] = value;
+  else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
 /** How deep lists and maps may lie within each other. */
 export const DEEPEST_VALUE = 500;
 

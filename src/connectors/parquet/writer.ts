@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import { snappyCompressor } from 'hysnappy';
 import type { OutputerContext, Writer } from '../../sdk/index.js';
 import { blame } from '../values/read.js';
 import { DECIMALS_KEY } from './leaves.js';
@@ -9,6 +10,8 @@ import { storageOf } from './storage.js';
 const GROUP_ROWS = 100_000;
 const GROUP_BYTES = 2 ** 25;
 const CODECS = { snappy: 'SNAPPY', gzip: 'GZIP', none: 'UNCOMPRESSED' } as const;
+/** The library's own Snappy is JavaScript, and slower than this one in WebAssembly. */
+const COMPRESSORS = { SNAPPY: snappyCompressor(), GZIP: (page: Uint8Array) => gzipSync(page) };
 
 export function openWriter(ctx: OutputerContext<unknown>, compression: keyof typeof CODECS): Writer {
   const columns = ctx.fields.map((field) => ({
@@ -24,7 +27,7 @@ export function openWriter(ctx: OutputerContext<unknown>, compression: keyof typ
     writer: bytes,
     schema: [{ name: 'root', num_children: columns.length }, ...columns.flatMap(({ elements }) => elements)],
     codec: CODECS[compression],
-    compressors: { GZIP: (page) => gzipSync(page) },
+    compressors: COMPRESSORS,
     kvMetadata: decimalTexts.length > 0 ? [{ key: DECIMALS_KEY, value: JSON.stringify(decimalTexts) }] : undefined,
   });
   let rows = 0;

@@ -172,9 +172,13 @@ export function blame(field: string, error: unknown, line?: number): Error {
 /** Finds each name's key in an object. Objects of one file mostly have the same keys, so recent answers are kept. */
 function keyFinder(names: readonly string[]): (object: object) => readonly (string | undefined)[] {
   const known = new Map<string, (string | undefined)[]>();
+  const exact = new Set(names);
   return (object) => {
     if (names.every((name) => Object.hasOwn(object, name))) return names;
     const keys = Object.keys(object);
+    // Writers leave nulls out, and then there is nothing to match.
+    if (keys.length > 0 && keys.every((key) => exact.has(key)))
+      return names.map((name) => (Object.hasOwn(object, name) ? name : undefined));
     const shape = JSON.stringify(keys);
     let found = known.get(shape);
     if (!found) {

@@ -1,5 +1,6 @@
 // The two ways in which an element becomes a value.
-import type { SaxesTagNS } from 'saxes';
+import type { SaxesAttributeNS, SaxesTagNS } from 'saxes';
+import { setMember } from '../../sdk/index.js';
 
 export interface Element {
   readonly tag: SaxesTagNS;
@@ -23,13 +24,24 @@ function grouped(elements: readonly Element[], nameOf: (tag: SaxesTagNS) => stri
 
 /** An element with only text is that text. Otherwise attributes are `@name`, text is `#text`, and repeats are lists. */
 export const simpleLayout: Layout = ({ tag, children, text }) => {
-  const attributes = Object.values(tag.attributes).filter(({ uri }) => uri !== XMLNS);
-  if (attributes.length + children.length === 0) return text;
-  const members = attributes.map(({ name, value }): [string, unknown] => [`@${name}`, value]);
-  for (const [name, all] of grouped(children, ({ name }) => name, simpleLayout))
-    members.push([name, all.length > 1 ? all : all[0]]);
-  if (text.trim() !== '') members.push(['#text', text]);
-  return Object.fromEntries(members);
+  let members: Record<string, unknown> | undefined;
+  for (const name in tag.attributes) {
+    const { uri, value } = tag.attributes[name] as SaxesAttributeNS;
+    if (uri === XMLNS) continue;
+    members ??= {};
+    members[`@${name}`] = value;
+  }
+  if (!members && children.length === 0) return text;
+  members ??= {};
+  for (const child of children) {
+    const { name } = child.tag;
+    const value = simpleLayout(child);
+    const earlier = Object.hasOwn(members, name) ? members[name] : undefined;
+    if (Array.isArray(earlier)) earlier.push(value);
+    else setMember(members, name, earlier === undefined ? value : [earlier, value]);
+  }
+  if (text.trim() !== '') members['#text'] = text;
+  return members;
 };
 
 /** Every element is a map, with `attr|name`, `ns|name`, `value` and a list for each kind of child. */

@@ -13,6 +13,7 @@ import {
   type Reader,
   recordTooLong,
   type Sample,
+  setMember,
 } from '../../sdk/index.js';
 import { fieldsOfObjects } from '../values/infer.js';
 import { overMaxLength } from '../values/max-length.js';
@@ -33,8 +34,8 @@ function elementReader(
   const steps = record.startsWith('/') ? record.slice(1).split('/') : ['*', ...record.split('/')];
   if (steps.some((step) => !/^[^\s[\]@()]+$/.test(step)))
     throw new ArgumentError('record', 'must be the name of an element, or a path of names such as /orders/*/line');
-  const fits = ({ name, local }: SaxesTagNS, depth: number): boolean =>
-    [name, local, '*', `*:${local}`].includes(steps[depth] ?? '');
+  const fits = ({ name, local }: SaxesTagNS, step: string | undefined): boolean =>
+    step === '*' || step === name || step === local || step === `*:${local}`;
   const parser = new SaxesParser({ xmlns: true });
   const open: Element[] = [];
   /** The open elements outside records, and how many of them fit the path. */
@@ -57,7 +58,7 @@ function elementReader(
       return;
     }
     start = { line: parser.line, position: parser.position };
-    const isOnPath = fitting === depth && fits(tag, depth);
+    const isOnPath = fitting === depth && fits(tag, steps[depth]);
     if (isOnPath && depth === steps.length - 1) open.push(element);
     else if (isOnPath) [depth, fitting] = [depth + 1, fitting + 1];
     else if (fitting === depth++) stranger ??= tag.name;
@@ -95,14 +96,15 @@ function elementReader(
 function rowOf(element: Element): Record<string, unknown> {
   const value = simpleLayout(element);
   if (!isPlainObject(value)) return { [element.tag.local]: value };
-  if (!Object.keys(value).some((key) => /[@#:]/.test(key))) return value;
-  const isFree = (name: string): boolean => !Object.hasOwn(value, name);
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => {
-      const name = key === '#text' ? element.tag.local : key.replace(/^@?(.*:)?/, '');
-      return [isFree(name) ? name : key, member];
-    }),
-  );
+  const { tag, children } = element;
+  const isBare = Object.keys(tag.attributes).length === 0 && children.every((child) => child.tag.prefix === '');
+  if (isBare && !('#text' in value)) return value;
+  const row: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const name = key === '#text' ? tag.local : key.slice(key.lastIndexOf(':') + 1 || Number(key.startsWith('@')));
+    setMember(row, Object.hasOwn(value, name) ? key : name, value[key]);
+  }
+  return row;
 }
 
 function recordMaker({ fields, options }: ExtractorContext<Options>): (element: Element) => unknown[] {

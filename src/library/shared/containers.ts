@@ -1,4 +1,12 @@
-import { ArgumentError, type CallSite, describeValue, isPlainObject, keyOf, shortestFloat } from '../../sdk/index.js';
+import {
+  ArgumentError,
+  type CallSite,
+  describeValue,
+  isPlainObject,
+  keyOf,
+  setMember,
+  shortestFloat,
+} from '../../sdk/index.js';
 
 /** A `Map`, or a plain object such as JSON gives, whose keys are all texts. */
 export type MapValue = Map<unknown, unknown> | Record<string, unknown>;
@@ -51,8 +59,7 @@ export function copyOf(map: MapValue): Map<unknown, unknown> {
 export function setEntry(map: MapValue, key: unknown, value: unknown): MapValue {
   if (map instanceof Map) return map.set(storedKey(map, key), value);
   if (typeof key !== 'string') return copyOf(map).set(key, value);
-  if (key !== '__proto__') map[key] = value;
-  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  setMember(map, key, value);
   return map;
 }
 

@@ -1,4 +1,4 @@
-import { DEEPEST_VALUE, Decimal, isPlainObject, ValueError } from '../../../sdk/index.js';
+import { DEEPEST_VALUE, Decimal, isPlainObject, setMember, ValueError } from '../../../sdk/index.js';
 
 export const FIELD_TYPES = [
   'BOOLEAN',
@@ -104,8 +104,7 @@ export function namesOf(map: FieldMap): string[] {
 /** The one safe way to write to a map: a name such as `__proto__` is data. */
 export function setEntry(map: FieldMap, name: string, value: Value): void {
   if (map instanceof Map) map.set(name, value);
-  else if (name !== '__proto__') map[name] = value;
-  else Object.defineProperty(map, name, { value, writable: true, enumerable: true, configurable: true });
+  else setMember(map, name, value);
 }
 
 /** A copy that shares nothing that could be changed. Use it for whatever goes into a second record or field. */
