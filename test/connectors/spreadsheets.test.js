@@ -187,3 +187,14 @@ test('a pipeline warns of a column that differs from its field path only in spel
   const { stderr } = await run('run p.yaml', 'ITEM,NOTE\ntea,a\n');
   expect(stderr).toMatch(/^warn: .*has \/item, but the column is "ITEM".*\n$/);
 });
+
+test('a conversion warns of a column in other letters, and of decimal commas unless it has a locale', async () => {
+  const { run } = project({
+    'bare.yaml': 'stages:\n  - convert: { /weight: double, /count: long }',
+    'german.yaml': 'stages:\n  - convert: [{ fields: [/weight], to: double, locale: de-DE }]',
+    'in.csv': 'weight;COUNT\n1,250;2\n',
+  });
+  const [bare, german] = await Promise.all([run('run bare.yaml -i in.csv'), run('run german.yaml -i in.csv')]);
+  expect(bare.stderr).toMatch(/the column is "COUNT".*\n.*decimal commas/);
+  expect(german).toEqual({ code: 0, stdout: '{"weight":1.25,"COUNT":"2"}\n', stderr: '' });
+});

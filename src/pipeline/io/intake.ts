@@ -86,10 +86,12 @@ export class Intake {
       const {
         batches,
         columns = [],
+        hasDecimalCommas,
         rootOf,
         jsonOf,
       } = await openRecords(this.file, parsing, this.pipeline, this.flags);
       this.warnOfNearMisses(name, columns);
+      if (hasDecimalCommas) this.warnOfCommas(name);
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
@@ -108,6 +110,14 @@ export class Intake {
         await breathe();
       }
     }
+  }
+
+  private warnOfCommas(file: string): void {
+    const { reading, logger } = this.pipeline;
+    if (reading.assumesDecimalPoint)
+      logger.warn(
+        `${file}: its numbers seem to have decimal commas, but convert takes 1,234 for 1234. Give convert a "locale", such as de-DE, or list the types under "columns"`,
+      );
   }
 
   /** A field path is exact, so under a header in other letters it would find nothing, and say nothing. */

@@ -17,6 +17,8 @@ export interface Records {
   readonly batches: Batches;
   /** Absent where records have any shape. */
   readonly columns?: readonly string[];
+  /** Its cells stay text, and those that are numbers may have a comma for their decimal mark. */
+  readonly hasDecimalCommas?: boolean | undefined;
   rootOf(values: unknown[]): Value;
   /** The text of a record that was read from JSON. */
   jsonOf?(values: unknown[]): string | undefined;
@@ -43,7 +45,7 @@ export async function openRecords(
   };
   const readers = new Readers(catalog, flags);
   const format = await readers.formatOf(file);
-  const { fields, shown } = await layoutOf(file, format, parsing, readers, encodingOf(flags), logger);
+  const { fields, shown, hasDecimalCommas } = await layoutOf(file, format, parsing, readers, encodingOf(flags), logger);
   readers.options.refuseUnused();
   const settled = new Readers(catalog, {
     ...flags,
@@ -54,12 +56,18 @@ export async function openRecords(
   if (fields === WHOLE_RECORD)
     return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
-  return { batches, columns: fields.map(({ name }) => name), rootOf: rootMaker(fields) };
+  return { batches, columns: fields.map(({ name }) => name), hasDecimalCommas, rootOf: rootMaker(fields) };
 }
 
 async function* nothing(): Batches {}
 
-/** The columns to ask for, and the options that a look at the file has settled. */
+interface Layout extends Pick<Records, 'hasDecimalCommas'> {
+  /** The columns to ask for. */
+  readonly fields: readonly Field[];
+  /** The options that a look at the file has settled. */
+  readonly shown: readonly string[];
+}
+
 async function layoutOf(
   file: Input,
   format: Extractor,
@@ -68,7 +76,7 @@ async function layoutOf(
   encoding: string,
   logger: Logger,
 ) {
-  return readers.options.open(format, async (options): Promise<{ fields: readonly Field[]; shown: string[] }> => {
+  return readers.options.open(format, async (options): Promise<Layout> => {
     const { name, path, size } = file;
     if (columns || format.nested) return { fields: columns ?? WHOLE_RECORD, shown: [] };
     if (!format.infer && !(format.index && size !== undefined))
@@ -85,13 +93,17 @@ async function layoutOf(
       const found = await format.infer({ text, isWhole, options, warn });
       if (isCut && found.fields.length === 0)
         throw new Error(`its first line is longer than ${LONGEST_START} characters. List its "columns"`);
-      const { delimiter, units } = found.options ?? {};
+      const { delimiter, units, decimal = delimiter === ';' ? ',' : '.' } = found.options ?? {};
       if (delimiter === undefined) return { fields: found.fields, shown: [] };
       // Delimited text stays text until a stage converts it, so that no 00420 loses its zeros.
       const fields = found.fields.map(
         (field, index): Field => ({ name: options.header === false ? `${index}` : field.name, type: 'string' }),
       );
-      return { fields, shown: [`delimiter=${delimiter}`, ...(units ? [`units=${units}`] : [])] };
+      return {
+        fields,
+        shown: [`delimiter=${delimiter}`, ...(units ? [`units=${units}`] : [])],
+        hasDecimalCommas: decimal === ',' && found.fields.some(({ type }) => type === 'double' || type === 'decimal'),
+      };
     } catch (error) {
       throw inFile(name, error);
     }

@@ -60,7 +60,10 @@ export const whole = (least: number, greatest = 2 ** 31 - 1): Shape<number> => n
 export const percentage = numeric('number', 0, 100);
 
 export const regex = text.map((source) => javaRegex(source));
-export const fieldPath = text.map((path) => FieldPath.parse(path));
+export const fieldPath = text.map((path, reading) => {
+  reading.noteFields(path);
+  return FieldPath.parse(path);
+});
 /** A field path that may hold wildcards and filters. */
 export const fieldPattern = verbatim.map((node, reading) => reading.pattern(node));
 

@@ -30,6 +30,8 @@ export class Reading {
   readonly calls = new Set<string>();
   /** The first names of the field paths that are written out in it. */
   readonly fieldNames = new Set<string>();
+  /** A stage converts text to numbers, and names no locale. */
+  assumesDecimalPoint = false;
   readonly catalog: Catalog;
   private readonly compiler: Compiler;
   private readonly perRecord: Setting<unknown>[] = [];
@@ -48,7 +50,7 @@ export class Reading {
     const compiler = catalog ? new Compiler({ ...this.options, catalog }) : this.compiler;
     const setting = await compiler.compile(node.text, use).catch((error) => rethrowIn(node, error));
     for (const name of setting.calls) this.calls.add(name);
-    for (const [name] of node.text.matchAll(/(?<=(?:^|['"])\/)[\p{L}\p{N}_-]+/gu)) this.fieldNames.add(name);
+    this.noteFields(node.text);
     const compiled: Compiled<Results[As]> = {
       ...setting,
       text: node.text,
@@ -80,8 +82,13 @@ export class Reading {
     const hasFilter = /\[\$\{.*\b(f|record):/s.test(node.text);
     for (const [name] of hasFilter ? node.text.matchAll(/\brecord:\w+/g) : []) this.calls.add(name);
     const text = hasFilter ? node.text : await this.once(node);
+    this.noteFields(text);
     const place = text === node.text ? node : { ...node, offset: undefined };
     return this.compiler.pattern(text).catch((error) => rethrowIn(place, error));
+  }
+
+  noteFields(text: string): void {
+    for (const [name] of text.matchAll(/(?<=(?:^|['"])\/)[\p{L}\p{N}_-]+/gu)) this.fieldNames.add(name);
   }
 
   /** Tries each expression on an empty record, and describes the calls that throw. */

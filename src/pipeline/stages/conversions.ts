@@ -29,7 +29,7 @@ export type TargetType = (typeof TARGET_TYPES)[number];
 /** In the order of `Decimal`'s rounding modes. */
 export const ROUNDINGS = ['up', 'down', 'ceiling', 'floor', 'half_up', 'half_down', 'half_even'] as const;
 
-interface Details {
+export interface Details {
   readonly format?: DatePattern;
   readonly zone?: Zone;
   readonly locale?: string;

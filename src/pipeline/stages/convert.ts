@@ -3,8 +3,9 @@ import { FIELD_TYPES, type FoundField, type PipelineRecord, typeOf } from '../..
 import { datePattern, zoneOf } from '../../library/shared/time/index.js';
 import { messageOf, ValueError } from '../../sdk/index.js';
 import { fieldPattern, group, listOf, oneOf, orByPath, pairsOf, text, whole } from '../settings/index.js';
+import type { Reading } from '../settings/reading.js';
 import { editor } from '../stage.js';
-import { type Converter, converterTo, ROUNDINGS, TARGET_TYPES } from './conversions.js';
+import { type Converter, converterTo, type Details, ROUNDINGS, TARGET_TYPES, type TargetType } from './conversions.js';
 import { leavesOf, spell } from './fields.js';
 
 interface Conversion {
@@ -13,6 +14,13 @@ interface Conversion {
 }
 
 export const targetType = oneOf(TARGET_TYPES);
+
+const NUMERIC: readonly TargetType[] = ['byte', 'short', 'integer', 'long', 'float', 'double', 'decimal'];
+
+function converterFor(to: TargetType, details: Details, reading: Reading): Converter {
+  reading.assumesDecimalPoint ||= NUMERIC.includes(to) && details.locale === undefined;
+  return converterTo(to, details);
+}
 
 const conversion = group({
   fields: listOf(fieldPattern).optional(),
@@ -27,10 +35,10 @@ const conversion = group({
   scale: whole(0, 80).optional(),
   rounding: oneOf(ROUNDINGS).optional(),
   encoding: text.map((name) => charsetOf(name)).optional(),
-}).map(({ fields, ofType, to, ...how }): Conversion => {
+}).map(({ fields, ofType, to, ...how }, reading): Conversion => {
   if (!fields === !ofType) throw new ValueError('give either "fields" or "ofType"');
   const find = (record: PipelineRecord) => leavesOf(record).filter(({ value }) => typeOf(value) === ofType);
-  return { finders: fields ?? [{ find }], change: converterTo(to, how) };
+  return { finders: fields ?? [{ find }], change: converterFor(to, how, reading) };
 });
 
 export const convert = editor({
@@ -38,8 +46,8 @@ export const convert = editor({
   description: 'Changes the types of fields. Those that are missing are skipped.',
   settings: orByPath(
     listOf(conversion),
-    pairsOf(fieldPattern, targetType).map((pairs) =>
-      pairs.map(([pattern, to]): Conversion => ({ finders: [pattern], change: converterTo(to, {}) })),
+    pairsOf(fieldPattern, targetType).map((pairs, reading) =>
+      pairs.map(([pattern, to]): Conversion => ({ finders: [pattern], change: converterFor(to, {}, reading) })),
     ),
   ),
   edit(conversions, { clock }) {
