@@ -91,8 +91,8 @@ async function verify(server) {
       extreme: edition % 2 ? n - BATCH + 1 : n,
     })),
   );
-  const { total, dropped } = await server.call(`GET ${APP}/errors?limit=1`);
-  assert.equal(total + dropped, allAcknowledged() / BATCH, 'error records');
+  const { total } = await server.call(`GET ${APP}/errors?limit=1`);
+  assert.equal(total, allAcknowledged() / BATCH, 'error records');
 }
 
 function allAcknowledged() {

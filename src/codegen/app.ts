@@ -25,12 +25,21 @@ import { StreamCode, targetOf } from './stream.js';
 import { tableTarget } from './tables/table-actions.js';
 import { compileNamedWindow } from './windows/named-window.js';
 
+/** The way from one source to one query, partition or aggregation alone. A named window's readers have no `send`. */
+export interface Intake {
+  readonly host: Host;
+  readonly source: string;
+  readonly send?: (time: number, values: readonly unknown[]) => void;
+}
+
 export interface CompiledApp<Input> {
   readonly source: string;
   readonly timeUses: readonly TimeUse[];
   readonly ports: ReadonlyMap<string, Port>;
   readonly inputs: ReadonlyMap<string, Input>;
   readonly units: readonly Unit[];
+  /** Empty without the option `resends`. */
+  readonly intakes: readonly Intake[];
 }
 
 /** Turns a whole app into one module, in which each query is a few functions of its own and calls the next directly. */
@@ -60,6 +69,7 @@ class AppCode {
   /** The ways into named windows and tables. */
   private readonly stores = new Map<string, Target>();
   private readonly units: Code[] = [];
+  private readonly intakes: Code[] = [];
   private readonly occurrences = new Map<string, number>();
   private readonly numbers: ReadonlyMap<QueryPlan, number>;
   private readonly errorStreams: ErrorStreams;
@@ -140,8 +150,8 @@ class AppCode {
       return js`[${quote(port.name)}, ${compileInput({ port, target: this.target(port.name), isTable: plan.tables.has(port.name), shared }, build)}],`;
     });
 
-    const result = js`{\ninputs: new Map([\n${inputs}\n]),\nunits: [\n${joined(this.units, js`,\n`)}\n],\n}`;
-    const { value, source } = module.run<Pick<CompiledApp<Input>, 'inputs' | 'units'>>(result);
+    const result = js`{\ninputs: new Map([\n${inputs}\n]),\nunits: [\n${joined(this.units, js`,\n`)}\n],\nintakes: [\n${this.intakes}\n],\n}`;
+    const { value, source } = module.run<Pick<CompiledApp<Input>, 'inputs' | 'units' | 'intakes'>>(result);
     return { ...value, source, ports: this.ports, timeUses: build.timeUses };
   }
 
@@ -215,11 +225,23 @@ class AppCode {
   ): void {
     const { module } = this.build;
     const frame = new Frame(this.build, false);
-    const readers = compile(this.scope(frame, part));
+    const scope = this.scope(frame, part);
+    const readers = compile(scope);
     const instance = module.name('state');
     module.declare(js`const ${instance} = new ${frame.declare()}(null);`);
     this.units.push(js`${module.bind(singleUnit)}(${commaList([module.bind(frame.owners, 'owners'), instance])})`);
-    for (const reader of readers) connect(reader.source, targetOf(reader, instance));
+    for (const reader of readers) {
+      connect(reader.source, targetOf(reader, instance));
+      this.offer(scope, reader.source, () => targetOf(reader, instance));
+    }
+  }
+
+  private offer({ host }: Scope, source: string, target: () => Target): void {
+    const { plan, resends } = this.build.environment;
+    if (!resends) return;
+    const values = columnsOfArray(js`values`, this.build.fieldsOf(source).length);
+    const send = !plan.windows.has(source) && js`send(time, values) { ${target().one(js`time`, values)} }`;
+    this.intakes.push(js`{ host: ${host}, source: ${quote(source)}, ${send} },`);
   }
 
   private partition(plan: PartitionPlan): void {
@@ -241,19 +263,21 @@ class AppCode {
       outer.some((source) => !keys.some((key) => key.source === source)),
     );
 
-    const readers = queries.flatMap((query, index) => compileQuery(query, this.scope(frame, parts[index] as Part)));
+    const readers = queries.flatMap((query, index) => {
+      const scope = this.scope(frame, parts[index] as Part);
+      return compileQuery(query, scope).map((reader) => ({ ...reader, scope }));
+    });
     code.declare(frame);
     this.units.push(code.unit);
     for (const reader of readers)
       if (innerStreams.includes(reader.source)) this.stream(reader.source).readers.push(targetOf(reader, js`s`));
     // A keyed stream that no query reads still makes instances, which then hear the global streams.
     for (const source of new Set([...outer, ...keys.map((key) => key.source)])) {
-      this.stream(source).readers.push(
-        code.route(
-          source,
-          readers.filter((reader) => reader.source === source),
-        ),
-      );
+      const reading = readers.filter((reader) => reader.source === source);
+      const route = code.route(source, reading);
+      this.stream(source).readers.push(route);
+      this.offer(own, source, () => route);
+      for (const reader of reading) this.offer(reader.scope, source, () => code.route(source, [reader]));
     }
   }
 

@@ -27,6 +27,8 @@ export interface Environment {
   readonly stores: Stores;
   /** Whether windows keep what nothing reads yet, so that a later version can. */
   readonly keepRows?: boolean;
+  /** Whether each reader of a stream can be sent an event alone. */
+  readonly resends?: boolean;
   readonly tap?: Tap | undefined;
 }
 

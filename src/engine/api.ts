@@ -9,6 +9,7 @@ import type { StateChange } from '../runtime/state/changes.js';
 import type { Clock } from '../runtime/time/clock.js';
 import type { CallSite, Definition, Field, Logger } from '../sdk/index.js';
 import type { ConnectionControl, ConnectionHost } from './connections/api.js';
+import type { Recipient } from './recipients.js';
 
 /** An event or a row, by attribute name. */
 export type Event = Record<string, unknown>;
@@ -29,6 +30,8 @@ export interface CompileOptions {
   readonly discardState?: readonly string[] | boolean;
   /** Windows keep all their rows and columns, so that a changed query's state can be rebuilt from them. */
   readonly keepRows?: boolean;
+  /** For a server that sends the events of error records again, through `app.recipients`. */
+  readonly resends?: boolean;
   /** Counts events and calls, for `app.metrics()`. */
   readonly metrics?: boolean;
   /** With `metrics`: where to note the function that is running, for a supervisor on another thread. */
@@ -106,6 +109,8 @@ export interface App {
   start(): Promise<void>;
   /** The way into a stream, or into a table or named window. A table can be filled before `start`. */
   input(name: string): Input;
+  /** With the option `resends`: each query, partition, aggregation and sink that reads a stream in this version. */
+  recipients(stream: string): Recipient[];
   /** Runs an on-demand query against a table, named window or aggregation. */
   query(text: string): Event[];
   /** Says that a finite input has ended: batches, sessions, delays and rate limits give up what they hold. */

@@ -13,6 +13,7 @@ import { Connections, ConnectorError } from './connections.js';
 import { Doors } from './doors.js';
 import { defaultLogger } from './logger.js';
 import { planOf, sourceOf } from './planning.js';
+import type { Recipient } from './recipients.js';
 import { PreparedVersion } from './replacement.js';
 import { TableStores } from './table-stores.js';
 import { Version } from './version.js';
@@ -81,6 +82,10 @@ export class RunningApp implements App {
 
   input(name: string): Input {
     return this.doors.input(name);
+  }
+
+  recipients(stream: string): Recipient[] {
+    return [...(this.version.recipients.get(stream) ?? []), ...this.connections.recipients(stream)];
   }
 
   query(text: string): Event[] {

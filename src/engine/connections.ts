@@ -15,6 +15,7 @@ import { RunningSink, type SinkServices } from './connections/running-sink.js';
 import { RunningSource, type SourceInput, type SourceServices } from './connections/running-source.js';
 import { type Ends, heirOf, succession } from './connections/succession.js';
 import { allOf, allSettled, PATIENCE, within } from './connections/waiting.js';
+import type { Recipient } from './recipients.js';
 
 export { ConnectorError } from './connections/configure.js';
 
@@ -130,6 +131,11 @@ export class Connections implements ConnectionControl {
 
   status(): ConnectionStatus[] {
     return [...this.ends.sources, ...this.ends.sinks].map(({ link, lag }) => link.status(lag));
+  }
+
+  /** The sinks of a stream. */
+  recipients(stream: string): Recipient[] {
+    return this.ends.sinks.flatMap((sink) => (sink.config.stream === stream ? sink.recipient : []));
   }
 
   /** Resolves once every source has ended, by itself or through `stop`. */

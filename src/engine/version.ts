@@ -17,12 +17,15 @@ import { Turns } from '../runtime/time/turns.js';
 import type { CompileOptions, Input } from './api.js';
 import { defaultLogger } from './logger.js';
 import { OnDemandQueries } from './on-demand.js';
+import { type Recipient, recipientsOf } from './recipients.js';
 import { Setups } from './setup.js';
 
 /** One text with one set of functions: its generated code and its state. An app runs one version at a time. */
 export class Version {
   readonly compiled: CompiledApp<Input>;
   readonly onDemand: OnDemandQueries;
+  /** By stream. */
+  readonly recipients: ReadonlyMap<string, readonly Recipient[]>;
 
   /** Runs the calls' `setup`, and rejects with a `CompileError` if one fails. Counts go on from those of `earlier`. */
   static async of(plan: AppPlan, source: Source, options: CompileOptions, earlier?: Version): Promise<Version> {
@@ -48,6 +51,8 @@ export class Version {
     const sharedUnits = setups.shared.units(new Host(environment.services, undefined, undefined, 0));
     const units = [...sharedUnits, ...generated.units];
     this.compiled = { ...generated, units };
+    const owners = environment.resends ? generated.units.flatMap((unit) => unit.owners) : [];
+    this.recipients = recipientsOf(environment, owners, generated.intakes);
     this.onDemand = new OnDemandQueries(environment, options.logger ?? defaultLogger);
     environment.services.timeline.onBegin = (first) => startUnits(units, first);
   }
@@ -94,11 +99,11 @@ async function setUp(environment: Environment, source: Source, options: CompileO
 }
 
 function environmentFor(plan: AppPlan, source: Source, options: CompileOptions, counters?: Counters): Environment {
-  const { clock = wallClock, keepRows = false, tap } = options;
+  const { clock = wallClock, keepRows = false, resends = false, tap } = options;
   const turns = new Turns();
   const timeline = plan.playback
     ? new PlaybackTimeline(clock, turns, plan.playback.heartbeat)
     : new ClockTimeline(clock, turns);
   const services = { turns, timeline, clock, place: placesIn(source), counters };
-  return { plan, services, stores: new Stores(plan), keepRows, tap };
+  return { plan, services, stores: new Stores(plan), keepRows, resends, tap };
 }

@@ -31,8 +31,8 @@ export interface Limits {
   readonly backlog: number;
   /** How many of the newest idempotency keys are remembered. */
   readonly keys: number;
-  /** How many of the newest error records are kept. */
-  readonly errorRecords: number;
+  /** Once error records take this many bytes, events are refused as `storage`. No record is ever dropped. */
+  readonly errorBytes: number;
 }
 
 export interface HostOptions {
@@ -62,7 +62,7 @@ export type HostErrorCode =
   | 'busy'
   /** The app is not running, or ended during the request, which may or may not have been stored. */
   | 'unavailable'
-  /** The disk is full or failed. Nothing was applied. */
+  /** The disk is full or failed, or error records have reached their limit. Nothing was applied. */
   | 'storage'
   /** The folder cannot be read back. */
   | 'damaged';
@@ -136,6 +136,8 @@ export interface StoredError {
   readonly place?: Position | undefined;
   /** The event as JSON text, so that longs stay exact. Without it, the record cannot be sent again. */
   readonly input?: string | undefined;
+  /** Why it cannot be sent again at present, if it cannot. */
+  readonly obstacle?: string | undefined;
 }
 
 export interface ErrorPage {
@@ -143,8 +145,6 @@ export interface ErrorPage {
   readonly records: readonly StoredError[];
   /** How many are kept. */
   readonly total: number;
-  /** How many older ones the limit has pushed out. */
-  readonly dropped: number;
 }
 
 /** Counts start when the app's process does. A rate is for each second, over the last few. */
@@ -210,7 +210,7 @@ export interface AppHost {
   /** Hands over to a new version between two events. On rejection the old one runs on. It also revives a failed app. */
   replace(next: Deployment, options?: ReplaceOptions): Promise<ReplaceReport>;
   errors(page?: { readonly after?: number | undefined; readonly limit?: number | undefined }): Promise<ErrorPage>;
-  /** Sends the records' events again, and forgets the records. Without ids, all that can be sent. Gives their number. */
+  /** Sends each record's event to what failed on it, and forgets the record. Without ids, all that can be sent. */
   resendErrors(ids?: readonly number[]): Promise<number>;
   discardErrors(ids?: readonly number[]): Promise<number>;
   /** Never waits for the app: the figures are at most a second old while it runs. */

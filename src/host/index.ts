@@ -17,7 +17,7 @@ const DEFAULT_LIMITS: Limits = {
   checkpointInterval: 10_000,
   backlog: 64 * MB,
   keys: 100_000,
-  errorRecords: 10_000,
+  errorBytes: 1024 * MB,
 };
 
 function complete(options: HostOptions): ProcessOptions {

@@ -121,8 +121,6 @@ export interface ErrorRecords {
   /** Oldest first. `input` is JSON text, so that longs stay exact. */
   readonly records: readonly StoredError[];
   readonly total: number;
-  /** How many older ones the limit has pushed out. */
-  readonly dropped: number;
 }
 
 /**

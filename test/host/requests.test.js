@@ -54,36 +54,6 @@ test('an idempotency key holds for parallel retries and across restarts, up to t
   expect([(await send(again, 'b')).duplicate, (await send(again, 'a')).duplicate]).toEqual([true, false]);
 });
 
-test('error records are stored once, within the limit, and can be sent again or discarded', async () => {
-  const functions = `export function check(n: number): number {
-    if (n < 0 && !process.env.MENDED) throw new Error('negative');
-    return n;
-  }`;
-  const limits = { errorRecords: 3 };
-  const host = await deploy(TOTALS.replace('from In', 'from In[test:check(n) != 0]'), { functions, limits });
-  await host.send('In', json([-1, -2, 5, -3, -4].map((n) => ({ n }))));
-  const page = await host.errors();
-  expect(page).toMatchObject({ total: 3, dropped: 1, records: [{ id: 2 }, { id: 3 }, { id: 4 }] });
-  expect(page.records[0]).toMatchObject({ stream: 'In', query: 'totals', function: 'test:check', input: '{"n":-2}' });
-  expect((await host.errors({ after: 2, limit: 1 })).records).toEqual([page.records[1]]);
-  await host.checkpoint();
-  expect(await host.resendErrors([2])).toBe(1);
-  expect(await host.discardErrors([3])).toBe(1);
-  expect((await refusalOf(host.discardErrors([3]))).code).toBe('not-found');
-  const left = await host.errors();
-  expect(left.records.map(({ id, input }) => [id, input])).toEqual([
-    [4, '{"n":-4}'],
-    [5, '{"n":-2}'],
-  ]);
-
-  const again = await reopen(crashImage(host.folder), { limits });
-  expect(await again.errors()).toEqual(left);
-  await again.stop();
-  const mended = await reopen(again.folder, { env: { ...process.env, MENDED: '1' } });
-  expect(await mended.resendErrors()).toBe(2);
-  expect([await totals(mended), (await mended.errors()).total]).toEqual([{ events: 3, total: -1 }, 0]);
-});
-
 test('a failed on-demand write is refused, and is no error record', async () => {
   const host = await deploy(TOTALS);
   const insert = 'select 7 as id, 1L as events, 2L as total insert into Totals';

@@ -38,6 +38,7 @@ const SERVER_LIMITS = {
 const APP_LIMITS = {
   appMemory: ['memory', size],
   appTimeout: ['stall', timeLimit],
+  appErrors: ['errorBytes', size],
   checkpointInterval: ['checkpointInterval', timeLimit],
 } as const satisfies Record<string, [keyof ServerOptions['appLimits'], Measure]>;
 

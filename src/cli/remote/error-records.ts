@@ -36,11 +36,10 @@ export async function errorRecords(name: string, given: readonly string[], flags
     );
     left -= page.records.length;
   }
-  const dropped = first.dropped > 0 ? `, and the limit has pushed out ${first.dropped} older ones` : '';
-  printMessage(`${name} has ${counted(first.total, 'error record')}${dropped}`);
+  printMessage(`${name} has ${counted(first.total, 'error record')}`);
 }
 
-function describe({ id, time, message, stream, query, stage, place, input }: StoredError): string {
+function describe({ id, time, message, stream, query, stage, place, input, obstacle }: StoredError): string {
   const where = [
     stream && `stream ${stream}`,
     query && `query ${query}`,
@@ -48,5 +47,5 @@ function describe({ id, time, message, stream, query, stage, place, input }: Sto
     place && `line ${place.line}`,
   ];
   const lines = [`${id}  ${new Date(time).toISOString()}  ${where.filter(Boolean).join(', ')}`, message, input];
-  return lines.filter(Boolean).join('\n  ');
+  return [...lines, obstacle && `It cannot be sent again: ${obstacle}`].filter(Boolean).join('\n  ');
 }

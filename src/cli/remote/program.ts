@@ -40,6 +40,7 @@ export function addServerCommands(program: Command): void {
     .option('--reader-timeout <duration>', 'for a client that takes none of its reply (default: 30s)')
     .option('--app-memory <size>', "of each app's process")
     .option('--app-timeout <duration>', 'for an app that is stuck in one piece of work')
+    .option('--app-errors <size>', "of an app's error records, beyond which it refuses events (default: 1GB)")
     .option('--checkpoint-interval <duration>', 'the longest time between checkpoints of a busy app')
     .option('--sql-queries <count>', 'SQL requests that run at once (default: 4)')
     .option('--sql-memory <size>', 'the heap of each (default: 2GB)')

@@ -128,10 +128,10 @@ export class Link {
     this.log.warn(`${this.config.title}: ${message}`);
   }
 
-  report(cause: unknown, input?: unknown, time?: number): void {
+  report(cause: unknown, input?: unknown, time?: number, recipient?: string): void {
     const { stream, entry, title, redact } = this.config;
     const message = redact(`${title}: ${messageOf(cause)}`);
-    const blame = { stream, query: undefined, function: entry.name, place: undefined };
+    const blame = { stream, query: undefined, function: entry.name, place: undefined, ...(recipient && { recipient }) };
     this.services.report({ message, input, ...blame, time, cause: this.safe(cause) });
   }
 

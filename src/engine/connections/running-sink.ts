@@ -7,6 +7,7 @@ import {
   type Sink,
   type SinkContext,
 } from '../../sdk/index.js';
+import type { Recipient } from '../recipients.js';
 import type { Config } from './configure.js';
 import { type Encoder, encoderFor } from './encoding.js';
 import { Link, type LinkServices, type Session } from './link.js';
@@ -58,6 +59,22 @@ export class RunningSink {
 
   get lag(): number {
     return this.outbox.given - this.outbox.settled;
+  }
+
+  get recipient(): Recipient {
+    const { fields } = this.config.context;
+    const eventOf = (values: readonly unknown[]) =>
+      Object.fromEntries(fields.map(({ name }, at) => [name, values[at]]));
+    return {
+      id: this.id,
+      role: 'sink',
+      obstacle: () => undefined,
+      send: (values, time) => this.take(eventOf(values), time),
+    };
+  }
+
+  private get id(): string {
+    return `sink ${this.config.id}`;
   }
 
   async start(): Promise<void> {
@@ -229,12 +246,12 @@ export class RunningSink {
 
   private refuse(reason: unknown, event: NamedRow, time: number): void {
     const { stream, redact } = this.config;
-    if (this.onError !== 'STREAM' || this.link.isEnded) this.link.report(reason, event, time);
+    if (this.onError !== 'STREAM' || this.link.isEnded) this.link.report(reason, event, time, this.id);
     else
       try {
         this.services.toFaultStream(stream, { ...event, _error: new Error(redact(messageOf(reason))) }, time);
       } catch {
-        this.link.report(reason, event, time);
+        this.link.report(reason, event, time, this.id);
       }
   }
 

@@ -31,7 +31,22 @@ export type Entry =
   | { readonly kind: 'resend' | 'discard'; readonly ids: readonly number[] }
   | { readonly kind: 'skip'; readonly culprit: Culprit };
 
-export type NewError = Omit<StoredError, 'id'>;
+/** The part of an app or a pipeline that failed on an event which other parts have had. */
+export interface Address {
+  readonly id: string;
+  /** Present if no other reader of the stream had this role. It finds the part again once an edit has changed its id. */
+  readonly role?: string | undefined;
+  /** Why the event must not be sent to it again. */
+  readonly obstacle?: string | undefined;
+  /** True if the failure stopped a pipeline. */
+  readonly halted?: boolean | undefined;
+}
+
+export interface KeptError extends Omit<StoredError, 'obstacle'> {
+  readonly address?: Address | undefined;
+}
+
+export type NewError = Omit<KeptError, 'id'>;
 
 export interface Logged {
   /** Entries count from 1, with no gaps, over the app's whole life. */

@@ -2,11 +2,13 @@ import { guessOrList } from '../../catalog/suggest.js';
 import { rowToJson } from '../../connectors/values/write.js';
 import type { App, ReplaceOptions } from '../../engine/api.js';
 import { compile } from '../../engine/compile.js';
+import type { Recipient } from '../../engine/recipients.js';
 import { planOnDemand } from '../../languages/siddhiql/index.js';
 import { callsOfApp } from '../../plan/contents.js';
 import { type ErrorRecord, ProcessingError } from '../../runtime/errors/error-record.js';
 import { isPlainObject } from '../../sdk/index.js';
 import { HostError, type StreamSchema } from '../api.js';
+import type { Address } from '../store/entries.js';
 import { eventReader } from './event-reader.js';
 import { asHostError } from './failure.js';
 import type { Counts, Handover, Inlet, Loaded, Program, Surroundings } from './program.js';
@@ -22,6 +24,11 @@ function optionsOf({
   return { ...(language && language !== 'pipeline' && { language }), variables, catalog, discardState };
 }
 
+function aloneInRole(all: readonly Recipient[], role: string | undefined): Recipient | undefined {
+  const [first, second] = all.filter((each) => each.role === role);
+  return second ? undefined : first;
+}
+
 /** A SiddhiQL or StreamSQL app. */
 export class AppProgram implements Program {
   private readonly inlets = new Map<string, Inlet>();
@@ -31,20 +38,20 @@ export class AppProgram implements Program {
 
   private constructor(
     private readonly app: App,
-    { report }: Surroundings,
+    private readonly around: Surroundings,
   ) {
     const count = (counts: Map<string, number>, name = '') => counts.set(name, (counts.get(name) ?? 0) + 1);
     app.onError((record) => {
       if (record.place?.file === QUERY && this.failures) return void this.failures.push(record);
       count(this.errors.streams, record.stream);
       count(this.errors.queries, record.query);
-      report(record);
+      around.report({ ...record, address: this.addressOf(record) });
     });
   }
 
   static async compile(loaded: Loaded, around: Surroundings, restore: Uint8Array | undefined): Promise<AppProgram> {
     const { name: file, report: _, ...services } = around;
-    const options = { ...optionsOf(loaded), ...services, file, keepRows: true, metrics: true };
+    const options = { ...optionsOf(loaded), ...services, file, keepRows: true, resends: true, metrics: true };
     return new AppProgram(await compile(loaded.deployment.text, { ...options, ...(restore && { restore }) }), around);
   }
 
@@ -64,6 +71,16 @@ export class AppProgram implements Program {
     const inlet = this.inlets.get(stream) ?? this.newInlet(this.schemaOf(stream));
     this.inlets.set(stream, inlet);
     return inlet;
+  }
+
+  inletAgain(stream: string, address: Address | undefined): Inlet {
+    if (!address) return this.inlet(stream);
+    if (address.obstacle) throw new HostError('invalid', address.obstacle);
+    const inlet = this.inlet(stream);
+    const all = this.app.recipients(stream);
+    const recipient = all.find(({ id }) => id === address.id) ?? aloneInRole(all, address.role);
+    if (!recipient) throw new HostError('invalid', `the ${address.id} that failed on it no longer reads ${stream}`);
+    return { ...inlet, send: (values) => recipient.send(values as unknown[], this.around.clock.now()) };
   }
 
   writes(text: string): boolean {
@@ -137,6 +154,14 @@ export class AppProgram implements Program {
 
   stop(): Promise<void> {
     return this.app.stop();
+  }
+
+  private addressOf(record: ErrorRecord): Address | undefined {
+    const { recipient: id, stream } = record;
+    if (id === undefined || stream === undefined) return undefined;
+    const all = this.app.recipients(stream);
+    const own = all.find((each) => each.id === id);
+    return { id, role: aloneInRole(all, own?.role)?.role, obstacle: own?.obstacle(record) };
   }
 
   private planOf(text: string) {

@@ -92,6 +92,7 @@ export class Checkpointer {
       logWritten,
     };
     await log.dropThrough(checkpoint.entry);
+    await machine.errors.tidy(checkpoint.errors);
     if (checkpoint.stores) program.stores?.release(checkpoint.stores);
     await program.connections.commit(checkpoint.positions);
     hooks.written(checkpoint);

@@ -1,8 +1,12 @@
 import { messageOf } from '../../sdk/index.js';
 import { type ErrorPage, HostError, type StoredError } from '../api.js';
-import type { NewError } from '../store/entries.js';
+import type { KeptError, NewError } from '../store/entries.js';
 import type { Journal } from './journal.js';
+import type { Requests } from './requests.js';
 import type { Started, Worker } from './startup.js';
+
+/** A listing ends once its events have this many characters. */
+const MOST_LISTED = 16 * 2 ** 20;
 
 /** Stores error records through the log, and lists, resends and discards them. */
 export class ErrorDesk {
@@ -12,13 +16,15 @@ export class ErrorDesk {
     private readonly worker: Worker,
     private readonly started: Started,
     private readonly journal: Journal,
+    private readonly requests: Requests,
   ) {
     started.inbox.onFirst = () => this.storeSoon();
   }
 
-  /** What the disk refuses stays in the inbox for the next try. */
+  /** What the disk refuses stays in memory for the next try. */
   storeSoon(): void {
     if (!this.started.inbox.isEmpty) this.store().catch(() => {});
+    else this.spillSoon();
   }
 
   /** Resolves once each record that has been raised is on disk. */
@@ -33,49 +39,95 @@ export class ErrorDesk {
         apply: (logged) => {
           machine.apply(logged);
           this.mention(records);
+          this.spillSoon();
         },
-        undo: () => inbox.putBack(records, this.worker.limits.errorRecords),
+        undo: () => inbox.putBack(records),
       };
     });
   }
 
   list(after: number, limit: number): Promise<ErrorPage> {
-    return this.journal.alone(() => this.started.machine.errors.page(after, limit));
+    const { errors } = this.started.machine;
+    return this.journal.alone(() => {
+      const records: StoredError[] = [];
+      let text = 0;
+      for (let ids = errors.idsAfter(after); ids.length > 0; ids = errors.idsAfter(ids.at(-1) as number)) {
+        for (const id of ids) {
+          if (records.length >= limit || text >= MOST_LISTED) return { records, total: errors.size };
+          const kept = errors.find(id) as KeptError;
+          const { address: _, ...record } = kept;
+          records.push({ ...record, obstacle: this.obstacleTo(kept) });
+          text += record.input?.length ?? 0;
+        }
+      }
+      return { records, total: errors.size };
+    });
   }
 
   resend(ids: readonly number[] | undefined): Promise<number> {
-    return this.commit('resend', ids, (record) => {
-      try {
-        this.started.machine.readAgain(record);
-        return true;
-      } catch (cause) {
-        if (!ids) return false;
-        throw new HostError('invalid', `Error record ${record.id} cannot be sent again: ${messageOf(cause)}`);
-      }
+    const { machine, program } = this.started;
+    const isFit = (id: number): boolean => {
+      const obstacle = this.obstacleTo(machine.errors.find(id) as KeptError);
+      if (obstacle && ids) throw new HostError('invalid', `Error record ${id} cannot be sent again: ${obstacle}`);
+      return !obstacle;
+    };
+    return this.inPortions(ids, async (portion) => {
+      if (program.refusal) throw new HostError('unavailable', program.refusal);
+      await this.requests.requireRoom();
+      return this.commit('resend', () => portion().filter(isFit));
     });
   }
 
   discard(ids: readonly number[] | undefined): Promise<number> {
-    return this.commit('discard', ids, () => true);
+    return this.inPortions(ids, (portion) => this.commit('discard', portion));
   }
 
-  private async commit(
-    kind: 'resend' | 'discard',
+  /** Events wait for this, so that records cannot fill the memory faster than they leave it. */
+  private spillSoon(): void {
+    const { errors } = this.started.machine;
+    if (errors.canSpill) this.journal.alone(() => errors.spill()).catch(() => {});
+  }
+
+  private obstacleTo(record: KeptError): string | undefined {
+    this.started.pulse.beat();
+    try {
+      return void this.started.machine.readAgain(record);
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+
+  /** The given ids are one portion, for all or none. Without any, it takes all that there are now, a page at a time. */
+  private async inPortions(
     ids: readonly number[] | undefined,
-    isFit: (record: StoredError) => boolean,
+    take: (portion: () => readonly number[]) => Promise<number>,
   ): Promise<number> {
-    const { machine } = this.started;
-    const find = (id: number): StoredError => {
-      const record = machine.errors.find(id);
-      if (record) return record;
-      throw new HostError('not-found', `There is no error record ${id}`);
-    };
+    const { errors } = this.started.machine;
     // Records that are on their way to the disk must be among "all".
-    await this.journal.alone(() => {});
-    return this.journal.commit(() => {
-      const records = (ids?.map(find) ?? machine.errors.save().records).filter(isFit);
-      return { entry: { kind, ids: records.map(({ id }) => id) }, apply: (logged) => machine.apply(logged) };
-    });
+    const last = await this.journal.alone(() => errors.lastId);
+    if (ids) {
+      return take(() => {
+        const missing = ids.find((id) => !errors.has(id));
+        if (missing !== undefined) throw new HostError('not-found', `There is no error record ${missing}`);
+        return ids.toSorted((a, b) => a - b);
+      });
+    }
+    let count = 0;
+    for (let after = 0; after < last; ) {
+      count += await take(() => {
+        const portion = errors.idsAfter(after).filter((id) => id <= last);
+        after = portion.at(-1) ?? last;
+        return portion;
+      });
+    }
+    return count;
+  }
+
+  private commit(kind: 'resend' | 'discard', ids: () => readonly number[]): Promise<number> {
+    return this.journal.commit(() => ({
+      entry: { kind, ids: ids() },
+      apply: (logged) => this.started.machine.apply(logged),
+    }));
   }
 
   /** At most one line in ten seconds, since each event may fail. */

@@ -4,7 +4,7 @@ import type { NewError } from '../store/entries.js';
 
 const LONGEST_MESSAGE = 2000;
 
-export type Raised = Partial<ErrorRecord> & { readonly message: string; readonly stage?: string };
+export type Raised = Partial<ErrorRecord> & Pick<NewError, 'message' | 'stage' | 'address'>;
 
 /** All that stays the same when an event fails again in a replay. A message may not. */
 function fingerprint({ time, stream, query, function: name, stage, input }: NewError): string {
@@ -32,7 +32,7 @@ export class ErrorInbox {
   }
 
   report(record: Raised, now: number): void {
-    const { message, stream, query, stage, place, time = now } = record;
+    const { message, stream, query, stage, place, address, time = now } = record;
     this.add({
       time,
       message: message.slice(0, LONGEST_MESSAGE),
@@ -42,6 +42,7 @@ export class ErrorInbox {
       stage,
       place: place && { line: place.line, column: place.column },
       input: jsonOf(record.input),
+      address,
     });
   }
 
@@ -56,9 +57,9 @@ export class ErrorInbox {
     return this.waiting.splice(0);
   }
 
-  /** For records that could not be written. At most the newest `limit` wait for another try. */
-  putBack(records: readonly NewError[], limit: number): void {
-    this.waiting = [...records, ...this.waiting].slice(-limit);
+  /** For records that could not be written. */
+  putBack(records: readonly NewError[]): void {
+    this.waiting = [...records, ...this.waiting];
   }
 }
 

@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { isFromSink } from '../../engine/connections/api.js';
 import { parseJson, toJson } from '../../sdk/index.js';
-import { HostError, type Limits, type StoredError } from '../api.js';
+import { HostError } from '../api.js';
+import type { WorkerSettings } from '../protocol.js';
 import type { Checkpoint } from '../store/checkpoint.js';
 import { decodeDeliveries } from '../store/deliveries.js';
-import type { Culprit, Logged, Version } from '../store/entries.js';
+import type { Culprit, Logged, NewError, Version } from '../store/entries.js';
 import { ErrorStore } from '../store/error-store.js';
 import { Keys } from '../store/keys.js';
 import { parseBody, readAll } from './body.js';
@@ -39,18 +40,32 @@ export class Machine {
   readonly keys: Keys;
   readonly errors: ErrorStore;
   private readonly savedPositions: Checkpoint['positions'];
+  private readonly errorLimit: number;
   private readonly culprits = new Map<number, Culprit[]>();
 
   constructor(
     private readonly parts: MachineParts,
     from: Checkpoint,
-    limits: Limits,
+    { folder, limits }: WorkerSettings,
   ) {
+    this.errorLimit = limits.errorBytes;
     this.version = from.version;
     this.applied = from.entry;
     this.savedPositions = from.positions;
     this.keys = new Keys(limits.keys, from.keys);
-    this.errors = new ErrorStore(limits.errorRecords, from.errors);
+    this.errors = new ErrorStore(folder, from.errors);
+  }
+
+  /** Why it takes no new events for now, if it does not. */
+  get refusal(): HostError | undefined {
+    const { refusal } = this.parts.program;
+    if (refusal) return new HostError('unavailable', refusal);
+    if (this.errors.bytes < this.errorLimit) return undefined;
+    const advice = 'Resend or discard them with "millrace errors", or raise --app-errors';
+    return new HostError(
+      'storage',
+      `The app's ${this.errors.size} error records take all the room they have. ${advice}`,
+    );
   }
 
   /** Where each source goes on from. */
@@ -84,10 +99,10 @@ export class Machine {
   }
 
   /** The event of an error record. Throws if it cannot be sent again. */
-  readAgain({ stream, input }: StoredError): Batch {
+  readAgain({ stream, input, address }: NewError): Batch {
     const { program } = this.parts;
     if (stream === undefined || input === undefined) throw new HostError('invalid', 'it holds no event');
-    const inlet = program.inletAgain?.(stream) ?? program.inlet(stream);
+    const inlet = program.inletAgain(stream, address);
     const value = parseJson(input, inlet.exactFractions);
     if (!inlet.isWhole(value)) throw new HostError('invalid', `it holds no whole event of ${stream}`);
     return { inlet, events: readAll([value], inlet.read) };
@@ -109,8 +124,7 @@ export class Machine {
     switch (entry.kind) {
       case 'request': {
         const { inlet, events } = batch ?? this.read(entry.stream, body);
-        for (let index = 0; index < events.length; index++)
-          this.send(number, index, entry.stream, inlet, events[index]);
+        for (let index = 0; index < events.length; index++) this.send(number, index, entry, inlet, events[index]);
         if (entry.key) this.keys.add(entry.key, events.length);
         return events.length;
       }
@@ -125,7 +139,7 @@ export class Machine {
       case 'resend':
         return entry.ids.filter((id, index) => this.resend(id, number, index)).length;
       case 'discard':
-        return entry.ids.filter((id) => this.errors.take(id)).length;
+        return entry.ids.filter((id) => this.errors.remove(id)).length;
       // Recovery looks ahead for the one, and the other cannot be done without waiting.
       case 'skip':
       case 'replace':
@@ -159,17 +173,24 @@ export class Machine {
     const record = this.errors.find(id);
     if (!record) return false;
     const { inlet, events } = this.readAgain(record);
-    this.errors.take(id);
-    this.send(number, index, record.stream, inlet, events[0]);
+    this.errors.remove(id);
+    this.send(number, index, record, inlet, events[0]);
     return true;
   }
 
-  private send(number: number, index: number, stream: string | undefined, inlet: Inlet, event: unknown): void {
-    if (this.enter(number, index, () => ({ stream, input: toJson(inlet.show(event)) }))) inlet.send(event);
+  private send(
+    number: number,
+    index: number,
+    to: Pick<NewError, 'stream' | 'address'>,
+    inlet: Inlet,
+    event: unknown,
+  ): void {
+    const describe = () => ({ stream: to.stream, address: to.address, input: toJson(inlet.show(event)) });
+    if (this.enter(number, index, describe)) inlet.send(event);
   }
 
   /** False for an event that must not run, which becomes an error record. */
-  private enter(number: number, index: number, describe: () => Partial<StoredError>): boolean {
+  private enter(number: number, index: number, describe: () => Partial<NewError>): boolean {
     const objection = this.culprits.size > 0 ? objectionTo(index, this.culprits.get(number) ?? []) : undefined;
     if (objection !== undefined) {
       this.setAside(objection, describe());
@@ -180,7 +201,7 @@ export class Machine {
     return true;
   }
 
-  private setAside(message: string, details: Partial<StoredError>): void {
+  private setAside(message: string, details: Partial<NewError>): void {
     this.parts.inbox.add({ time: this.parts.clock.now(), message, ...details });
   }
 }

@@ -77,7 +77,7 @@ const handlers: Handlers = {
     return [service.figures(), report];
   },
   errors: (after, limit) => service.errors.list(after, limit),
-  resend: (ids) => service.requests.requireRoom().then(() => service.errors.resend(ids)),
+  resend: (ids) => service.errors.resend(ids),
   discard: (ids) => service.errors.discard(ids),
   figures: () => service.figures(),
   checkpoint: () => service.checkpoint(),

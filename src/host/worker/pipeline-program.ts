@@ -7,6 +7,7 @@ import type { RunningStage } from '../../pipeline/running-stage.js';
 import { fitFlow, saveFlow } from '../../pipeline/saved-state.js';
 import { requireAccepted } from '../../runtime/state/snapshot.js';
 import { HostError, type StateChange } from '../api.js';
+import type { Address } from '../store/entries.js';
 import { PipelineVersion } from './pipeline-version.js';
 import type { Counts, Handover, Inlet, Loaded, Program, Surroundings } from './program.js';
 
@@ -54,8 +55,8 @@ export class PipelineProgram implements Program {
     return this.version.inlet;
   }
 
-  inletAgain(stage: string): Inlet {
-    return this.version.inletTo(this.stageNamed(stage));
+  inletAgain(stage: string, address: Address | undefined): Inlet {
+    return address ? this.version.inletThrough(address) : this.version.inletTo(this.stageNamed(stage));
   }
 
   writes(): boolean {

@@ -6,7 +6,8 @@ import { type PipelineStreams, streamsOf } from '../../pipeline/io/transports.js
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic } from '../../plan/diagnostic.js';
-
+import type { Address } from '../store/entries.js';
+import { passageTo } from './pipeline-resend.js';
 import type { Inlet, Loaded, Surroundings } from './program.js';
 
 /** One version of a pipeline, with requests in place of standard input and subscribers in place of standard output. */
@@ -84,6 +85,18 @@ export class PipelineVersion {
     };
   }
 
+  /** From the origin to the stage that failed, and to no other branch. */
+  inletThrough(address: Address): Inlet {
+    const { flow } = this.pipeline;
+    const passage = passageTo(flow, address);
+    const send = (value: unknown): void => {
+      const input = copyValue(value as Value);
+      const message = this.refusal ?? passage(() => this.inlet.send(value));
+      if (message) this.around.report({ message, input, stream: flow.origin.name, stage: address.id, address });
+    };
+    return { ...this.inlet, send };
+  }
+
   /** What was stored before the stop was known becomes error records, to be sent again. */
   private setAside(input: unknown, stage = this.pipeline.flow.origin): void {
     this.around.report({ message: this.refusal as string, input, stream: stage.name });
@@ -92,15 +105,16 @@ export class PipelineVersion {
   private fail(error: unknown): void {
     if (!(error instanceof Halt)) throw error;
     if (this.refusal !== undefined) return;
-    this.report(error.record);
+    this.report(error.record, true);
     this.refusal = `The pipeline has stopped, as ${error.record.stage} has "onError: stop". Deploy a new version to go on.`;
   }
 
   /** The stream of a record is where it goes if it is sent again. What the origin could not read goes nowhere. */
-  private report(record: FlowError): void {
+  private report(record: FlowError, halted?: true): void {
     const { name } = this.pipeline.flow.origin;
     const stream = record.stage === name ? undefined : record.isOriginal ? name : record.stage;
-    this.around.report({ ...record, stream, time: this.sentAt ?? record.time });
+    const address = stream === name ? { id: record.stage, halted } : undefined;
+    this.around.report({ ...record, stream, address, time: this.sentAt ?? record.time });
   }
 }
 

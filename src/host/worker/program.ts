@@ -5,6 +5,7 @@ import type { Activity } from '../../runtime/activity.js';
 import type { Clock } from '../../runtime/time/clock.js';
 import type { Logger } from '../../sdk/index.js';
 import type { Deployment, Meter, ReplaceOptions, StateChange, Status } from '../api.js';
+import type { Address } from '../store/entries.js';
 import type { Raised } from './error-inbox.js';
 
 /** A deployment with its functions loaded. */
@@ -58,8 +59,8 @@ export interface Program {
   start(): Promise<void>;
   /** Throws a `HostError` if there is no such stream. */
   inlet(stream: string): Inlet;
-  /** As `inlet`, for the stream of an error record. */
-  inletAgain?(stream: string): Inlet;
+  /** As `inlet`, for an error record: it leads only to what failed. Throws a `HostError` if there is no such way. */
+  inletAgain(stream: string, address: Address | undefined): Inlet;
   /** Why it takes no events for now, if it does not. */
   readonly refusal?: string | undefined;
   /** Whether an on-demand query changes anything. Throws if it does not compile. */

@@ -29,8 +29,6 @@ export class Requests {
   }
 
   async requireRoom(): Promise<void> {
-    const { refusal } = this.started.program;
-    if (refusal) throw new HostError('unavailable', refusal);
     if (!(await within(PATIENCE, this.room())))
       throw new HostError('busy', `The app's sinks have been behind for ${PATIENCE / 1000} s: try again later`);
   }
@@ -52,6 +50,8 @@ export class Requests {
 
   private async accept(stream: string, body: Uint8Array, key: RequestKey | undefined): Promise<Receipt> {
     const { machine, program, pulse } = this.started;
+    const { refusal } = machine;
+    if (refusal) throw refusal;
     await this.requireRoom();
     // Reading now, and not in its turn, uses the time in which the disk syncs the group before.
     let batch = machine.read(stream, body);

@@ -42,8 +42,8 @@ export class Service {
     const { log, clock, program, pulse, inflow, machine } = started;
     this.journal = new Journal(log, clock, (error) => pulse.die(`could not go on: ${messageOf(error)}`));
     this.requests = new Requests(started, this.journal);
-    this.errors = new ErrorDesk(worker, started, this.journal);
-    inflow.refusal = () => program.refusal;
+    this.errors = new ErrorDesk(worker, started, this.journal, this.requests);
+    inflow.refusal = () => machine.refusal?.message;
     inflow.open(() =>
       this.journal.commit(() => ({ ...inflow.takeAll(), entry: DELIVERIES, apply: (logged) => machine.apply(logged) })),
     );
@@ -86,7 +86,7 @@ export class Service {
       ...program.describe(),
       ...this.rates.of(program.counts()),
       connections: program.connections.status(),
-      problem: program.refusal ?? this.journal.problem ?? problem,
+      problem: machine.refusal?.message ?? this.journal.problem ?? problem,
       errorRecords: machine.errors.size,
       memoryBytes: process.memoryUsage.rss(),
       stateBytes: last.stateBytes,

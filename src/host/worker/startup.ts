@@ -137,10 +137,10 @@ async function restore(worker: Worker, loaded: Loaded, checkpoint: Checkpoint, l
   return startedFrom(worker, parts, checkpoint, log);
 }
 
-function startedFrom({ limits }: Worker, parts: MachineParts, from: Checkpoint, log: Log): Started {
+function startedFrom(worker: Worker, parts: MachineParts, from: Checkpoint, log: Log): Started {
   const { entry, time, stores, state } = from;
   const checkpoint = { entry, time, stores, stateBytes: state?.length ?? 0 };
-  return { ...parts, machine: new Machine(parts, from, limits), log, checkpoint };
+  return { ...parts, machine: new Machine(parts, from, worker), log, checkpoint };
 }
 
 async function replay(
@@ -181,7 +181,7 @@ function applyAgain({ machine, inbox }: Started, logged: Logged): void {
   try {
     machine.apply(logged);
   } catch (error) {
-    if (!(error instanceof HostError)) throw error;
+    if (!(error instanceof HostError) || error.code === 'damaged') throw error;
     // A write's sender has been told already. A request can only fail in a version that was not its own.
     if (entry.kind !== 'request') return;
     const message = `A stored request does not fit this version: ${error.message}`;

@@ -9,6 +9,8 @@ export interface ErrorRecord {
   readonly stream: string | undefined;
   /** The query that failed: its name, or else its number in the app. */
   readonly query: string | undefined;
+  /** For a server: the part of the app that failed, where others have had the event. */
+  readonly recipient?: string;
   /** The function that threw, or gave a result of the wrong type. */
   readonly function: string | undefined;
   /** Where the failing call or query stands in the app's text. */

@@ -79,7 +79,7 @@ export function eventRoutes(services: Services): Route[] {
       method: 'POST',
       path: `${ERRORS}/resend`,
       scope: 'deploy',
-      summary: "Send error records' events again, and forget the records",
+      summary: "Send error records' events to what failed on them, and forget the records",
       json: ids,
       reply: schemas.count,
       handle: async ({ param, json }) => ({ count: await apps.host(param('name')).resendErrors(json.ids) }),

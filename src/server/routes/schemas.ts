@@ -175,8 +175,8 @@ export const errorRecords = z.object({
       stage: text.optional(),
       place: z.object(position).optional(),
       input: text.optional().describe('The event, as JSON text'),
+      obstacle: text.optional().describe('Why it cannot be sent again, if it cannot'),
     }),
   ),
   total: z.int(),
-  dropped: z.int(),
 }) satisfies Shape<api.ErrorRecords>;

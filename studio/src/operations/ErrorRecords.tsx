@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { useNeed } from '../api/access';
 import { DEPLOYED, refresh } from '../api/queries';
 import { server } from '../api/routes';
-import { counted, formatCount, formatTime } from '../data/values';
+import { counted, formatTime } from '../data/values';
 import { Button, IconButton } from '../ui/Button';
 import { FormDialog } from '../ui/Dialog';
 import { Scroll } from '../ui/Scroll';
@@ -45,7 +45,7 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
 
   return (
     <Loaded query={query}>
-      {({ records, total, dropped }) =>
+      {({ records, total }) =>
         total === 0 ? (
           <Empty icon={CircleCheck} title="No error records">
             An event that fails is kept here. Fix the cause, deploy, and send it again.
@@ -59,10 +59,7 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
               <Button look="quiet" icon={Trash2} onClick={() => setDiscarding(true)} {...need}>
                 Discard all
               </Button>
-              <span className="push muted">
-                {counted(total, 'record')}, oldest first
-                {dropped > 0 && `. The limit has pushed out ${formatCount(dropped)} more`}
-              </span>
+              <span className="push muted">{counted(total, 'record')}, oldest first</span>
               <IconButton
                 icon={ChevronLeft}
                 label="Older"
@@ -89,7 +86,7 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
                   </tr>
                 </thead>
                 <tbody>
-                  {records.map(({ id, time, message, input, place, ...where }) => (
+                  {records.map(({ id, time, message, input, place, obstacle, ...where }) => (
                     <tr key={id}>
                       <td className="muted">{formatTime(time).slice(0, 19)}</td>
                       <td>
@@ -99,13 +96,14 @@ export function ErrorRecords({ name, count }: { name: string; count: number }) {
                             .filter(Boolean)
                             .join(' · ')}
                         </p>
+                        {obstacle && <p className="muted small">It cannot be sent again: {obstacle}</p>}
                       </td>
                       <td className="code">{input}</td>
                       <td className="number">
                         <IconButton
                           icon={RotateCw}
                           label={`Resend record ${id}`}
-                          disabled={input === undefined}
+                          disabled={obstacle !== undefined}
                           onClick={act({ verb: 'resend', ids: [id] })}
                           {...need}
                         />
