@@ -96,6 +96,7 @@ class AppCode {
         hasReaders: flow.hasReaders(name),
         typed: plan.windows.has(name),
         oneByOne: plan.streams.get(name)?.oneByOne ?? false,
+        isEntrance: !flow.hasWriters(name),
       };
       if (!plan.tables.has(name)) this.streams.set(name, new StreamCode(options, build));
     }
@@ -270,7 +271,7 @@ class AppCode {
     code.declare(frame);
     this.units.push(code.unit);
     for (const reader of readers)
-      if (innerStreams.includes(reader.source)) this.stream(reader.source).readers.push(targetOf(reader, js`s`));
+      if (innerStreams.includes(reader.source)) this.stream(reader.source).readers.push(targetOf(reader));
     // A keyed stream that no query reads still makes instances, which then hear the global streams.
     for (const source of new Set([...outer, ...keys.map((key) => key.source)])) {
       const reading = readers.filter((reader) => reader.source === source);

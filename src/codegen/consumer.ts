@@ -1,6 +1,7 @@
 import { columnsRead, type Expr, nodesOf } from '../plan/expression.js';
 import { Event } from '../runtime/event.js';
 import type { MemoCodec } from '../runtime/state/state.js';
+import { type Field, isNumeric } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, NOTHING, quote } from './code.js';
 import type { Inputs } from './expression.js';
@@ -111,4 +112,9 @@ export function eventOfRow(row: Row, build: Build): Code {
   const values = commaList(Array.from(row.columns, (code) => code ?? js`undefined`));
   const rest = commaList([quote(row.expired), row.tickets[0] ?? 0, row.counts]);
   return js`new ${build.module.bind(Event)}(${build.timestamp(row.time)}, [${values}], ${rest})`;
+}
+
+/** Such a column's cell is cleared when its row leaves, or it would keep the object alive. */
+export function holdsObjects(field: Field | undefined): boolean {
+  return field !== undefined && field.type !== 'bool' && !isNumeric(field.type);
 }

@@ -93,6 +93,6 @@ export function compileInput({ port, target, isTable, shared }: InputOptions, bu
     js`for (const event of events) event.time = time;`,
     js`if (events.length > 0) ${target.many(js`events`)}`,
   ];
-  const publishOne = target.one(js`time`, columns);
+  const publishOne = target.writtenOut ?? target.one(js`time`, columns);
   return js`{ send: ${declare('send', readEvent, publishOne)}, sendValues: ${declare('sendValues', readValues, publishOne)}, sendBatch: ${declare('sendBatch', readBatch, publishBatch)} }`;
 }

@@ -1,14 +1,14 @@
 import { activeSides, isWindowed, keepsForEver } from '../plan/expiry.js';
 import type { JoinInput, JoinSide } from '../plan/query.js';
 import { conditionsOn, offsetOf, searchSide } from '../plan/search.js';
-import { JoinIndex, joinMemo } from '../runtime/collections/join-index.js';
-import { type Code, commaList, finallyDo, identifier, js, lines, NOTHING, when } from './code.js';
+import { type Code, finallyDo, js, lines, NOTHING, type Part, when } from './code.js';
 import { type Consumer, type Reads, type Row, range, readsOf, TIME, union } from './consumer.js';
 import { emitTest } from './expression.js';
+import { JoinIndexCode, type KeptSide } from './join-index.js';
 import { evaluateKey } from './keys.js';
 import type { Scope } from './scope.js';
 import { compileStreamInput, type Intake, windowRole } from './stream-input.js';
-import { type Found, testsOf, visitAggregation, visitTable, walk, withStored } from './tables/search.js';
+import { type Found, testsOf, visitAggregation, visitTable, withStored } from './tables/search.js';
 
 /** Each side's window tells it which rows to keep in an index, in which the other side's events look for partners. */
 export function compileJoin(join: JoinInput, scope: Scope, selector: Consumer): Intake[] {
@@ -31,8 +31,8 @@ class JoinCode {
   private readonly active: readonly JoinSide[];
   /** The columns of the joined row that anything reads. */
   private readonly reads: Reads;
-  /** The state that holds the rows of the windows, if either side has any to keep. */
-  private readonly index: Code | undefined;
+  /** There is one if either side has rows to keep. */
+  private readonly index: JoinIndexCode | undefined;
 
   constructor(
     private readonly join: JoinInput,
@@ -42,9 +42,13 @@ class JoinCode {
     this.active = activeSides(join);
     this.reads = union(selector.reads.current, selector.reads.expired, readsOf([join.on]));
     const keeper = [join.left, join.right].find((side) => this.keepsRows(side));
-    const parts = keeper && searchSide(scope.build.environment.plan, join, keeper).keys.length;
-    this.index =
-      keeper && scope.addState('index', js`new ${scope.build.module.bind(JoinIndex)}(${parts}, ${scope.slack})`);
+    if (!keeper) return;
+    const kept = (side: JoinSide): KeptSide => ({
+      fields: side.input.fields,
+      stored: this.keepsRows(side) ? this.storedOf(side) : new Set(),
+    });
+    const { keys } = searchSide(scope.build.environment.plan, join, keeper);
+    this.index = new JoinIndexCode({ left: kept(join.left), right: kept(join.right) }, keys.length, scope);
   }
 
   nameOf(side: JoinSide): 'left' | 'right' {
@@ -76,9 +80,9 @@ class JoinCode {
         expired: active && selector.reads.expired ? own : undefined,
         leaving: kept || (active && selector.reads.leaving) ? new Set() : undefined,
       },
-      memo: kept ? joinMemo(scope.accessor('index'), this.nameOf(side)) : undefined,
+      memo: kept ? this.index?.memo(this.nameOf(side)) : undefined,
       hold: kept ? (row) => this.take(side, row, false) : undefined,
-      leave: (row) => lines(kept && js`if (${row.memo} !== null) ${this.index}.remove(${row.memo});`, leave(row)),
+      leave: (row) => lines(kept && this.index?.remove(this.nameOf(side), row), leave(row)),
       reset: () => (active ? selector.reset() : NOTHING),
       end: () => NOTHING,
       row: (row) => {
@@ -150,24 +154,21 @@ class JoinCode {
     const other = this.otherThan(side);
     const keeps = this.keepsRows(side) && !row.expired;
     const pairs = isSeen && this.active.includes(side) && this.pairUp(side, row);
-    if (!keeps && !(pairs && this.keepsRows(other))) return lines(pairs);
+    if (!index || (!keeps && !(pairs && this.keepsRows(other)))) return lines(pairs);
 
     const { keys } = searchSide(build.environment.plan, join, keeps ? side : other);
     const own = keys.map(({ stored, probe }) => (keeps ? stored : probe));
     const key = evaluateKey(own, { time: row.time, columns: this.joined(side, row.columns, []) }, build);
-    const stored = [...(keeps ? this.storedOf(side) : [])]
-      .filter((column) => column !== TIME)
-      .map((column) => js`c${column}: ${row.columns[column]}`);
-    const keep = js`${row.memo} = (buckets ??= ${index}.create(${key.whole})).${identifier(this.nameOf(side))}.add({ ${commaList(stored)} }, ${row.tickets[0]});`;
+    const keep = keeps && when([row.held], index.add(this.nameOf(side), key, row));
     return js`{
       ${key.evaluate}
-      let buckets;
-      ${when(key.comparable, [js`buckets = ${key.lookUp(js`${index}.byKey`)};`, keeps && when([row.held], keep)])}
+      let heads;
+      ${when(key.comparable, [index.lookUp(key), keep])}
       ${pairs}
     }`;
   }
 
-  /** Pairs an event with its partners, as one chunk. Those in a window are in `buckets`. */
+  /** Pairs an event with its partners, as one chunk. Those in a window are found through `heads`. */
   private pairUp(side: JoinSide, row: Row): Code {
     const { scope, join, selector } = this;
     const { build } = scope;
@@ -191,17 +192,12 @@ class JoinCode {
       ]);
     };
     const alongside = { time: row.time, columns: this.joined(side, row.columns, []) };
-    const findPartners = (): Code | false => {
+    const findPartners = (): Part => {
       if (input.kind === 'aggregation')
         return visitAggregation(input, search, { probe: alongside, period: row }, build, visit);
       if (input.kind !== 'stream')
         return visitTable(input.source, search, conditionsOn(join, other).storedColumn, alongside, build, visit);
-      return (
-        this.keepsRows(other) &&
-        walk(js`buckets?.${identifier(this.nameOf(other))}.first`, build, (link) =>
-          visit({ columns: input.fields.map((_, column) => js`${link}.item.c${column}`), ticket: js`${link}.ticket` }),
-        )
-      );
+      return this.keepsRows(other) && this.index?.walk(this.nameOf(other), visit);
     };
     const unmatched = { ...pair({ columns: input.fields.map(() => js`null`) }), lasts: keepsForEver(side.input, plan) };
     const pairs = [

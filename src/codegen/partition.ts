@@ -4,7 +4,7 @@ import { type Code, commaList, js, type Part, quote, when } from './code.js';
 import { columnVariables, rowOfEvent } from './consumer.js';
 import { emitKey, emitTest, type Inputs } from './expression.js';
 import type { Frame, Reader, Scope, Target } from './scope.js';
-import { targetOf } from './stream.js';
+import { soleWrittenOut, targetOf } from './stream.js';
 
 /** Routes events to the instances of a partition. All of its queries keep their state in one object for each key. */
 export class PartitionCode {
@@ -34,12 +34,12 @@ export class PartitionCode {
   route(source: string, readers: readonly Reader[]): Target {
     const { unit, scope } = this;
     const { module } = scope.build;
-    const targets = readers.map((reader) => targetOf(reader, js`s`));
+    const targets = readers.map((reader) => targetOf(reader));
     const key = this.plan.keys.find((each) => each.source === source);
     const columns = columnVariables(scope.build.fieldsOf(source).length);
     const single: Inputs = { time: js`time`, columns };
     const toReaders = {
-      one: targets.map((target) => target.one(js`time`, columns)),
+      one: soleWrittenOut(targets) ?? targets.map((target) => target.one(js`time`, columns)),
       many: targets.map((target) => target.many(js`events`)),
     };
 
@@ -51,11 +51,10 @@ export class PartitionCode {
       js`if (known === undefined) ${unit}.endTrial(s);`,
     ];
     const toAll = (deliver: Part): Code => js`for (const s of ${unit}.instances()) {\n${deliver}\n}`;
-    const one = readers.every((reader) => reader.one)
-      ? module.function(`route${source}`, [js`time`, ...columns], () =>
-          key ? this.forEachKey(key, single, inInstance(toReaders.one)) : toAll(toReaders.one),
-        )
+    const routeOne = readers.every((reader) => reader.one)
+      ? module.body(() => (key ? this.forEachKey(key, single, inInstance(toReaders.one)) : toAll(toReaders.one)))
       : undefined;
+    const one = routeOne && module.function(`route${source}`, [js`time`, ...columns], () => routeOne);
     const many = module.function(`route${source}Chunk`, [js`events`], () => {
       if (!key) return toAll(toReaders.many);
       const keysOf = module.function('keysOf', [js`event`], () => [
@@ -69,6 +68,7 @@ export class PartitionCode {
       chunked: true,
       one: (time, values) => js`${one}(${commaList([time, ...values])});`,
       many: (events) => js`${many}(${events});`,
+      writtenOut: routeOne,
     };
   }
 

@@ -15,6 +15,11 @@ export interface Target {
   one(time: Code, values: readonly Code[]): Code;
   /** `events` is an array of `Event`, which nothing may change. */
   many(events: Code): Code;
+  /**
+   * What `one` does for a row in the variables `time`, `c0` and on, if that is too long for V8 to inline. An input
+   * writes it out, since a call would box each double.
+   */
+  readonly writtenOut?: Code | undefined;
 }
 
 /** The generated functions through which a query takes the events of one source. Each takes `s` first. */
@@ -22,6 +27,8 @@ export interface Reader {
   readonly source: string;
   /** Then the time and the columns. A named window's readers have none, since it publishes only chunks. */
   readonly one: Code | undefined;
+  /** The statements of `one`, if the query has state, which makes them long. */
+  readonly writtenOut: Code | undefined;
   /** Then an array of `Event`. */
   readonly many: Code;
 }
@@ -90,6 +97,10 @@ export class Scope {
     return this.frame.partitioned;
   }
 
+  get hasState(): boolean {
+    return this.fields.size > 0;
+  }
+
   /** How many vacant entries a map may keep. A partition has such a map for each of its keys. */
   get slack(): number {
     return this.frame.partitioned ? 16 : 4096;
@@ -129,9 +140,9 @@ export class Scope {
     return this.build.module.function(`${this.options.hint}_${hint}`, [js`s`, ...params], body);
   }
 
-  /** Declares a function through which events come in. */
-  entry(hint: string, params: readonly Part[], body: () => Part): Code {
-    return this.function(hint, params, () => [body(), this.options.mayLoop && js`${this.host}.release();`]);
+  /** The statements of a function through which events come in. */
+  entry(body: () => Part): Code {
+    return this.build.module.body(() => [body(), this.options.mayLoop && js`${this.host}.release();`]);
   }
 
   /** The way to a stream, table or named window from here. */

@@ -76,19 +76,17 @@ export function declareIntake(source: string, consumers: readonly Consumer[], ty
   const { host, owner } = scope.options;
   const countIn = (amount: Code | 1): Code | false =>
     owner.id.startsWith('query ') && count('in', host.label ?? '', amount, scope.build);
-  const one = typed
+  const takeOne = typed
     ? undefined
-    : scope.entry(`on${source}`, [js`time`, ...columns], () => [
-        countIn(1),
-        consumers.map((each) => takeCurrent(single, each, guard)),
-      ]);
+    : scope.entry(() => [countIn(1), consumers.map((each) => takeCurrent(single, each, guard))]);
+  const one = takeOne && scope.function(`on${source}`, [js`time`, ...columns], () => takeOne);
 
   const inChunk = { ...rowOfEvent(js`event`, width, false), tickets: [], counts: undefined };
   const take = (consumer: Consumer): Code =>
     typed ? takeTyped(consumer, width, guard) : takeCurrent(inChunk, consumer, guard);
   // Each side of a self-join finishes with an event before the other sees it.
   const oneByOne = consumers.length > 1;
-  const many = scope.entry(`on${source}Chunk`, [js`events`], () =>
+  const takeMany = scope.entry(() =>
     lines(
       countIn(js`events.length`),
       js`for (const event of events) {
@@ -97,7 +95,8 @@ export function declareIntake(source: string, consumers: readonly Consumer[], ty
     ${!oneByOne && consumers.map((consumer) => consumer.end())}`,
     ),
   );
-  return { source, one, many };
+  const many = scope.function(`on${source}Chunk`, [js`events`], () => takeMany);
+  return { source, one, many, writtenOut: scope.hasState ? takeOne : undefined };
 }
 
 function takeCurrent(row: Row, consumer: Consumer, guard: Guard): Code {

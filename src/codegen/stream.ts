@@ -1,18 +1,29 @@
 import type { Port } from '../runtime/port.js';
 import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
-import { type Code, commaList, js, objectOf, type Part } from './code.js';
+import { type Code, commaList, js, lines, objectOf, type Part } from './code.js';
 import { columnsOfArray, columnVariables } from './consumer.js';
 import { count } from './counting.js';
 import type { Reader, Target } from './scope.js';
 
-/** Hands events to a reader whose state is `instance`. */
-export function targetOf({ one, many }: Reader, instance: Code): Target {
+/** Hands events to a reader whose state is `instance`, or else is in the variable `s` already. */
+export function targetOf({ one, many, writtenOut }: Reader, instance?: Code): Target {
   return {
     chunked: true,
-    one: (time, values) => js`${one}(${commaList([instance, time, ...values])});`,
-    many: (events) => js`${many}(${instance}, ${events});`,
+    one: (time, values) => js`${one}(${commaList([instance ?? js`s`, time, ...values])});`,
+    many: (events) => js`${many}(${instance ?? js`s`}, ${events});`,
+    writtenOut:
+      writtenOut &&
+      js`{
+        ${instance && js`const s = ${instance};`}
+        ${writtenOut}
+      }`,
   };
+}
+
+/** Only a sole reader is written out, since V8 inlines no more into a long function than into a short one. */
+export function soleWrittenOut(readers: readonly Target[]): Code | undefined {
+  return readers.length === 1 ? readers[0]?.writtenOut : undefined;
 }
 
 export interface StreamOptions {
@@ -24,12 +35,15 @@ export interface StreamOptions {
   /** True for what a named window publishes, which is always a chunk. */
   readonly typed: boolean;
   readonly oneByOne: boolean;
+  /** True if no query inserts into it, so that its events are those that a program sends. */
+  readonly isEntrance: boolean;
 }
 
 /** A stream: it gives each chunk to its listeners, and then to each reader in turn. */
 export class StreamCode implements Target {
   readonly chunked: boolean;
   readonly readers: Target[] = [];
+  writtenOut: Code | undefined;
   private readonly publishOne: Code;
   private readonly publishMany: Code;
   private readonly instance: Part;
@@ -55,7 +69,7 @@ export class StreamCode implements Target {
   /** Runs when all readers are known. */
   declare(): void {
     const { module, environment } = this.build;
-    const { name, fields, port, typed, oneByOne } = this.options;
+    const { name, fields, port, typed, oneByOne, isEntrance } = this.options;
     const columns = columnVariables(fields.length);
     const bound = port && module.bind(port, `${name}_port`);
     const tell =
@@ -72,11 +86,16 @@ export class StreamCode implements Target {
     const heard = js`${bound}.listener !== null`;
 
     if (!typed) {
-      module.function(this.publishOne, [this.instance, js`time`, ...columns], () => [
+      const announce = [
         port && count('stream', name, 1, this.build),
         tell && js`if (${heard}) ${tell}(${commaList([js`time`, ...columns])});`,
+      ];
+      module.function(this.publishOne, [this.instance, js`time`, ...columns], () => [
+        announce,
         this.readers.map((reader) => reader.one(js`time`, columns)),
       ]);
+      const reader = isEntrance ? soleWrittenOut(this.readers) : undefined;
+      this.writtenOut = reader && lines(announce, reader);
     }
     if (oneByOne) {
       const publish = this.one(js`time`, columnsOfArray(js`values`, fields.length));

@@ -25,6 +25,7 @@ type Node = QueryPlan | NamedWindowPlan | AggregationPlan | string;
 export class Flow {
   private readonly edges = new Map<Node, Node[]>();
   private readonly depths = new Map<Node, number>();
+  private readonly written = new Set<Node>();
   private readonly looping = new Set<Node>();
 
   constructor(app: AppPlan) {
@@ -46,6 +47,10 @@ export class Flow {
     return this.edges.has(stream);
   }
 
+  hasWriters(stream: string): boolean {
+    return this.written.has(stream);
+  }
+
   /** At least 1, and greater than that of anything upstream, loops aside. */
   depthOf(node: Node): number {
     return 1 + (this.depths.get(node) ?? 0);
@@ -57,6 +62,7 @@ export class Flow {
   }
 
   private connect(from: Node, to: Node): void {
+    this.written.add(to);
     const targets = this.edges.get(from);
     if (targets) targets.push(to);
     else this.edges.set(from, [to]);

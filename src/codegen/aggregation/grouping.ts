@@ -107,6 +107,7 @@ export function selectGroups(projection: Projection, options: GroupingOptions): 
   const stateIn = scope.accessor<Groups | Group>('groups');
   const access: GroupAccess = {
     code,
+    sole: grouped ? undefined : state,
     vacated,
     beforeLeaving: () => (options.showsAllThatLeave ? NOTHING : settleFirst()),
     groupOf: (owner: Instance, key: unknown) =>

@@ -17,6 +17,8 @@ export type Tracking =
 
 export interface GroupAccess {
   readonly code: GroupCode;
+  /** The group, without `group by`. It is one look into memory closer than a row's memo. */
+  readonly sole: Code | undefined;
   /** Statements for when `group` has become empty, and for before a row leaves it. */
   readonly vacated: Code;
   beforeLeaving(): Code;
@@ -87,7 +89,7 @@ export function trackRows(
         leave(row) {
           const inflow = code.inflow(row, row.tickets[0]);
           return js`if (${row.memo} !== null) {
-            const group = ${row.memo};
+            const group = ${access.sole ?? row.memo};
             ${leaveGroup([inflow.evaluate, code.remove(inflow, heldRows)])}
           }`;
         },

@@ -13,7 +13,7 @@ export interface Found {
   readonly columns: readonly Code[];
   /** Its slot, in a table or a named window. */
   readonly slot?: Code;
-  /** Its ticket, if it was found through a `Link`. */
+  /** Its ticket, if it was found through an index. */
   readonly ticket?: Code;
 }
 

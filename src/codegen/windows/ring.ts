@@ -1,7 +1,6 @@
 import { FIRST_CAPACITY, fieldOf, type Ring, type RingField, type RingLayout } from '../../runtime/ring.js';
-import { isNumeric } from '../../sdk/index.js';
-import { type Code, commaList, identifier, js, lines, type Part } from '../code.js';
-import { type Consumer, type Reads, type Row, range } from '../consumer.js';
+import { type Code, commaList, identifier, js, type Part } from '../code.js';
+import { type Consumer, holdsObjects, type Reads, type Row, range } from '../consumer.js';
 import type { WindowPlace } from './window.js';
 
 export interface RingOptions {
@@ -93,19 +92,16 @@ export class RingCode {
   /** Takes the oldest row out, into variables. */
   shift(): { readonly statements: Code; readonly row: Row } {
     const stored = this.fields.filter((field) => field !== 'clock');
+    const toClear = stored.filter(
+      (field) => field === 'memo' || holdsObjects(this.place.fields[Number(field.slice(1))]),
+    );
     const statements = js`const slot = ring.head;
       const ticket = ring.firstTicket++;
       ${stored.map((field) => js`const ${identifier(field)} = ring.${identifier(field)}[slot];`)}
-      ${lines(stored.filter((field) => this.holdsObjects(field)).map((field) => js`ring.${identifier(field)}[slot] = null;`))}
+      ${toClear.map((field) => js`ring.${identifier(field)}[slot] = null;`)}
       ring.head = slot + 1 === ring.capacity ? 0 : slot + 1;
       ring.size--;`;
     return { statements, row: this.row(identifier, js`ticket`) };
-  }
-
-  /** Such a slot is cleared when its row leaves, or it would keep the object alive. */
-  private holdsObjects(field: RingField): boolean {
-    const type = this.place.fields[Number(field.slice(1))]?.type;
-    return field === 'memo' || (type !== undefined && type !== 'bool' && !isNumeric(type));
   }
 
   private row(read: (field: RingField) => Code, ticket: Code): Row {

@@ -1,34 +1,30 @@
 import type { Instance, MemoCodec, Stateful } from '../state/state.js';
-import { Bucket, type Link } from './buckets.js';
+import type { JoinRows } from './join-rows.js';
 import { KeyMap } from './key-map.js';
 
-/** A row's columns, as `c0`, `c1` and so on. An object holds its values itself, where an array points to them. */
-type Values = Readonly<Record<string, unknown>>;
+export type BothSides<T> = Readonly<Record<'left' | 'right', T>>;
 type SavedRow = readonly [key: unknown, values: unknown[], ticket: number];
 
-interface Buckets {
-  readonly left: Bucket<Values>;
-  readonly right: Bucket<Values>;
-}
-
-const isVacant = ({ left, right }: Buckets): boolean => left.first === null && right.first === null;
-
-/** The rows in the two windows of a join, by key. Each is the memo of its row in the window, and is saved with that. */
+/** Leads from a key to its rows in the two windows of a join. A row's slot is its memo in the window, and is saved with that. */
 export class JoinIndex implements Stateful {
-  readonly byKey: KeyMap<Buckets>;
+  readonly byKey: KeyMap<BothSides<number>>;
 
-  constructor(parts: number, slack: number) {
+  constructor(
+    private readonly rows: BothSides<JoinRows>,
+    parts: number,
+    slack: number,
+  ) {
     this.byKey = new KeyMap(Math.max(parts, 1), slack);
   }
 
-  create(key: unknown): Buckets {
-    return this.byKey.add(key, { left: new Bucket(key), right: new Bucket(key) });
+  /** Gives the heads of a new key. */
+  create(key: unknown): BothSides<number> {
+    return this.byKey.add(key, { left: this.rows.left.open(key), right: this.rows.right.open(key) });
   }
 
-  remove(link: Link<Values>): void {
-    const { bucket } = link;
-    bucket.remove(link);
-    if (bucket.first === null && this.byKey.vacated()) this.byKey.sweep(isVacant);
+  /** Notes that a key has lost its last row on one side. */
+  vacated(): void {
+    if (this.byKey.vacated()) this.sweep();
   }
 
   isEmpty(): boolean {
@@ -40,19 +36,33 @@ export class JoinIndex implements Stateful {
   }
 
   load(): void {}
+
+  dispose(): void {
+    this.drop(() => true);
+  }
+
+  private sweep(): void {
+    this.drop(({ left, right }) => this.rows.left.isEmpty(left) && this.rows.right.isEmpty(right));
+  }
+
+  private drop(isUnwanted: (heads: BothSides<number>) => boolean): void {
+    this.byKey.sweep((heads) => {
+      if (!isUnwanted(heads)) return false;
+      this.rows.left.close(heads.left);
+      this.rows.right.close(heads.right);
+      return true;
+    });
+  }
 }
 
-export function joinMemo(indexOf: (owner: Instance) => JoinIndex, side: 'left' | 'right'): MemoCodec {
+export function joinMemo(indexOf: (owner: Instance) => JoinIndex, side: 'left' | 'right', rows: JoinRows): MemoCodec {
   return {
-    save({ bucket, item, ticket }: Link<Values>): SavedRow {
-      const values: unknown[] = [];
-      for (const [field, value] of Object.entries(item)) values[Number(field.slice(1))] = value;
-      return [bucket.key, Array.from(values), ticket];
-    },
+    save: (slot: number): SavedRow => [rows.keyOf(slot), rows.read(slot), rows.tickets[slot] as number],
     load([key, values, ticket]: SavedRow, owner) {
       const index = indexOf(owner);
-      const stored = values.flatMap((value, column) => (value === undefined ? [] : [[`c${column}`, value]]));
-      return (index.byKey.get(key) ?? index.create(key))[side].add(Object.fromEntries(stored), ticket);
+      const slot = rows.add((index.byKey.get(key) ?? index.create(key))[side], ticket);
+      rows.write(slot, (column) => values[column]);
+      return slot;
     },
   };
 }
