@@ -57,6 +57,14 @@ describe('inputs and targets', () => {
     expect(await appended(`pmml:predict('${file}')`, [{ id: 1 }])).toEqual([{ y: 4 }]);
   });
 
+  it.each([
+    ['an interval', '<Interval closure="closedClosed" leftMargin="5" rightMargin="9"/>', ''],
+    ['invalid values', '', 'invalidValueTreatment="asIs"'],
+  ])('reads a field that lists its default value, and also takes %s', async (_, interval, treatment) => {
+    const x = `<DataField name="x" optype="continuous" dataType="double">${interval}<Value value="4"/></DataField>`;
+    expect(await score(echo('', { x, mining: `missingValueReplacement="4" ${treatment}` }), [7, null])).toEqual([7, 4]);
+  });
+
   it('bounds, rescales and rounds a target, and has a default', async () => {
     const targets = `<Targets><Target field="y" max="5" rescaleFactor="1.5" rescaleConstant="1" castInteger="floor">
       <TargetValue defaultValue="42"/></Target></Targets>`;
@@ -65,6 +73,16 @@ describe('inputs and targets', () => {
 });
 
 describe('transformations', () => {
+  it('give a constant the type of what it is compared with, on either side', async () => {
+    const x = '<DataField name="x" optype="continuous" dataType="float"/>';
+    const sides = ['<FieldRef field="x"/>', '<Constant>0.1</Constant>'];
+    const fields = [sides, sides.toReversed()].map(
+      (args, at) =>
+        `<OutputField name="o${at}" feature="transformedValue"><Apply function="equal">${args.join('')}</Apply></OutputField>`,
+    );
+    expect(await score(echo(`<Output>${fields.join('')}</Output>`, { x }), [0.1])).toEqual([[true, true]]);
+  });
+
   const ref = '<FieldRef field="x"/>';
   const apply = (name, args, more = '') => `<Apply function="${name}" ${more}>${args}</Apply>`;
   const head = `<TransformationDictionary><DefineFunction name="square" optype="continuous" dataType="double">
@@ -108,6 +126,17 @@ describe('transformations', () => {
 });
 
 describe('models', () => {
+  it("undoes the scaling of a network's target, also where the dictionary defines it", async () => {
+    const head = `<TransformationDictionary><DerivedField name="scaled" dataType="double"><NormContinuous field="y">
+      <LinearNorm orig="100" norm="0"/><LinearNorm orig="300" norm="1"/></NormContinuous></DerivedField></TransformationDictionary>`;
+    const field = (name) => `<DerivedField dataType="double"><FieldRef field="${name}"/></DerivedField>`;
+    const body = `<NeuralInputs><NeuralInput id="i">${field('x')}</NeuralInput></NeuralInputs>
+      <NeuralLayer><Neuron id="o"><Con from="i" weight="1"/></Neuron></NeuralLayer>
+      <NeuralOutputs><NeuralOutput outputNeuron="o">${field('scaled')}</NeuralOutput></NeuralOutputs>`;
+    const file = pmml('NeuralNetwork', `${REGRESSION} activationFunction="identity"`, body, { head });
+    expect(await score(file, [0.5])).toEqual([200]);
+  });
+
   const leaf = (id, predicate, a, b) =>
     `<Node id="${id}" recordCount="${a + b}">${predicate}<ScoreDistribution value="a" recordCount="${a}"/><ScoreDistribution value="b" recordCount="${b}"/></Node>`;
 

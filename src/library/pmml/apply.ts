@@ -77,12 +77,10 @@ function bindIf(element: Element, args: readonly Expression[]): Bound {
 export function compileApply(element: Element, scope: Scope, compile: Compile): Expression {
   const name = element.required('function');
   const builtIn = BUILT_INS.get(name.replace(/^x-/, ''));
-  const args: Expression[] = [];
-  for (const child of element.children) {
-    // A constant without a type takes that of the value it is compared with.
-    const isCompared = builtIn?.type === 'boolean' && child.name === 'Constant';
-    args.push(compile(child, scope, isCompared ? args[0]?.type : undefined));
-  }
+  // A constant without a type takes that of the value it is compared with, on whichever side that stands.
+  const isCompared = (child: Element): boolean => builtIn?.type === 'boolean' && child.name === 'Constant';
+  const others = element.children.map((child) => (isCompared(child) ? undefined : compile(child, scope)));
+  const args = element.children.map((child, at) => others[at] ?? compile(child, scope, others.find(Boolean)?.type));
   const definition = scope.layout.functions.get(name);
   let bound: Bound;
   if (definition) bound = bindDefined(element, definition, args.length, scope, compile);

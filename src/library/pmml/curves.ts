@@ -24,6 +24,13 @@ export const INVERSE_LINKS = {
 
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
+/** `values` may be longer than `weights`. */
+export function dot(values: ArrayLike<number>, weights: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < weights.length; index++) total += (values[index] as number) * (weights[index] as number);
+  return total;
+}
+
 export function simplemax(scores: readonly number[]): number[] {
   const total = sum(scores);
   return scores.map((score) => score / total);

@@ -21,10 +21,17 @@ export interface Scorer {
 }
 
 function childrenByName(holder: Element | undefined, kind: string): Map<string, Element> {
-  const elements = holder?.children.filter(({ name }) => name === kind) ?? [];
   // Those that the model uses are read later.
-  for (const element of elements) element.skip();
+  const elements = holder?.skipAll(kind) ?? [];
   return new Map(elements.map((element) => [element.required('name'), element]));
+}
+
+/** R adds such a field to some models: it can have only one value, and has that one by default. */
+function hasOneValue(miningField: Element, dataField: Element): boolean {
+  const [only, ...others] = listedValues(dataField);
+  const takesOthers =
+    others.length > 0 || !!dataField.first('Interval') || miningField.optional('invalidValueTreatment') === 'asIs';
+  return only !== undefined && !takesOthers && only === miningField.optional('missingValueReplacement');
 }
 
 export function compileDocument(text: string): Scorer {
@@ -52,10 +59,7 @@ export function compileDocument(text: string): Scorer {
     const type = dataTypeOf(dataField) ?? dataField.fail('needs the attribute dataType');
     const treat = treatmentOf(miningField, dataField, type, false) as (value: Value) => Value;
     const { slot } = given.define(name, type, orderOf(dataField, type));
-    // R adds such a field to some models: it can have only one value, and has that one by default.
-    const isFixed =
-      listedValues(dataField).length === 1 &&
-      listedValues(dataField)[0] === miningField.optional('missingValueReplacement');
+    const isFixed = hasOneValue(miningField, dataField);
     if (isFixed) fixed.set(slot, treat(null));
     return isFixed ? [] : { name, type, set: (value: Value) => frame.set(slot, treat(value)) };
   });

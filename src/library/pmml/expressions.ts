@@ -1,5 +1,5 @@
 import { compileApply } from './apply.js';
-import { orderOf } from './inputs.js';
+import { orderOf, outlierTreatmentOf } from './inputs.js';
 import type { Field, Frame, Scope } from './scope.js';
 import { cast, type DataType, dataTypeOf, intervalOf, literal, optionalLiteral, type Value } from './values.js';
 import type { Element } from './xml.js';
@@ -26,7 +26,7 @@ function ofField(element: Element, slot: number, type: DataType | undefined, map
 
 /** The broken line of a `<NormContinuous>`, or its inverse. */
 export function brokenLine(element: Element, inverse = false): (x: number) => number | null {
-  const outliers = element.word('outliers', ['asIs', 'asMissingValues', 'asExtremeValues'], 'asIs');
+  const outliers = outlierTreatmentOf(element);
   const points = element
     .all('LinearNorm')
     .map((point) => ({ x: point.number(inverse ? 'norm' : 'orig'), y: point.number(inverse ? 'orig' : 'norm') }))
@@ -121,7 +121,7 @@ export function innerExpression(holder: Element, scope: Scope): Expression {
 }
 
 export function compileDerivedField(element: Element, scope: Scope, name = element.required('name')): Field {
-  for (const interval of element.children.filter((child) => child.name === 'Interval')) interval.skip();
+  element.skipAll('Interval');
   const order = orderOf(element.read(), dataTypeOf(element));
   for (const value of element.all('Value')) value.optional('value');
   const { type, evaluate } = innerExpression(element, scope);

@@ -6,12 +6,11 @@ const USAGES = ['active', 'predicted', 'target', 'supplementary', 'frequencyWeig
 
 /** The `<MiningField>`s of a model, by their part in scoring. */
 export function miningFieldsOf(model: Element): { active: Element[]; target: Element | undefined } {
-  const fields = model.one('MiningSchema').children.filter(({ name }) => name === 'MiningField');
+  const fields = model.one('MiningSchema').skipAll('MiningField');
   const used = (...usages: string[]): Element[] =>
     fields.filter((field) => usages.includes(field.word('usageType', USAGES, 'active')));
   const [target, another] = used('predicted', 'target');
   another?.fail('is a second target, and only one is supported');
-  for (const field of fields) field.skip();
   return { active: used('active').map((field) => field.read()), target };
 }
 
@@ -28,6 +27,9 @@ export function orderOf(field: Element, type: DataType | undefined): Value[] | u
   const isOrdered = field.optional('optype') === 'ordinal' && type === 'string' && values.length > 0;
   return isOrdered ? values : undefined;
 }
+
+export const outlierTreatmentOf = (element: Element) =>
+  element.word('outliers', ['asIs', 'asMissingValues', 'asExtremeValues'], 'asIs');
 
 /** Tells missing and invalid values from valid ones, as a `<DataField>` defines them. Invalid is `undefined`. */
 function screenOf(field: Element, type: DataType | undefined): (value: Value) => Value | undefined {
@@ -65,7 +67,7 @@ export function treatmentOf(
     'returnInvalid',
   );
   const substitute = optionalLiteral(miningField, 'invalidValueReplacement', type);
-  const onOutlier = miningField.word('outliers', ['asIs', 'asMissingValues', 'asExtremeValues'], 'asIs');
+  const onOutlier = outlierTreatmentOf(miningField);
   const [low, high] = [miningField.number('lowValue', -Infinity), miningField.number('highValue', Infinity)];
   const replacesInvalid = onInvalid === 'asMissing' || onInvalid === 'asValue' || substitute !== null;
   if (isNested && replacement === null && !refusesMissing && !replacesInvalid && onOutlier === 'asIs') return undefined;

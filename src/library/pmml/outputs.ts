@@ -72,7 +72,7 @@ export function outputsOf(model: Element, scope: Scope, predictedType: DataType)
     // These concern association rules, but some exporters write them everywhere.
     for (const attribute of ['algorithm', 'rankBasis', 'rankOrder', 'ruleFeature']) element.optional(attribute);
     element.word('isMultiValued', ['0', 'false'], '0');
-    for (const child of element.children) if (child.name === 'Value') child.skip();
+    element.skipAll('Value');
     const feature = featureOf(element, scope, predictedType);
     const type = dataTypeOf(element) ?? feature.type;
     const field = scope.define(name, type);

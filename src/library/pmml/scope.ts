@@ -62,6 +62,7 @@ export class Scope {
   /** What computes this scope's own fields, in order. */
   readonly steps: Step[] = [];
   private readonly fields = new Map<string, Field | (() => Field)>();
+  private readonly definitions = new Map<string, Element>();
 
   constructor(
     readonly layout: Layout,
@@ -81,10 +82,16 @@ export class Scope {
   defer(element: Element, compile: () => Field): void {
     const name = element.required('name');
     element.skip();
+    this.definitions.set(name, element);
     this.fields.set(name, () => {
       this.fields.set(name, () => this.parent?.find(name) ?? element.fail(`"${name}" is defined by itself`));
       return compile();
     });
+  }
+
+  /** The `<DerivedField>` of this name, which is not compiled for the asking. */
+  definitionOf(name: string): Element | undefined {
+    return this.definitions.get(name) ?? this.parent?.definitionOf(name);
   }
 
   has(name: string): boolean {

@@ -44,7 +44,13 @@ export class Element {
     throw new Error(`line ${this.line}: <${this.name}> ${problem}`);
   }
 
-  /** Declares that nothing in it can change a result. */
+  /** Declares that nothing in these children can change a result, unless they are read after all. */
+  skipAll(...names: string[]): Element[] {
+    const found = this.children.filter(({ name }) => names.includes(name));
+    for (const child of found) child.skip();
+    return found;
+  }
+
   skip(): void {
     if (this.state === 'unread') this.state = 'skipped';
   }

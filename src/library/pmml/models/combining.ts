@@ -1,4 +1,4 @@
-import { median, sum } from '../curves.js';
+import { dot, median, sum } from '../curves.js';
 import { greatest, likeliest, type Prediction } from '../prediction.js';
 import type { Layout } from '../scope.js';
 
@@ -8,13 +8,7 @@ export type Combine<Results, Result> = (results: Results, weights: readonly numb
 type OfNumbers = Combine<ArrayLike<number>, number>;
 type OfPredictions = Combine<readonly Prediction[], Prediction | null>;
 
-const total: OfNumbers = (values, weights) => {
-  let result = 0;
-  for (let index = 0; index < weights.length; index++) result += (values[index] as number) * (weights[index] as number);
-  return result;
-};
-
-const mean: OfNumbers = (values, weights) => total(values, weights) / sum(weights);
+const mean: OfNumbers = (values, weights) => dot(values, weights) / sum(weights);
 
 const middle: OfNumbers = (values, weights) => {
   const numbers = Array.from(values).slice(0, weights.length);
@@ -23,8 +17,8 @@ const middle: OfNumbers = (values, weights) => {
 
 /** For regressions. Methods that are not weighted get weights of 1. */
 export const NUMBER_METHODS: Readonly<Record<string, OfNumbers>> = {
-  sum: total,
-  weightedSum: total,
+  sum: dot,
+  weightedSum: dot,
   average: mean,
   weightedAverage: mean,
   median: middle,

@@ -1,7 +1,7 @@
 import { type Curve, logistic, simplemax, softmax } from '../curves.js';
 import { brokenLine, innerExpression } from '../expressions.js';
 import { classifier, type ModelSource, numeric, type Predict } from '../prediction.js';
-import type { Frame } from '../scope.js';
+import type { Frame, Scope } from '../scope.js';
 import type { Element } from '../xml.js';
 
 function activationOf(layer: Element, network: Element): Curve {
@@ -30,13 +30,12 @@ function activationOf(layer: Element, network: Element): Curve {
 const NORMALISATIONS = { none: undefined, simplemax, softmax };
 
 /** The expression that says what an output neuron stands for, which may be that of a derived field. */
-function meaningOf(output: Element, network: Element): Element {
+function meaningOf(output: Element, scope: Scope): Element {
   const kinds = ['NormDiscrete', 'NormContinuous', 'FieldRef'];
   const holder = output.one('DerivedField');
   holder.optional('dataType');
   const expression = holder.one(...kinds);
-  const name = expression.required('field');
-  const derived = network.first('LocalTransformations')?.children.find((field) => field.optional('name') === name);
+  const derived = scope.definitionOf(expression.required('field'));
   return expression.name === 'FieldRef' && derived ? derived.one(...kinds) : expression;
 }
 
@@ -91,7 +90,7 @@ export function neuralNetwork({ element, scope, classifies }: ModelSource): { pr
   const holder = element.one('NeuralOutputs');
   const outputs = (classifies ? holder.all('NeuralOutput') : [holder.one('NeuralOutput')]).map((output) => ({
     place: placeOf(output, 'outputNeuron'),
-    meaning: meaningOf(output, element),
+    meaning: meaningOf(output, scope),
   }));
   const [only] = outputs;
   if (!classifies && only) {

@@ -18,7 +18,7 @@ export function ruleSet(source: ModelSource): { predict: Predict } {
   const set = element.one('RuleSet');
   const criterion = set.one('RuleSelectionMethod').word('criterion', ['firstHit', 'weightedMax', 'weightedSum']);
   // The first is the one to score by.
-  for (const child of set.children) if (/^(RuleSelectionMethod|ScoreDistribution)$/.test(child.name)) child.skip();
+  set.skipAll('RuleSelectionMethod', 'ScoreDistribution');
 
   function confident(category: string, confidence: number): Prediction {
     const position = layout.labelIndex(category);

@@ -1,3 +1,4 @@
+import { dot } from '../curves.js';
 import { compileExpression } from '../expressions.js';
 import { greatest, likeliest, type ModelSource, numeric, type Predict } from '../prediction.js';
 import type { Scope } from '../scope.js';
@@ -5,12 +6,6 @@ import type { Element } from '../xml.js';
 import { categoricalTerm, type Term } from './regression.js';
 
 type Kernel = (a: Float64Array, b: Float64Array) => number;
-
-const dot: Kernel = (a, b) => {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += (a[index] as number) * (b[index] as number);
-  return total;
-};
 
 const squaredDistance: Kernel = (a, b) => {
   let total = 0;
