@@ -63,6 +63,14 @@ describe('a CSV column', () => {
     expect(said).toEqual([expect.stringContaining('v is read as text, because line 4 has "Total"')]);
   });
 
+  test('of numbers with their unit is text, with a warning', async () => {
+    const said = [];
+    const logger = { ...quiet, warn: (message) => said.push(message) };
+    const { db, path } = await inFolder({ 't.csv': 'v,seat\n9 kg,12A\n10.5 kg,12B\n' }, { logger });
+    await db.register('t', path('t.csv'));
+    expect(said).toEqual([expect.stringContaining('v is read as text, because line 2 has "9 kg"')]);
+  });
+
   test('of dates in an unknown order is not guessed', async () => {
     const { db, at } = await inFolder({ 't.csv': 'd\n01/02/2026\n' });
     await expect(db.query(`SELECT * FROM ${at('t.csv')}`)).rejects.toThrow('date-order');

@@ -13,6 +13,8 @@ const NUMBER =
   /^[-+−]?(?:[\d.,'’\u00a0\u202f]+|[\d ]+[.,]\d+)(?:(?<=[.,]\d*)e\d+|e[-+]\d+)?$|^[-+]?(?:nan|inf|infinity)$/i;
 /** (1.50) and 1.50- */
 const ACCOUNTING_FRACTION = /^\((.*[.,]\d+)\)$|^(.*[.,]\d+)-$/;
+/** As in 12.5 kg. */
+const UNIT_AT_END = /(?<=\d)\s?[\p{L}°][\p{L}/²³]{0,4}$/u;
 /** Codes and telephone numbers. */
 const CODE = /^[-−]?0\d|^\+\d+$/;
 /** More digits than a double keeps, or than any program prints for one. */
@@ -42,8 +44,9 @@ function isNumber(cell: string): boolean {
 
 /** The cell that keeps a column from being one of numbers, if the user is likely to take it for one. */
 export function spoiler(cells: readonly string[]): string | undefined {
+  const [unit = ''] = UNIT_AT_END.exec(cells[0] ?? '') ?? [];
   const sample = cells.slice(0, 1000).map((cell) =>
-    cell
+    (cell.endsWith(unit) ? cell.slice(0, cell.length - unit.length) : cell)
       .normalize('NFKC')
       .replace(/\p{Sc}|%/gu, '')
       .trim(),

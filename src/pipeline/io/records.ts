@@ -89,7 +89,9 @@ async function layoutOf(
         throw new Error('it is not text in this encoding. Name its own with --encoding, such as utf-16le');
       const isCut = text.length > LONGEST_START;
       const isWhole = !isCut && (file.bytesRead === size || !/[\r\n]/.test(text));
-      const warn = (message: string): void => logger.warn(`${name}: ${message}`);
+      // Only SQL has that flag.
+      const warn = (message: string): void =>
+        logger.warn(`${name}: ${message.replace(/\. Choose with --type .*/, '')}`);
       const found = await format.infer({ text, isWhole, options, warn });
       if (isCut && found.fields.length === 0)
         throw new Error(`its first line is longer than ${LONGEST_START} characters. List its "columns"`);
