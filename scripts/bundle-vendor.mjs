@@ -1,7 +1,7 @@
 // Replaces each file of dist/vendor with a bundle of the package that it exports, and lists the licences beside them.
 //
-// These packages install 18 MB, of which Millrace needs under 2. Those that face the network or open archives stay
-// ordinary dependencies, so that users get their fixes without waiting for a release.
+// These packages install 19 MB, of which Millrace needs under 2, and load hundreds of files. Those that face the
+// network or open archives stay ordinary dependencies, so that users get their fixes without waiting for a release.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';

@@ -1,5 +1,5 @@
-import type { Document } from 'yaml';
 import { FUNCTION_NAME } from '../sdk/definition.js';
+import type { Document } from '../vendor/yaml.js';
 import { z } from '../vendor/zod-mini.js';
 import type { SettingsFile } from './settings.js';
 import { group, parseYaml, text } from './yaml-file.js';

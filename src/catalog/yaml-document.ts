@@ -8,7 +8,7 @@ import {
   type SchemaOptions,
   visit,
   YAMLParseError,
-} from 'yaml';
+} from '../vendor/yaml.js';
 
 /** The parser takes some hundred times a text's size in memory. */
 const LONGEST_TEXT = 2 ** 20;

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, type ParseOptions, type SchemaOptions } from 'yaml';
+import { type Document, isMap, isNode, isScalar, type ParseOptions, type SchemaOptions } from '../vendor/yaml.js';
 import { z } from '../vendor/zod-mini.js';
 import { pastingHint } from './pasted-yaml.js';
 import type { Blame } from './settings.js';

@@ -72,12 +72,16 @@ const QUIET_KEYS =
   `deterministic mutates params signature setup init remove merge forever release close save load migrate stateVersion
   order edits keyedBy onTimer onChunkEnd combiner reducer partitionBy sortBy groupBy options examples`.split(/\s+/);
 
+/** Keys that need no second look. Comparing each anew for hundreds of built-ins would slow every start. */
+const soundKeys = new Set(QUIET_KEYS);
+
 /** Files in `functions/` load with no type check. Other keys are let be, since callbacks may use them through `this`. */
 function refuseMisspeltKeys(options: object): void {
-  const absent = QUIET_KEYS.filter((key) => !(key in options));
-  for (const key of Object.keys(options)) {
-    const meant = QUIET_KEYS.includes(key) ? undefined : closest(key, absent);
-    if (meant) throw new DefinitionError(`it has the unknown key "${key}". Did you mean "${meant}"?`);
+  for (const key of Object.keys(options).filter((each) => !soundKeys.has(each))) {
+    const meant = closest(key, QUIET_KEYS);
+    if (meant === undefined) soundKeys.add(key);
+    else if (!(meant in options))
+      throw new DefinitionError(`it has the unknown key "${key}". Did you mean "${meant}"?`);
   }
 }
 

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { type Document, isMap } from 'yaml';
 import { FUNCTION_NAME } from '../../sdk/definition.js';
 import { DefinitionError } from '../../sdk/index.js';
+import { type Document, isMap } from '../../vendor/yaml.js';
 import type { Catalog } from '../catalog.js';
 import { modulesMeantBy } from '../indirect.js';
 import { javaClass } from '../java/index.js';

@@ -1,6 +1,7 @@
 // What a text names, and so what a job's jar must carry. Comments name nothing: the jar is for the whole cluster to read.
-import { parseDocument, visit } from 'yaml';
+
 import { tokenize } from '../../languages/siddhiql/syntax/lexer.js';
+import { parseDocument, visit } from '../../vendor/yaml.js';
 
 /** The values of an app's `${NAME}`, since a task manager has its own environment, and the texts that may name files. */
 export function namedInApp(

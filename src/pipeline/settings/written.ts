@@ -1,8 +1,8 @@
-import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from 'yaml';
 import { pastingHint } from '../../catalog/pasted-yaml.js';
 import { parseYamlDocument } from '../../catalog/yaml-document.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
+import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLError } from '../../vendor/yaml.js';
 
 export interface WrittenScalar {
   readonly kind: 'scalar';

@@ -1,7 +1,7 @@
-import { Document, isScalar, visit } from 'yaml';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Diagnostic, Source, Span } from '../../plan/diagnostic.js';
 import { isPlainObject, messageOf } from '../../sdk/index.js';
+import { Document, isScalar, visit } from '../../vendor/yaml.js';
 import { Config, type Findings, objectsIn, pairs, type Settings } from './config.js';
 import { type FindingsFor, kindOf, labelOf, titleOf, translateStages } from './graph.js';
 

@@ -1,5 +1,14 @@
 // The members of a map or a list as pieces of text, to add, drop and reorder with nothing else changed.
-import { CST, isMap, isScalar, Lexer, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  CST,
+  isMap,
+  isScalar,
+  Lexer,
+  type Pair,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from '../../vendor/yaml.js';
 import type { Span } from '../api.js';
 import { WorkbenchError } from '../errors.js';
 import { indented, type Style } from './render.js';

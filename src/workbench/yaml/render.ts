@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { stringify } from '../../vendor/yaml.js';
 
 /** What can be written. A `Map` keeps its order whatever the keys. Text that spells a number or a flag is written bare. */
 export type Plain = null | boolean | number | string | readonly Plain[] | ReadonlyMap<string, Plain>;

@@ -1,5 +1,5 @@
-import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
 import { parseYamlDocument } from '../../catalog/yaml-document.js';
+import { isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from '../../vendor/yaml.js';
 import { WorkbenchError } from '../errors.js';
 import { type Collection, commentInFlow, commentsIn, endOf, type Member, Members } from './members.js';
 import { fitsOnLine, indented, inline, isPlainList, isPlainMap, item, type Plain, pair, quoted } from './render.js';
