@@ -120,7 +120,10 @@ export interface App {
   /** Resolves when every `@source` has ended. */
   sourcesEnded(): Promise<void>;
   snapshot(): Uint8Array;
-  /** Compiles a new version, of new text, new functions or both. Rejects with a `CompileError`. */
+  /**
+   * Compiles a new version, of new text, new functions or both. Rejects with a `CompileError`.
+   * One with a new `@store` is tried before that is opened, so a refusal's `SnapshotError` comes from here already.
+   */
   prepare(text: string, options?: ReplaceOptions): Promise<Replacement>;
   /** Prepares a new version and takes over with it, or with `dryRun` only says what that would do. */
   replace(text: string, options?: ReplaceOptions): Promise<StateChange[]>;

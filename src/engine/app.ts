@@ -5,7 +5,7 @@ import { type Metrics, measureState } from '../runtime/counters.js';
 import type { ErrorRecord } from '../runtime/errors/error-record.js';
 import type { Services } from '../runtime/host.js';
 import type { StateChange } from '../runtime/state/changes.js';
-import { SnapshotError, takeSnapshot } from '../runtime/state/snapshot.js';
+import { requireAccepted, SnapshotError, takeSnapshot } from '../runtime/state/snapshot.js';
 import { closeUnits } from '../runtime/state/units.js';
 import { type CallSite, describeValue, type Field, messageOf } from '../sdk/index.js';
 import type { App, Event, Input, Listener, Replacement, ReplaceOptions } from './api.js';
@@ -129,20 +129,26 @@ export class RunningApp implements App {
     const { plan } = next.environment;
     const schema = (name: string): Field[] => (plan.streams.get(name)?.fields ?? []).map(nameAndType);
     const reconnect = blamingText(next, () => this.connections.prepare({ plan, schema }));
-    if (this.starting) {
-      await (dryRun ? this.stores.probe(plan) : this.stores.open(plan)).catch((error) => {
-        next.dispose();
-        throw error;
-      });
-    }
     for (const version of [this.version, next]) version.describe();
-    return new PreparedVersion(next, {
+    const replacement = new PreparedVersion(next, {
       estate: () => {
         this.requireSettled('An app cannot be replaced');
         return this.version.estate();
       },
       commit: dryRun ? undefined : () => this.switchTo(next, reconnect),
     });
+    if (!this.starting || !this.stores.lacksAnyOf(plan)) return replacement;
+    try {
+      // To open a store may create a table, which a refusal could not take back.
+      await this.stores.probe(plan);
+      if (dryRun) return replacement;
+      requireAccepted(replacement.dryRun(), 'The running version');
+      await this.stores.open(plan);
+      return replacement;
+    } catch (error) {
+      next.dispose();
+      throw error;
+    }
   }
 
   async replace(text: string, options: ReplaceOptions = {}): Promise<StateChange[]> {

@@ -25,6 +25,10 @@ export class TableStores {
     this.journal = new StoreJournal(log, () => [...this.opened.keys()]);
   }
 
+  lacksAnyOf(plan: AppPlan): boolean {
+    return storedIn(plan).some((stored) => !this.find(stored));
+  }
+
   async open(plan: AppPlan): Promise<void> {
     await this.forEachNew(plan, async (stored, ctx) => {
       this.opened.set(await stored.store.entry.definition.callbacks.open(ctx), stored);

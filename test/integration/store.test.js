@@ -154,6 +154,17 @@ test('a dry run tries its stores, and creates no table', async () => {
   await expect(dryRun('pg_catalog.pg_class')).rejects.toThrow('has no column "n"');
 });
 
+test('a refused replacement creates no table', async () => {
+  const counting = (size) => `define stream In (n int);
+    @info(name='q') from In#window.length(${size}) select count() as c insert into Out;`;
+  const stored = (name) => `@store(${postgres.store}, table.name='${name}') define table T${name.length} (n int);`;
+  const { app } = await running(counting(2));
+  app.input('In').send({ n: 1 });
+  await expect(app.replace(counting(3) + stored('refused'))).rejects.toThrow('query q');
+  await expect(app.replace(counting(2) + stored('refused') + stored('nowhere.t'))).rejects.toThrow('does not exist');
+  expect(await postgres.sql("SELECT to_regclass('refused') AS found")).toEqual([{ found: null }]);
+});
+
 test('under serve an outage is reported as one, and no event is blamed for it', async () => {
   // The app waits for longer than its limit on one event.
   const server = await shopWith().serve(['--app-timeout', '1s']);
