@@ -1,4 +1,13 @@
-import { extractor, type Field, FormatError, isWholeRecord, lineReader, ValueError } from '../sdk/index.js';
+import {
+  extractor,
+  type Field,
+  FormatError,
+  isWholeRecord,
+  lineReader,
+  mapping,
+  type OptionsOf,
+  ValueError,
+} from '../sdk/index.js';
 import { LENGTH_OPTION, withinMaxLength } from './values/max-length.js';
 import { matchNames } from './values/names.js';
 import { ValueReader } from './values/read.js';
@@ -44,32 +53,47 @@ function parse(line: string, layout: 'common' | 'combined' | undefined, keepsLin
   return entry;
 }
 
+const OPTIONS = { 'layout?': ['common', 'combined'], 'original-line?': 'bool' } as const;
+
+function rowReader(fields: readonly Field[], options: OptionsOf<typeof OPTIONS>): (line: string) => unknown[] {
+  const { layout, 'original-line': keepsLine = false } = options;
+  if (isWholeRecord(fields)) return (line) => [parse(line, layout, keepsLine)];
+  const known = [...COLUMNS.map(({ name }) => name), 'originalLine'];
+  const matches = matchNames(
+    fields.map(({ name }) => name),
+    known,
+  );
+  const values = new ValueReader({});
+  const columns = fields.map(({ name, type }, index) => {
+    const key = known[matches[index]?.[0] ?? -1];
+    if (key === undefined) throw new FormatError(`a web log has no column ${name}. It has ${known.join(', ')}`);
+    const convert = values.json(type);
+    if (key !== 'timestamp' || type === 'string') return (entry: Entry) => convert(entry[key] ?? null);
+    return ({ timestamp }: Entry) => convert(timestamp?.replace(TIME, '$1-$2-$3 $4 '));
+  });
+  return (line) => {
+    const entry = parse(line, layout, true);
+    return columns.map((valueIn) => valueIn(entry));
+  };
+}
+
 export const weblog = extractor({
   name: 'weblog',
   description: 'The access log of a web server, in the common or the combined format.',
   nested: true,
-  options: { ...LENGTH_OPTION, 'layout?': ['common', 'combined'], 'original-line?': 'bool' },
+  options: { ...LENGTH_OPTION, ...OPTIONS },
   infer: () => ({ fields: COLUMNS }),
-  open(ctx) {
-    const { layout, 'original-line': keepsLine = false } = ctx.options;
-    const reader = (rowOf: (line: string) => unknown[]) => lineReader(ctx, withinMaxLength(ctx.options, rowOf));
-    if (isWholeRecord(ctx.fields)) return reader((line) => [parse(line, layout, keepsLine)]);
-    const known = [...COLUMNS.map(({ name }) => name), 'originalLine'];
-    const matches = matchNames(
-      ctx.fields.map(({ name }) => name),
-      known,
-    );
-    const values = new ValueReader({});
-    const columns = ctx.fields.map(({ name, type }, index) => {
-      const key = known[matches[index]?.[0] ?? -1];
-      if (key === undefined) throw new FormatError(`a web log has no column ${name}. It has ${known.join(', ')}`);
-      const convert = values.json(type);
-      if (key !== 'timestamp' || type === 'string') return (entry: Entry) => convert(entry[key] ?? null);
-      return ({ timestamp }: Entry) => convert(timestamp?.replace(TIME, '$1-$2-$3 $4 '));
-    });
-    return reader((line) => {
-      const entry = parse(line, layout, true);
-      return columns.map((valueIn) => valueIn(entry));
-    });
+  open: (ctx) => lineReader(ctx, withinMaxLength(ctx.options, rowReader(ctx.fields, ctx.options))),
+});
+
+export const weblogMapping = mapping({
+  name: 'weblog',
+  description: "A line of a web server's access log, in the common or the combined format.",
+  nested: true,
+  options: OPTIONS,
+  decoder(ctx) {
+    if (ctx.paths) throw new ValueError('it takes no paths: name the attributes as the columns of a web log are named');
+    const rowOf = rowReader(ctx.fields, ctx.options);
+    return (line) => ctx.emit(rowOf(line));
   },
 });

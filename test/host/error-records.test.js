@@ -46,6 +46,7 @@ test('a resend reaches only what failed, after a replacement and in a replay', a
   // The query that failed has no name, and now has another text and another number.
   const edited = 'from In select n insert into New; from In select n insert into Picked;';
   await host.replace({ ...host.deployment, text: text(edited) });
+  await host.checkpoint();
   mend(host);
   expect(await host.resendErrors()).toBe(4);
   await eventually(() => expect([written(host, 'picky'), written(host, 'easy')]).toEqual(['2 -1', '-1 2']));

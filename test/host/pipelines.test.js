@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { folderWith } from '../catalog/support.js';
 import { deploy, eventually, json, refusalOf, restarted } from './support.js';
 
 const functions = `
@@ -69,9 +70,6 @@ test('"onError: stop" loses no stored record, and holds until the next version',
   expect((await host.errors()).records.map(({ input }) => input)).toEqual(['{"m":2}', '{"n":3}']);
 
   const { bundles } = host.deployment;
-  expect((await refusalOf(host.replace({ ...pipelineOf('write: out.csv'), bundles }))).message).toMatch(
-    /Use "sink" with the type file/,
-  );
   await host.replace({ ...pipelineOf(OUT), bundles });
   expect(await host.resendErrors()).toBe(2);
   expect(written(host)).toEqual([{ n: 1, seen: 'yes' }, { m: 2 }, { n: 3 }]);
@@ -91,4 +89,17 @@ test('an aggregate stage keeps its window through a crash, and a change to it is
   await expect(host.replace({ ...host.deployment, ...pipelineOf(sum(4), OUT) })).rejects.toMatchObject({
     code: 'refused',
   });
+});
+
+test("a file's read and write are refused with the stages to put in their place, and those work", async () => {
+  const cwd = folderWith({ 'access.log': '::1 - - [02/Mar/2026:09:15:02 +0100] "GET /a HTTP/1.1" 200 5\n' });
+  const files = pipelineOf(
+    'read: { path: access.log, format: weblog }',
+    'keep: [/request]',
+    'write: { path: out, format: jsonl }',
+  );
+  const { details } = await refusalOf(deploy(files, { cwd }));
+  const [source, sink] = details.diagnostics.map(({ hint }) => /write "(.+?)"\./.exec(hint)[1]);
+  await deploy(pipelineOf(source, 'keep: [/request]', sink), { cwd });
+  await eventually(() => expect(written({ cwd })).toEqual([{ request: '/a' }]));
 });

@@ -1,12 +1,11 @@
 import { copyValue, PipelineRecord, type Value } from '../../library/el/record/index.js';
 import { type CompiledPipeline, compilePipeline } from '../../pipeline/compile.js';
-import { STANDARD } from '../../pipeline/files/input-file.js';
 import { type FlowError, Halt } from '../../pipeline/flow.js';
 import { type PipelineStreams, streamsOf } from '../../pipeline/io/transports.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
 import { CompileError } from '../../plan/compile-error.js';
-import type { Diagnostic } from '../../plan/diagnostic.js';
 import type { Address } from '../store/entries.js';
+import { fileEnds } from './file-ends.js';
 import { passageTo } from './pipeline-resend.js';
 import type { Inlet, Loaded, Surroundings } from './program.js';
 
@@ -116,20 +115,4 @@ export class PipelineVersion {
     const address = stream === name ? { id: record.stage, halted } : undefined;
     this.around.report({ ...record, stream, address, time: this.sentAt ?? record.time });
   }
-}
-
-/** A file that is read once, or is whole only when the run ends, could not be taken up again after a crash. */
-function fileEnds({ flow, origin, destinations }: CompiledPipeline): Diagnostic[] {
-  const problem = ({ span }: RunningStage, key: string, other: string): Diagnostic => ({
-    code: 'not-on-a-server',
-    message: `A server runs a pipeline without end, so it cannot use this "${key}" stage`,
-    span,
-    hint: `Use "${other}" with the type file, or run the pipeline with "millrace run".`,
-  });
-  const readsOnce = origin.kind === 'data' || (origin.kind === 'read' && origin.path !== STANDARD);
-  const files = destinations.filter(({ target }) => target.kind === 'write' && target.fixedPath !== STANDARD);
-  return [
-    ...(readsOnce ? [problem(flow.origin, origin.kind, 'source')] : []),
-    ...files.map(({ stage }) => problem(stage, 'write', 'sink')),
-  ];
 }

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { reasonOf } from '../../catalog/file-errors.js';
 import { childOf, entriesOf, FieldPath, isMap, plainValue, Typed, type Value } from '../../library/el/record/index.js';
 import { plainCopy } from '../../library/json/documents.js';
 import { CompileError } from '../../plan/compile-error.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { Refusal } from '../../plan/problems.js';
-import { keyOf, messageOf, ValueError } from '../../sdk/index.js';
+import { keyOf, ValueError } from '../../sdk/index.js';
 import { expression, fieldPath, group, listOf, pairsOf, text, verbatim } from '../settings/index.js';
 import { spanIn } from '../settings/written.js';
 import { editor } from '../stage.js';
@@ -31,7 +33,7 @@ function readText(file: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {
-    throw new ValueError(`cannot read ${file}: ${messageOf(error)}`);
+    throw new ValueError(`cannot read ${file}${isAbsolute(file) ? '' : ` in ${process.cwd()}`}: ${reasonOf(error)}`);
   }
 }
 
