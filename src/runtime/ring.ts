@@ -1,4 +1,4 @@
-import { denseMap } from './state/dense.js';
+import { denseList } from './state/dense.js';
 import type { Instance, MemoCodec, Stateful } from './state/state.js';
 import type { SavedTimer, Timer } from './time/timeline.js';
 
@@ -37,10 +37,15 @@ export interface HeldRow {
 
 export type RowVisitor = (time: unknown, values: readonly unknown[], ticket: number, memo: unknown) => void;
 
-export interface SavedRing {
+/** Where rows lie in a ring's arrays. A snapshot has neither `head` nor `capacity`: its rows fill them, oldest first. */
+interface Slots {
   readonly size: number;
   readonly firstTicket: number;
-  /** Each oldest first. */
+  readonly head?: number;
+  readonly capacity?: number;
+}
+
+export interface SavedRing extends Slots {
   readonly columns: Partial<Record<RingField, unknown[]>>;
   readonly timer: SavedTimer;
 }
@@ -81,11 +86,16 @@ export abstract class Ring implements Stateful {
 
   /** `reads` are the columns that `visit` needs, with -1 for the time. */
   visitRows(visit: RowVisitor, reads: readonly number[]): void {
-    visitColumns(this.head === 0 ? this.arrays : this.columns(), reads, this.size, this.firstTicket, visit);
+    visitColumns(this.arrays, this, reads, visit);
   }
 
-  handOver(): unknown {
-    return this.save();
+  /** The heir gets the arrays themselves, which it does not write to before it has taken over. */
+  handOver(): SavedRing {
+    const { head, capacity } = this;
+    return Object.assign(
+      this.saveWith(this, (field) => this.arrays[field] as unknown[]),
+      { head, capacity },
+    );
   }
 
   measure(): { rows: number } {
@@ -97,25 +107,31 @@ export abstract class Ring implements Stateful {
   }
 
   save(): SavedRing {
-    const columns = this.columns();
-    const { memo } = this.layout;
-    if (memo) columns.memo = denseMap(columns.memo, (each) => (each === null ? null : memo.save(each as never)));
+    const { size, firstTicket } = this;
+    return this.saveWith({ size, firstTicket }, (field) => this.inOrder(field, size));
+  }
+
+  protected saveWith(slots: Slots, columnOf: (field: RingField) => unknown[]): SavedRing {
+    const columns = {} as Arrays;
+    const { fields, memo } = this.layout;
+    for (const field of fields) columns[field] = columnOf(field);
+    if (memo) columns.memo = mapMemos(columns.memo, slots, (each) => memo.save(each));
     return { size: this.size, firstTicket: this.firstTicket, columns, timer: this.timer?.save() ?? null };
   }
 
   load(saved: SavedRing): void {
     const { fields, spare, memo } = this.layout;
-    for (const field of saved.size > 0 ? fields : []) {
-      const column = saved.columns[field] ?? (spare.includes(field) && new Array(saved.size).fill(undefined));
+    const { size, head = 0, capacity = size } = saved;
+    for (const field of size > 0 ? fields : []) {
+      const column = saved.columns[field] ?? (spare.includes(field) && new Array(capacity).fill(undefined));
       if (!column) throw new Error('its window did not keep an attribute that is now needed');
-      this.arrays[field] =
-        field === 'memo'
-          ? denseMap(column, (each) => (each === null ? null : memo?.load(each as never, this.owner)))
-          : column;
-      this.capacity = saved.size;
+      this.arrays[field] = field === 'memo' ? mapMemos(column, saved, (each) => memo?.load(each, this.owner)) : column;
     }
-    this.size = saved.size;
-    this.capacity = Math.max(this.capacity, saved.size);
+    if (size > 0) {
+      this.head = head;
+      this.capacity = capacity;
+    }
+    this.size = size;
     this.firstTicket = saved.firstTicket;
     this.timer?.load(saved.timer);
   }
@@ -126,12 +142,6 @@ export abstract class Ring implements Stateful {
 
   private get arrays(): Arrays {
     return this as unknown as Arrays;
-  }
-
-  private columns(): Arrays {
-    const columns = {} as Arrays;
-    for (const field of this.layout.fields) columns[field] = this.inOrder(field, this.size);
-    return columns;
   }
 
   /** `length` slots from the oldest row on. `slice` and `concat` keep an array's unboxed form, where others would not. */
@@ -153,23 +163,39 @@ export abstract class Ring implements Stateful {
   }
 }
 
-/** Visits the first `count` rows, oldest first. The array of values has those in `reads`, and is used again for the next. */
+/** Lays out a cell for each row, oldest first, as the other columns are. It uses up `cells`. */
+export function inSlots(cells: unknown[], { size, head = 0, capacity = size }: Slots): unknown[] {
+  while (cells.length < capacity) cells.push(0);
+  return head === 0 ? cells.slice() : cells.slice(capacity - head).concat(cells.slice(0, capacity - head));
+}
+
+function mapMemos(memos: readonly unknown[], slots: Slots, convert: (memo: never) => unknown): unknown[] {
+  const { size, head = 0, capacity = size } = slots;
+  const made = denseList(capacity);
+  for (let row = 0, slot = head; row < size; row++, slot = slot + 1 < capacity ? slot + 1 : 0)
+    if (memos[slot] !== null) made[slot] = convert(memos[slot] as never);
+  return made;
+}
+
+/** Visits the rows, oldest first. The array of values has those in `reads`, and is used again for the next. */
 export function visitColumns(
   columns: SavedRing['columns'],
+  slots: Slots,
   reads: readonly number[],
-  count: number,
-  firstTicket: number,
   visit: RowVisitor,
 ): void {
-  const wanted = reads.filter((column) => column >= 0);
-  const stored = wanted.map((column) => columns[fieldOf(column)]);
-  const time = wanted.length < reads.length ? columns.time : undefined;
+  const stored = reads.map((column) => columns[fieldOf(column)]);
+  const time = reads.includes(-1) ? columns.time : undefined;
   const { memo } = columns;
-  const values: unknown[] = [];
-  for (let row = 0; row < count; row++) {
-    // An index would have V8 box the numbers of each column, for good, once it had met one that holds anything else.
-    for (let at = 0; at < wanted.length; at++) values[wanted[at] as number] = stored[at]?.at(row);
-    visit(time?.at(row), values, firstTicket + row, memo?.at(row));
+  const { size, firstTicket, head = 0, capacity = size } = slots;
+  const values: unknown[] = [undefined];
+  for (let row = 0, slot = head; row < size; row++, slot = slot + 1 < capacity ? slot + 1 : 0) {
+    for (let at = 0; at < reads.length; at++) {
+      const column = reads[at] as number;
+      // An index would have V8 box the numbers of every column, for good, once it had met one that holds anything else.
+      if (column >= 0) values[column] = stored[at]?.at(slot);
+    }
+    visit(time?.at(slot), values, firstTicket + row, memo?.at(slot));
   }
 }
 
@@ -192,8 +218,8 @@ export abstract class BatchRing extends Ring {
     return this.size === 0 && this.collected === 0 && this.origin === null;
   }
 
-  override save(): SavedBatch {
-    return { ...super.save(), shown: this.shown, collected: this.collected, origin: this.origin };
+  protected override saveWith(slots: Slots, columnOf: (field: RingField) => unknown[]): SavedBatch {
+    return { ...super.saveWith(slots, columnOf), shown: this.shown, collected: this.collected, origin: this.origin };
   }
 
   override load(saved: SavedBatch): void {

@@ -4,7 +4,7 @@ import { once } from '../once.js';
 import type { Outcome, StateChange } from './changes.js';
 import { changedBasis, type Fit, fitOf } from './fit.js';
 import type { Loan } from './loan.js';
-import { columnsToRebuild, hasColumns, refitter, requireColumns, type States } from './refit.js';
+import { columnChecker, columnsToRebuild, hasColumns, refitter, type States } from './refit.js';
 import { stateName } from './state-names.js';
 import type { StateLayout, StateShape } from './state-shape.js';
 import type { StateOwner, Unit } from './units.js';
@@ -135,9 +135,10 @@ function prepare(legacy: Legacy, { signature, layout }: StateOwner): { instances
   const hasRows = once(() => !!columns && instances.every(([, { window }]) => hasColumns(window, columns())));
   const fit = fitOf(old, now, layout, { roles, hasRows });
   const refit = refitter(fit, layout, legacy.loan);
+  const requireColumns = isSame ? undefined : columnChecker(layout);
   for (const [, states] of instances) {
     refit(states);
-    if (!isSame) requireColumns(states, layout);
+    requireColumns?.(states);
   }
   return { instances, fit };
 }

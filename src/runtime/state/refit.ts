@@ -6,7 +6,7 @@ import type { SavedExtension } from '../extension.js';
 import { once } from '../once.js';
 import type { SavedQueues } from '../pattern/queues.js';
 import type { SavedPolicy } from '../policy-window.js';
-import { fieldOf, type SavedBatch, type SavedRing, visitColumns } from '../ring.js';
+import { fieldOf, inSlots, type SavedBatch, type SavedRing, visitColumns } from '../ring.js';
 import type { Fit } from './fit.js';
 import type { Loan } from './loan.js';
 import { eventsOutside } from './packing.js';
@@ -34,8 +34,11 @@ function eventsOf(saved: unknown): Event[] {
 /** No value is ever `undefined`, so that marks one that was not kept. */
 export function hasColumns(saved: unknown, columns: readonly number[]): boolean {
   if (saved === undefined || columns.length === 0) return true;
+  // Rows that lack one came before all that have it.
   if (isRing(saved))
-    return saved.size === 0 || columns.every((column) => saved.columns[fieldOf(column)]?.includes(undefined) === false);
+    return (
+      saved.size === 0 || columns.every((column) => saved.columns[fieldOf(column)]?.at(saved.head ?? 0) !== undefined)
+    );
   for (const { values } of eventsOf(saved))
     for (const column of columns) if (column >= 0 && values[column] === undefined) return false;
   return true;
@@ -72,25 +75,26 @@ function migrate(states: States, fit: Fit, layout: StateLayout): void {
   }
 }
 
-/** Throws unless each held row has the columns that the new version reads. */
-export function requireColumns(states: States, { needs, bound }: StateLayout): void {
-  for (const { slots } of (states.pattern as SavedQueues | undefined)?.partials ?? []) {
-    // A bound event begins with its timestamp.
-    if (bound.some(({ slot, column }) => slots[slot]?.some((event) => event[column + 1] === undefined)))
-      throw new Error(NOT_KEPT);
-  }
-  for (const [role, needed] of needs) {
-    const columns = [...needed].filter((column) => column >= 0 || isRing(states[role]));
-    const fits =
-      role === 'groups'
-        ? groupsIn(states).every(({ candidate }) => !candidate || columns.every((at) => fieldOf(at) in candidate))
-        : role.endsWith(' index')
-          ? indexedRows(states[role.replace(/ index$/, '')]).every((row) =>
-              columns.every((at) => row[at] !== undefined),
-            )
-          : hasColumns(states[role], columns);
-    if (!fits) throw new Error(NOT_KEPT);
-  }
+/** Gives a function that throws unless each held row has the columns that the new version reads. */
+export function columnChecker({ needs, bound }: StateLayout): (states: States) => void {
+  const tests = Array.from(needs, ([role, needed]): ((states: States) => boolean) => {
+    const all = [...needed];
+    const columns = all.filter((column) => column >= 0);
+    if (role === 'groups')
+      return (states) =>
+        groupsIn(states).every(({ candidate }) => !candidate || columns.every((at) => fieldOf(at) in candidate));
+    if (!role.endsWith(' index')) return (states) => hasColumns(states[role], isRing(states[role]) ? all : columns);
+    const window = role.replace(/ index$/, '');
+    return (states) => indexedRows(states[window]).every((row) => columns.every((at) => row[at] !== undefined));
+  });
+  return (states) => {
+    for (const { slots } of (states.pattern as SavedQueues | undefined)?.partials ?? []) {
+      // A bound event begins with its timestamp.
+      if (bound.some(({ slot, column }) => slots[slot]?.some((event) => event[column + 1] === undefined)))
+        throw new Error(NOT_KEPT);
+    }
+    if (!tests.every((fits) => fits(states))) throw new Error(NOT_KEPT);
+  };
 }
 
 /** The values of a join's rows, which are saved as the memos of their window. */
@@ -136,15 +140,16 @@ function rehoister({ hoisted }: Fit, { reader, width }: StateLayout, loan: Loan)
     }
   }
 
-  function rehoistColumns({ columns, size }: SavedRing): void {
+  function rehoistColumns(ring: SavedRing): void {
+    const { columns, size, capacity = size } = ring;
     const made = makers.map((make, index) => {
       const from = hoisted[index] as number;
-      if (from >= 0) return columns[fieldOf(width + from)]?.slice() ?? new Array(size).fill(undefined);
+      if (from >= 0) return columns[fieldOf(width + from)]?.slice() ?? new Array(capacity).fill(undefined);
       const cells: unknown[] = [];
-      visitColumns(columns, needed, size, 0, (time, values) => cells.push(make(time, values)));
-      return cells.slice();
+      visitColumns(columns, ring, needed, (time, values) => cells.push(make(time, values)));
+      return inSlots(cells, ring);
     });
-    for (const [index, cells] of made.entries()) columns[fieldOf(width + index)] = cells;
+    for (let index = 0; index < made.length; index++) columns[fieldOf(width + index)] = made[index] as unknown[];
   }
 
   return (saved) => {
@@ -160,12 +165,13 @@ function regroup(saved: unknown, { keyOf, reads }: RowReader): void {
     return key === undefined ? null : memoOfKey(key);
   };
   if (isRing(saved)) {
-    const memos: unknown[] = new Array(saved.size).fill(null);
+    const memos: unknown[] = [];
     // The rows of a batch that is still open have not been counted yet.
-    visitColumns(saved.columns, reads, (saved as Partial<SavedBatch>).shown ?? saved.size, 0, (time, values, row) => {
-      memos[row] = memoOf(time, values);
+    const counted = (saved as Partial<SavedBatch>).shown ?? saved.size;
+    visitColumns(saved.columns, saved, reads, (time, values) => {
+      memos.push(memos.length < counted ? memoOf(time, values) : null);
     });
-    saved.columns.memo = memos;
+    saved.columns.memo = inSlots(memos, saved);
   } else {
     const policy = saved as SavedPolicy;
     policy.memos = policy.rows.map((row) => (row.counted ? memoOf(row.time, row.values) : null));
