@@ -1,3 +1,4 @@
+import { addDecimals, decimalOfNumber, multiplyDecimals, subtractDecimals } from '../library/shared/small-decimals.js';
 import { Decimal, INTEGER_RANGES, type Long, type NumericType, type Type, toLong, ValueError } from '../sdk/index.js';
 import type { ArithmeticOperator } from './expression.js';
 
@@ -20,9 +21,9 @@ const FLOAT: Operations<number> = {
 };
 
 const DECIMAL: Operations<Decimal> = {
-  '+': (a, b) => a.plus(b),
-  '-': (a, b) => a.minus(b),
-  '*': (a, b) => a.times(b),
+  '+': addDecimals,
+  '-': subtractDecimals,
+  '*': multiplyDecimals,
   '/': (a, b) => (b.isZero() ? null : a.dividedBy(b)),
   '%': (a, b) => (b.isZero() ? null : a.modulo(b)),
 };
@@ -82,7 +83,8 @@ export function arithmetic(type: NumericType, operator: ArithmeticOperator): (a:
 }
 
 const toEpochMilliseconds = (value: unknown): number => (value as Date).getTime();
-const toDecimal = (value: unknown): Decimal => new Decimal(String(value));
+const toDecimal = (value: unknown): Decimal =>
+  typeof value === 'number' ? decimalOfNumber(value) : new Decimal(String(value));
 const toFloat = (value: unknown): number => Math.fround(Number(value));
 
 /** What turns a value, not null, into the wider type. Absent where the value needs no change. */

@@ -1,4 +1,5 @@
 import { aggregate, Decimal, type Long, toLong } from '../../../sdk/index.js';
+import { decimalOfTicks, isExact, ticksOf } from '../../shared/small-decimals.js';
 import { exactSumCells, wholeSumCells } from './cells.js';
 import { ExactSum } from './exact-sum.js';
 
@@ -62,24 +63,42 @@ class WholeSum {
 /** Adds without ever rounding, however far apart the values are in size. */
 const Unrounded = Decimal.clone({ precision: 1e9 });
 
-interface DecimalSum {
-  count: number;
-  /** Always an `Unrounded`. */
-  total: Decimal;
-}
+class DecimalSum {
+  count = 0;
+  /** The part of the total that came in small values. */
+  private ticks = 0;
+  private rest = new Unrounded(0);
 
-function changeDecimalSum(sum: DecimalSum, count: number, total: Decimal): void {
-  sum.total = total;
-  sum.count += count;
+  change(value: Decimal, sign: 1 | -1): void {
+    const ticks = sign * ticksOf(value);
+    if (Number.isNaN(ticks)) this.rest = sign > 0 ? this.rest.plus(value) : this.rest.minus(value);
+    else if (isExact(this.ticks + ticks)) this.ticks += ticks;
+    else {
+      this.rest = this.rest.plus(decimalOfTicks(this.ticks));
+      this.ticks = ticks;
+    }
+    this.count += sign;
+  }
+
+  absorb(count: number, total: Decimal | string): this {
+    this.rest = this.rest.plus(total);
+    this.count += count;
+    return this;
+  }
+
+  total(): Decimal {
+    const small = decimalOfTicks(this.ticks);
+    return this.rest.isZero() ? small : this.rest.plus(small);
+  }
 }
 
 const decimals = {
-  init: (): DecimalSum => ({ count: 0, total: new Unrounded(0) }),
-  add: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, 1, sum.total.plus(value)),
-  remove: (sum: DecimalSum, value: Decimal) => changeDecimalSum(sum, -1, sum.total.minus(value)),
-  merge: (sum: DecimalSum, later: DecimalSum) => changeDecimalSum(sum, later.count, sum.total.plus(later.total)),
-  save: ({ count, total }: DecimalSum) => ({ count, total: total.toString() }),
-  load: ({ count, total }: { count: number; total: string }) => ({ count, total: new Unrounded(total) }),
+  init: () => new DecimalSum(),
+  add: (sum: DecimalSum, value: Decimal) => sum.change(value, 1),
+  remove: (sum: DecimalSum, value: Decimal) => sum.change(value, -1),
+  merge: (sum: DecimalSum, later: DecimalSum) => sum.absorb(later.count, later.total()),
+  save: (sum: DecimalSum) => ({ count: sum.count, total: sum.total().toString() }),
+  load: ({ count, total }: { count: number; total: string }) => new DecimalSum().absorb(count, total),
 };
 
 const sumOfWholes = aggregate({
@@ -121,7 +140,7 @@ const sumOfDecimals = aggregate({
   returns: 'decimal',
   examples: [{ rows: [[new Decimal('0.1')], [new Decimal('0.2')]], result: new Decimal('0.3') }],
   ...decimals,
-  result: ({ count, total }) => (count === 0 ? null : new Decimal(total)),
+  result: (sum) => (sum.count === 0 ? null : new Decimal(sum.total())),
 });
 
 const meanOfWholes = aggregate({
@@ -156,7 +175,7 @@ const meanOfDecimals = aggregate({
   returns: 'decimal',
   examples: [{ rows: [[new Decimal('0.1')], [new Decimal('0.2')]], result: new Decimal('0.15') }],
   ...decimals,
-  result: ({ count, total }) => (count === 0 ? null : Decimal.div(total, count)),
+  result: (sum) => (sum.count === 0 ? null : Decimal.div(sum.total(), sum.count)),
 });
 
 export const sums = [sumOfWholes, sumOfDoubles, sumOfDecimals, meanOfWholes, meanOfDoubles, meanOfDecimals];

@@ -11,6 +11,7 @@ import {
   toLong,
   toText,
 } from '../../../sdk/index.js';
+import { decimalOfNumber } from '../../shared/small-decimals.js';
 
 /** Takes a value that is not null. Gives null where it has no counterpart in the other type. */
 export type Converter = (value: never) => unknown;
@@ -41,7 +42,7 @@ export function numberConverter(to: NumericType): (value: AnyNumber) => AnyNumbe
     case 'decimal':
       return (value) => {
         if (typeof value !== 'number') return new Decimal(String(value));
-        return Number.isFinite(value) ? decimalOfDouble(value) : null;
+        return Number.isFinite(value) ? decimalOfNumber(value) : null;
       };
     case 'long':
       return truncatedLong;
@@ -116,21 +117,4 @@ export function converterFor(from: Type, to: Type): Converter | undefined {
   // A float becomes the decimal that it is written as: 0.1, and not 0.10000000149011612.
   if (from === 'float' && to === 'decimal') return (value) => parseDecimal(toText(value, from));
   return isNumeric(to) ? numberConverter(to) : undefined;
-}
-
-/** A `Decimal` keeps its digits `d` in groups of seven, which line up at the point. `e` is the first one's power of ten. */
-const GROUP = 1e7;
-
-/** The decimal that a double is printed as. Everyday amounts need not be printed and parsed for that. */
-function decimalOfDouble(value: number): Decimal {
-  const size = Math.abs(value);
-  const scaled = Math.round(size * GROUP);
-  // No two decimals of 14 digits share a double. Adding 0 makes -0 and 0 one.
-  if (size >= GROUP || scaled % GROUP === 0 || scaled / GROUP !== size) return new Decimal(value + 0);
-  const [whole, fraction] = [Math.floor(size), scaled % GROUP];
-  const decimal: { d: number[]; e: number } = new Decimal(Math.sign(value));
-  decimal.d = whole > 0 ? [whole, fraction] : [fraction];
-  decimal.e = whole > 0 ? 0 : -7;
-  for (let rest = whole || fraction; rest >= 10; rest /= 10) decimal.e++;
-  return decimal as Decimal;
 }
