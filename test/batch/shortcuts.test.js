@@ -103,3 +103,38 @@ test('a double becomes the decimal that it is printed as', async () => {
   const found = (await valuesOf(db, 'select cast(v as decimal) from t')).map(([decimal]) => partsOf(decimal));
   expect(found).toEqual(values.map((value) => partsOf(new Decimal(String(value)))));
 });
+
+test('first, last and any_value with ORDER BY are the ends of the ordered list', async () => {
+  const db = await open({});
+  const small = fc.option(fc.nat(3), { freq: 3 });
+  const order = 'order by a desc nulls first, b';
+  const list = `array_agg(v ${order})`;
+  const property = fc.asyncProperty(
+    fc.array(fc.record({ v: fc.option(fc.nat()), a: small, b: small }), { minLength: 1 }),
+    async (rows) => {
+      await db.register('t', rows, { v: 'int', a: 'int', b: 'int' });
+      const [[all, ...ends]] = await valuesOf(
+        db,
+        `select ${list}, first(v ${order}), last(v ${order}), any_value(v ${order}) from t`,
+      );
+      expect(ends).toEqual([all[0], all.at(-1), all.find((v) => v !== null) ?? null]);
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 25 });
+});
+
+test('arithmetic on small decimals gives the digits that Decimal does', async () => {
+  const digits = fc.oneof(fc.integer({ min: -999, max: 999 }), fc.integer(), fc.maxSafeInteger());
+  const decimal = fc.tuple(digits, fc.integer({ min: -9, max: 7 })).map(([n, power]) => new Decimal(`${n}e${power}`));
+  const edges = ['0', '1e-7', '-0.5', '1e7', '9999999.9999999', '900719925.4740991', '900719925.4740992'];
+  const rows = [
+    ...edges.flatMap((a) => edges.map((b) => ({ a: new Decimal(a), b: new Decimal(b) }))),
+    ...fc.sample(fc.record({ a: decimal, b: decimal }), { seed: 3, numRuns: 3000 }),
+  ];
+  const db = await open({});
+  await db.register('t', rows, { a: 'decimal', b: 'decimal' });
+  const spelt = (values) => values.map((each) => `${each} ${each.e} ${each.d}`).join();
+  const found = await valuesOf(db, 'select a + b, a - b, a * b, sum(a) over (rows 2 preceding) from t');
+  const sumAt = (at) => Decimal.sum(...rows.slice(Math.max(0, at - 2), at + 1).map(({ a }) => a));
+  expect(found.map(spelt)).toEqual(rows.map(({ a, b }, at) => spelt([a.plus(b), a.minus(b), a.times(b), sumAt(at)])));
+});

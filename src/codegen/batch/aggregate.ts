@@ -3,9 +3,9 @@ import type { GroupKind, GroupTable } from '../../runtime/batch/group-table.js';
 import { type Code, commaList, js } from '../code.js';
 import { emit } from '../expression.js';
 import { CellCode } from './cells.js';
+import { findKey } from './find-key.js';
 import { collecting, declareLoop, type Loop, type Route, type Sink } from './loop.js';
 import { MeasureCode } from './measures.js';
-import { findKey } from './probe.js';
 import type { QueryContext } from './unit.js';
 
 export interface CompiledAggregate {
@@ -60,12 +60,18 @@ function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCod
       const key = findKey(js`state.index`, values, row, unit);
       before.push(key.declare);
       const inflow = measures.inflow(row);
+      const admitted = values.reduce((earlier, value, at) => {
+        const known = key.owns[at];
+        const added = js`state.admitPart(${at}, ${emit(value, row, unit)})`;
+        const own = known ? js`(${known} < 0 ? ${added} : ${known})` : added;
+        return at === 0 ? own : js`state.index.pairs[${at - 1}].intern(${earlier}, ${own})`;
+      }, js`0`);
       return js`let id = ${key.id};
       if (id < 0 && isFull) {
         ${overflow.row(row)}
       } else {
         ${inflow.evaluate}
-        if (id < 0) id = state.admit([${commaList(values.map((value) => emit(value, row, unit)))}], [${commaList(key.owns)}]);
+        if (id < 0) id = state.admit(${admitted});
         ${cells ? cells.add(inflow) : [js`const group = groups[id];`, group.add(inflow, undefined)]}
       }`;
     },
@@ -75,16 +81,14 @@ function grouping({ input, keys }: RelationOf<'aggregate'>, measures: MeasureCod
 function declareResults({ keys }: RelationOf<'aggregate'>, { unit, group }: MeasureCode, whole: Code): Code {
   const { module } = unit;
   const arrays = group.results.map(() => module.name('results'));
-  const columns = [...keys.map((_, at) => js`keys[${at}].slice(from, to)`), ...arrays];
-  const loop = js`for (; row < to; row++) {
-    const group = ${whole}(state, row);
+  const loop = js`for (; row < keys.length; row++) {
+    const group = ${whole}(state, first + row);
     ${group.results.map((result, at) => js`${arrays[at]}.push(${result});`)}
   }`;
-  const position = { columns: keys.map(({ column }) => column), batch: js`{ columns: keys }`, row: js`row` };
-  return module.function('results', [js`state`, js`keys`, js`from`, js`to`], () => [
+  const position = { columns: keys.map(({ column }) => column), batch: js`keys`, row: js`row` };
+  return module.function('results', [js`state`, js`keys`, js`first`], () => [
     arrays.map((array) => js`const ${array} = [];`),
-    js`let row = from;`,
-    unit.describingFailure(loop, [position]),
-    js`return { length: to - from, columns: [${commaList(columns)}] };`,
+    arrays.length > 0 && [js`let row = 0;`, unit.describingFailure(loop, [position])],
+    js`return { length: keys.length, columns: [...keys.columns, ${commaList(arrays)}] };`,
   ]);
 }

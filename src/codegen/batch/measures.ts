@@ -2,7 +2,9 @@ import { type AggregateCall, type CallArgument, mapArguments } from '../../plan/
 import { onlyIf } from '../../plan/relational/conditions.js';
 import type { Measure } from '../../plan/relational/relation.js';
 import type { Group } from '../../runtime/aggregation/aggregators.js';
-import { inOrder, onDistinctRows } from '../../runtime/batch/accumulators.js';
+import { orderKey } from '../../runtime/batch/compare.js';
+import { onDistinctRows } from '../../runtime/batch/distinct-rows.js';
+import { type End, inOrder } from '../../runtime/batch/in-order.js';
 import type { Prepared } from '../../runtime/prepared.js';
 import type { Accumulator, AggregateContext } from '../../sdk/index.js';
 import { GroupCode, type Inflow } from '../aggregation/group.js';
@@ -12,6 +14,13 @@ import { type QueryContext, Unit } from './unit.js';
 
 /** The id of the `local` that stands for a FILTER's result. No binder makes a negative one. */
 const PASSED = -1;
+
+/** The built-in aggregates whose result comes from the row at one end of their order. */
+const ONE_END: ReadonlyMap<string, End> = new Map([
+  ['any_value', 'first'],
+  ['first', 'first'],
+  ['last', 'last'],
+]);
 
 /** The aggregation operator, with what SQL adds to an aggregate: DISTINCT, ORDER BY and FILTER. */
 export class MeasureCode {
@@ -80,10 +89,9 @@ export function adapted(
   { callbacks, context }: Prepared<Accumulator, AggregateContext>,
 ): Accumulator {
   const inner = distinct ? onDistinctRows(callbacks) : callbacks;
-  const keys = orderBy.map(({ value, ...order }, at) => ({
-    ...order,
-    type: value.type,
-    column: call.args.length + at,
-  }));
-  return keys.length > 0 ? inOrder(inner, keys, context) : inner;
+  if (orderBy.length === 0) return inner;
+  const keys = orderBy.map((key, at) => orderKey(key, call.args.length + at));
+  const { definition, origin } = call.entry;
+  const end = origin.kind === 'built-in' && !distinct ? ONE_END.get(definition.name) : undefined;
+  return inOrder(inner, keys, context, end);
 }

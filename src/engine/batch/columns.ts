@@ -1,6 +1,6 @@
 import type { Expr } from '../../plan/expression.js';
 import { columnsOf, type Ordering, type Relation } from '../../plan/relational/relation.js';
-import type { OrderKey } from '../../runtime/batch/compare.js';
+import { type OrderKey, orderKey } from '../../runtime/batch/compare.js';
 import type { Type } from '../../sdk/index.js';
 
 export function typesOf(relation: Relation): Type[] {
@@ -13,5 +13,5 @@ export function positionOf(key: Expr, relation: Relation): number {
 }
 
 export function orderKeys(keys: readonly Ordering[], relation: Relation): OrderKey[] {
-  return keys.map(({ value, ...order }) => ({ ...order, type: value.type, column: positionOf(value, relation) }));
+  return keys.map((key) => orderKey(key, positionOf(key.value, relation)));
 }

@@ -2,6 +2,7 @@ import { type CompiledAggregate, compileAggregate } from '../../codegen/batch/ag
 import type { RelationOf } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { GroupTable, type PartialGroups } from '../../runtime/batch/group-table.js';
+import { HeapWatch } from '../../runtime/batch/heap-watch.js';
 import { Partitions } from '../../runtime/batch/spill.js';
 import { positionOf, typesOf } from './columns.js';
 import { type Execution, over, type Pipeline } from './execution.js';
@@ -14,6 +15,10 @@ import { planShares } from './parallel.js';
 export class Grouping {
   private table: GroupTable | undefined;
   private overflow: Partitions | undefined;
+  private readonly watch = new HeapWatch(
+    'The values that an aggregate keeps for its groups',
+    'Aggregate fewer rows at once',
+  );
   private readonly holds: (bytes: number) => boolean;
 
   constructor(
@@ -94,6 +99,7 @@ export class Grouping {
 
   private checkRoom(table: GroupTable): void {
     if (this.aggregate.keys.length > 0 && (!this.holds(table.estimateBytes()) || table.isCrowded)) table.isFull = true;
+    if (table.hasStates) this.watch.checkGrowth();
   }
 }
 

@@ -2,6 +2,7 @@ import { joinCondition } from '../../plan/relational/conditions.js';
 import { columnsOf, type RelationOf } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { concatenate } from '../../runtime/batch/batches.js';
+import { HeapWatch } from '../../runtime/batch/heap-watch.js';
 import { JOIN_BYTES, JoinTable } from '../../runtime/batch/join-table.js';
 import { MAX_KEYS } from '../../runtime/batch/key-index.js';
 import { sizeOfBatch } from '../../runtime/batch/memory.js';
@@ -31,6 +32,12 @@ export async function hashJoin(
       execution.workspace,
     );
   const holds = execution.workspace.budget.account();
+  const width = columnsOf(join.right).length;
+  const watch =
+    keys.length === 0
+      ? new HeapWatch('The held side of a join with no equality', 'Add an equality to its condition')
+      : new HeapWatch("The rows that share one key on a join's held side", 'Filter or group them first');
+  const canSpill = keys.length > 0 && depth < MAX_DEPTH;
   const held: Batch[] = [];
   let [rows, bytes] = [0, 0];
   let spilled: Partitions | undefined;
@@ -38,7 +45,11 @@ export async function hashJoin(
     held.push(batch);
     rows += batch.length;
     bytes += sizeOfBatch(batch) + batch.length * JOIN_BYTES;
-    if (!spilled && ((holds(bytes) && rows < MAX_KEYS) || keys.length === 0 || depth === MAX_DEPTH)) continue;
+    if (!spilled && holds(bytes) && rows < MAX_KEYS) continue;
+    if (!canSpill) {
+      watch.checkRows(rows, 8 * width);
+      continue;
+    }
     spilled ??= partitionsOf('right');
     for (const each of held.splice(0)) spilled.add(each);
     holds(0);
@@ -55,7 +66,7 @@ export async function hashJoin(
   if (spilled) return over(join, byPartition(spilled.finish()));
 
   const table = new JoinTable(
-    concatenate(held.splice(0), columnsOf(join.right).length),
+    concatenate(held.splice(0), width),
     keys.map(({ right, nullSafe }) => ({ column: positionOf(right, join.right), type: right.type, nullSafe })),
   );
   return probing(join, table, () => holds(0), await openLeft(), execution);

@@ -5,6 +5,7 @@ import { type Batch, batchOf } from '../../plan/relational/table-source.js';
 import { freeColumns, roundOf } from '../../plan/relational/traverse.js';
 import { gather } from '../../runtime/batch/batches.js';
 import { Emitter } from '../../runtime/batch/emitter.js';
+import { HeapWatch } from '../../runtime/batch/heap-watch.js';
 import { KeyIndex } from '../../runtime/batch/key-index.js';
 import { KeptRows } from '../../runtime/batch/spill.js';
 import type { Prepared } from '../../runtime/prepared.js';
@@ -115,8 +116,10 @@ async function* recursion(node: RelationOf<'recursive'>, execution: Execution): 
 /** Makes a filter that lets each different row through once. */
 function firstSightings(node: Relation): (batch: Batch) => Batch {
   const seen = new KeyIndex(typesOf(node));
+  const watch = new HeapWatch('The different rows of a recursive UNION', 'Use UNION ALL if no row can come twice');
   let count = 0;
   return (batch) => {
+    watch.checkGrowth();
     const rows: number[] = [];
     for (let row = 0; row < batch.length; row++) {
       if (seen.intern(batch.columns, row) < count) continue;

@@ -1,6 +1,6 @@
 import { fieldsOfObjects, settled } from '../../connectors/values/infer.js';
 import type { SqlTable } from '../../languages/sql/index.js';
-import { encodingOf } from '../../runtime/batch/dictionary.js';
+import { encodingOf } from '../../runtime/batch/coded-column.js';
 import { describeValue, isNumeric, messageOf, type TableField, ValueError } from '../../sdk/index.js';
 import { columnChecker } from './schema.js';
 

@@ -1,4 +1,5 @@
 import { aggregate, keyOf } from '../../sdk/index.js';
+import { requireRoom } from '../shared/long-arrays.js';
 import { alsoNamed, firstType, typeAt } from './family.js';
 import { mapOf } from './maps.js';
 
@@ -6,9 +7,11 @@ import { mapOf } from './maps.js';
 const listing = {
   init: (): unknown[] => [],
   add(values: unknown[], value: unknown) {
+    requireRoom(values, 1);
     values.push(value);
   },
   merge(values: unknown[], later: unknown[]) {
+    requireRoom(values, later.length);
     for (const value of later) values.push(value);
   },
 };

@@ -1,4 +1,5 @@
 import { compareValues } from '../../sdk/index.js';
+import { requireRoom } from '../shared/long-arrays.js';
 
 /** Up to this many new values are put in their places one by one. More are sorted with the rest. */
 const FEW = 16;
@@ -34,6 +35,7 @@ export function inOrder(state: Ranked): unknown[] {
 export const ranking = {
   init: (): Ranked => ({ values: [], sorted: 0 }),
   add({ values }: Ranked, value: unknown) {
+    requireRoom(values, 1);
     // -0 would be told from 0 by a result, but not by `remove`.
     values.push(value === 0 ? 0 : value);
   },
@@ -43,6 +45,7 @@ export const ranking = {
     state.sorted--;
   },
   merge({ values }: Ranked, later: Ranked) {
+    requireRoom(values, later.values.length);
     for (const value of later.values) values.push(value);
   },
 };

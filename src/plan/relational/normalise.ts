@@ -44,7 +44,11 @@ function setOperation(set: RelationOf<'set'>, newColumn: NewColumn): Relation {
 
   const type = operator === 'intersect' ? 'semi' : 'anti';
   const right = renamed(set.right, copies);
-  if (!all) return joined(type, distinct(set.left, columnsOf(set.left), columns), right, sameValues(columns, copies));
+  if (!all) {
+    // Joining first leaves fewer rows to tell apart, and the scan's loop does both.
+    const own = columnsOf(set.left);
+    return distinct(joined(type, set.left, right, sameValues(own, copies)), own, columns);
+  }
 
   // The nth copy of a row on the left pairs off with the nth on the right.
   const [leftCount, rightCount] = [newColumn(ROW_NUMBER), newColumn(ROW_NUMBER)];

@@ -61,7 +61,7 @@ export function gather({ columns }: Batch, rows: ArrayLike<number>): Batch {
 }
 
 // Two loops with the same text: V8 would box every number in an array that is filled where strings have been.
-function gatherValues(values: Values, rows: ArrayLike<number>): unknown[] {
+export function gatherValues(values: Values, rows: ArrayLike<number>): unknown[] {
   if (typeof values[rows[0] as number] === 'number') {
     const numbers: unknown[] = [];
     for (let at = 0; at < rows.length; at++) numbers.push(values[rows[at] as number]);

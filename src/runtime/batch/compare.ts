@@ -1,3 +1,4 @@
+import type { Ordering } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import { compareValues, Decimal, keyOf, type Type } from '../../sdk/index.js';
 import type { Values } from './batches.js';
@@ -8,6 +9,11 @@ export interface OrderKey {
   readonly type: Type;
   readonly descending: boolean;
   readonly nullsFirst: boolean;
+}
+
+/** Written out, since a spread gives V8 a new shape each time, and it would optimise the sort again. */
+export function orderKey({ value, descending, nullsFirst }: Ordering, column: number): OrderKey {
+  return { column, type: value.type, descending, nullsFirst };
 }
 
 export function compareBy({ descending, nullsFirst }: OrderKey, a: unknown, b: unknown): number {

@@ -1,5 +1,3 @@
-type Values = ArrayLike<unknown>;
-
 /** Whole numbers from 0 up to here find their ids in a plain table. */
 const DIRECT_LIMIT = 2 ** 21;
 /** Up to this length, hashing a text here is quicker than asking a Map. */
@@ -10,6 +8,11 @@ const SEED = (Math.random() * 2 ** 32) | 1;
 export function hashWhole(value: number): number {
   const low = Math.imul((value | 0) ^ SEED, 0x85ebca6b);
   return Math.imul((low ^ (low >>> 15)) + ((value * 2 ** -32) | 0), 0x9e3779b1);
+}
+
+export function hashPair(a: number, b: number): number {
+  const first = Math.imul(a ^ SEED, 0x85ebca6b);
+  return Math.imul((first ^ (first >>> 15)) + b, 0x9e3779b1);
 }
 
 export function hashText(text: string): number {
@@ -34,17 +37,14 @@ export class Dictionary {
     if (typeof key === 'string') return this.findText(key);
     if (!Number.isSafeInteger(key)) return this.others.get(key) ?? -1;
     const { keys, entries, shift } = this.wholes;
-    if ((key as number) >= 0 && (key as number) < DIRECT_LIMIT) return (this.direct[key as number] ?? 0) - 1;
+    if ((key as number) >= 0 && (key as number) < DIRECT_LIMIT) return this.findDirect(key as number);
     let slot = hashWhole(key as number) >>> shift;
     while (keys[slot] !== key && entries[slot] !== 0) slot = (slot + 1) & (entries.length - 1);
     return (entries[slot] as number) - 1;
   }
 
   findWhole(key: unknown): number {
-    const { direct } = this;
-    return typeof key === 'number' && key >= 0 && key < direct.length
-      ? (direct[key | 0] as number) - 1
-      : this.find(key);
+    return typeof key === 'number' && key >= 0 && key < DIRECT_LIMIT ? this.findDirect(key) : this.find(key);
   }
 
   findText(key: unknown): number {
@@ -57,14 +57,18 @@ export class Dictionary {
 
   intern(key: unknown): number {
     const known = this.find(key);
-    if (known >= 0) return known;
+    return known >= 0 ? known : this.add(key);
+  }
+
+  /** For a key that is known to be new. */
+  add(key: unknown): number {
     const id = this.size++;
     if (typeof key === 'string' && key.length <= SHORT_TEXT) this.texts.add(key, id + 1);
     else if (typeof key !== 'number' || !Number.isSafeInteger(key)) this.others.set(key, id);
     else if (key < 0 || key >= DIRECT_LIMIT) this.wholes.add(key, id + 1);
     else {
       if (key >= this.direct.length) this.widenDirect(key);
-      this.direct[key] = id + 1;
+      this.direct[key | 0] = id + 1;
     }
     return id;
   }
@@ -72,6 +76,11 @@ export class Dictionary {
   /** Leaves out `direct`, which has a fixed limit. */
   get bytes(): number {
     return 12 * (this.wholes.entries.length + this.texts.entries.length) + 48 * this.others.size;
+  }
+
+  /** Without `| 0`, each whole number that V8 holds as a double would undo its optimising of the caller. */
+  private findDirect(key: number): number {
+    return key < this.direct.length ? (this.direct[key | 0] as number) - 1 : -1;
   }
 
   private widenDirect(key: number): void {
@@ -111,65 +120,5 @@ class Table<Key> {
     while (entries[slot] !== 0) slot = (slot + 1) & (entries.length - 1);
     this.keys[slot] = key;
     entries[slot] = entry;
-  }
-}
-
-/** A column this long belongs to a table in memory, and is worth numbering once for all queries. */
-const LONG_COLUMN = 2 ** 15;
-const MOST_CODES = 2 ** 16;
-
-interface Encoding {
-  readonly codes: Uint16Array;
-  /** By their codes. Looking these up touches less memory than a row's own copy would. */
-  readonly distinct: readonly unknown[];
-}
-
-const encodings = new WeakMap<Values, Encoding | undefined>();
-
-/** Works out, once for each long column, which of its rows have the same text. */
-export function encodingOf(texts: Values): Encoding | undefined {
-  if (texts.length < LONG_COLUMN) return undefined;
-  if (!encodings.has(texts)) encodings.set(texts, encode(texts));
-  return encodings.get(texts);
-}
-
-function encode(texts: Values): Encoding | undefined {
-  const dictionary = new Dictionary();
-  const codes = new Uint16Array(texts.length);
-  const distinct: unknown[] = [];
-  for (let row = 0; row < codes.length; row++) {
-    const known = dictionary.findText(texts[row]);
-    if (known < 0 && dictionary.size === MOST_CODES) return undefined;
-    if (known < 0) distinct.push(texts[row]);
-    codes[row] = known < 0 ? dictionary.intern(texts[row]) : known;
-  }
-  return { codes, distinct };
-}
-
-/** Finds a column's texts in a dictionary by their rows, and looks at each different text only until it is found. */
-export class CodedColumn {
-  private readonly entries: Int32Array;
-
-  private constructor(
-    readonly texts: Values,
-    private readonly codes: Uint16Array,
-    private readonly distinct: readonly unknown[],
-    private readonly dictionary: Dictionary,
-  ) {
-    this.entries = new Int32Array(distinct.length);
-  }
-
-  /** Nothing for a short column, or one with too many different texts. */
-  static of(texts: Values, dictionary: Dictionary): CodedColumn | undefined {
-    const encoding = encodingOf(texts);
-    return encoding?.codes.length === texts.length
-      ? new CodedColumn(texts, encoding.codes, encoding.distinct, dictionary)
-      : undefined;
-  }
-
-  find(row: number): number {
-    const code = this.codes[row] as number;
-    if (this.entries[code] === 0) this.entries[code] = this.dictionary.findText(this.distinct[code]) + 1;
-    return (this.entries[code] as number) - 1;
   }
 }

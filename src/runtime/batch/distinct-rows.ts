@@ -1,12 +1,7 @@
 import { type Accumulator, type AggregateContext, keyOf } from '../../sdk/index.js';
 import { requireSynchronous } from '../errors/failure.js';
-import { compareBy, type OrderKey } from './compare.js';
-import { sortedRows } from './order.js';
 
 type Args = unknown[];
-
-/** Up to this many rows, setting up a radix sort costs more than it saves. */
-const FEW_ROWS = 200;
 
 interface Seen {
   readonly rows: Map<unknown, { readonly args: Args; count: number }>;
@@ -45,42 +40,6 @@ export function onDistinctRows(inner: Accumulator): Accumulator {
     save: (state) => state.rows,
     // What is loaded is only ever merged, which reads nothing but its rows.
     load: (rows: Seen['rows'], context) => ({ ...init(context), rows }),
-  };
-  return adapter as Accumulator;
-}
-
-/** The aggregate under ORDER BY. A row's last arguments are its keys, and `inner` gets the rest in their order. */
-export function inOrder(inner: Accumulator, keys: readonly OrderKey[], context: AggregateContext): Accumulator {
-  const compare = (a: Args, b: Args): number => {
-    for (const key of keys) {
-      const order = compareBy(key, a[key.column], b[key.column]);
-      if (order !== 0) return order;
-    }
-    return 0;
-  };
-  const sorted = (rows: readonly Args[]): Args[] => {
-    if (rows.length <= FEW_ROWS) return rows.toSorted(compare);
-    const columns: unknown[][] = [];
-    for (const { column } of keys) columns[column] = rows.map((args) => args[column]);
-    return Array.from(sortedRows({ length: rows.length, columns }, keys), (at) => rows[at] as Args);
-  };
-  const adapter: Accumulator<Args[]> = {
-    init: () => [],
-    add(rows, ...args) {
-      rows.push(args);
-    },
-    merge(rows, later) {
-      for (const args of later) rows.push(args);
-    },
-    result(rows) {
-      const state = inner.init(context);
-      try {
-        for (const args of sorted(rows)) requireSynchronous(inner.add(state, ...args.slice(0, -keys.length)));
-        return inner.result(state);
-      } finally {
-        inner.release?.(state);
-      }
-    },
   };
   return adapter as Accumulator;
 }

@@ -3,11 +3,16 @@ import type { Type } from '../../sdk/index.js';
 import type { Aggregator, Group } from '../aggregation/aggregators.js';
 import { onBehalfOf } from '../errors/failure.js';
 import { loadState, releaseState, saveState } from '../prepared.js';
-import { BATCH_ROWS, type Values } from './batches.js';
-import { detached, KeyIndex, MAX_KEYS } from './key-index.js';
+import { BATCH_ROWS, gatherValues, type Values } from './batches.js';
+import { KeyIndex, MAX_KEYS } from './key-index.js';
 import { sizeOfAll } from './memory.js';
 
 const RESAMPLE_AFTER = 32;
+
+/** V8 makes a longer piece of a string a view of the whole, so one kept key would keep a whole stretch of its file. */
+function detached(value: unknown): unknown {
+  return typeof value === 'string' && value.length > 12 ? [value[0], value.slice(1)].join('') : value;
+}
 
 /** The generated parts of a group-by. */
 export interface GroupKind {
@@ -21,8 +26,8 @@ export interface GroupKind {
   open(group: Group): void;
   /** A group with all of its states, and its cells flushed into them. It is asked for once. */
   whole(table: GroupTable, id: number): Group;
-  /** The keys and results of some groups. */
-  results(table: GroupTable, keys: readonly Values[], from: number, to: number): Batch;
+  /** The keys of the groups from `first` on, with their results. */
+  results(table: GroupTable, keys: Batch, first: number): Batch;
   /** Releases the groups' states. If a `release` throws, the others still run first. */
   release(groups: readonly (Group | undefined)[]): void;
 }
@@ -44,37 +49,30 @@ export class GroupTable {
   cells: Float64Array;
   /** Once this is set, generated code hands back the rows that have a new key. */
   isFull = false;
-  private readonly keys: unknown[][];
-  /** For a text among several parts, its values by their own numbers, so that groups share one copy. */
-  private readonly texts: readonly (unknown[] | undefined)[];
+  /** For each part of the key, its values by their own numbers, so that groups share one copy. */
+  private readonly values: unknown[][];
   private sampled = { groups: 0, bytesEach: 0, age: 0 };
 
   constructor(private readonly kind: GroupKind) {
     this.index = new KeyIndex(kind.keyTypes);
-    this.keys = kind.keyTypes.map(() => []);
-    this.texts = kind.keyTypes.map((type, _, all) => (type === 'string' && all.length > 1 ? [] : undefined));
+    this.values = kind.keyTypes.map(() => []);
     this.cells = new Float64Array(16 * (kind.cellsEach ?? 0));
-    if (kind.keyTypes.length === 0) this.admit([]);
+    if (kind.keyTypes.length === 0) this.admit(0);
   }
 
-  /** The number of the key's group, which is made if it is new. `found` has its parts' own numbers, where known. */
-  admit(key: readonly unknown[], found: readonly number[] = []): number {
-    const { keys, groups, cells, kind, index } = this;
-    let id = 0;
-    for (let part = 0; part < keys.length; part++) {
-      const texts = this.texts[part];
-      let own = found[part] ?? -1;
-      let value = key[part];
-      if (own < 0) {
-        value = detached(value);
-        own = index.internPart(part, value);
-        if (own === texts?.length) texts.push(value);
-      }
-      (keys[part] as unknown[]).push(texts ? texts[own] : value);
-      id = index.internPair(part, id, own);
-    }
-    if (id < groups.length) for (const values of keys) values.pop();
-    else groups.push(kind.cellsEach === undefined ? kind.make() : undefined);
+  /** The number of a value among those of one part of the key, which keeps it if it is new. */
+  admitPart(part: number, value: unknown): number {
+    const values = this.values[part] as unknown[];
+    const kept = detached(value);
+    const own = this.index.internPart(part, kept);
+    if (own === values.length) values.push(kept);
+    return own;
+  }
+
+  /** Makes the group of a key that `index` has just numbered. */
+  admit(id: number): number {
+    const { groups, cells, kind } = this;
+    groups.push(kind.cellsEach === undefined ? kind.make() : undefined);
     if (groups.length * (kind.cellsEach ?? 0) > cells.length) {
       this.cells = new Float64Array(2 * cells.length);
       this.cells.set(cells);
@@ -91,6 +89,10 @@ export class GroupTable {
     return group;
   }
 
+  get hasStates(): boolean {
+    return this.kind.cellsEach === undefined;
+  }
+
   get isCrowded(): boolean {
     return this.groups.length >= MAX_KEYS;
   }
@@ -99,7 +101,7 @@ export class GroupTable {
   estimateBytes(): number {
     const { length } = this.groups;
     if (length > 2 * this.sampled.groups || ++this.sampled.age > RESAMPLE_AFTER) {
-      const bytes = [this.groups, ...this.keys].reduce((sum, values) => sum + sizeOfAll(values, length), 0);
+      const bytes = [this.groups, ...this.values].reduce((sum, values) => sum + sizeOfAll(values, values.length), 0);
       this.sampled = { groups: length, bytesEach: bytes / Math.max(length, 1), age: 0 };
     }
     return length * this.sampled.bytesEach + this.index.bytes + this.cells.byteLength;
@@ -108,22 +110,26 @@ export class GroupTable {
   /** Nothing can be added after this, or after `save`. */
   *results(): Generator<Batch> {
     for (let from = 0; from < this.groups.length; from += BATCH_ROWS)
-      yield this.kind.results(this, this.keys, from, Math.min(from + BATCH_ROWS, this.groups.length));
+      yield this.kind.results(this, this.keysOf(from, Math.min(from + BATCH_ROWS, this.groups.length)), from);
   }
 
   save(): PartialGroups {
-    const { kind, keys } = this;
+    const { kind } = this;
     const states = this.groups.map((_, id) => {
       const group = kind.whole(this, id);
       return kind.aggregators.map((each) => saveState(each, group[each.field]));
     });
-    return { keys, states };
+    return { keys: this.keysOf(0, states.length).columns, states };
   }
 
   /** Adds the groups of rows that came after all that the table has seen. */
   merge({ keys, states }: PartialGroups): void {
     states.forEach((saved, at) => {
-      const group = this.opened(this.admit(keys.map((values) => values[at])));
+      const id = keys.reduce(
+        (before, values, part) => this.index.internPair(part, before, this.admitPart(part, values[at])),
+        0,
+      );
+      const group = this.opened(id < this.groups.length ? id : this.admit(id));
       this.kind.aggregators.forEach((each, index) => {
         const later = loadState(each, saved[index]);
         try {
@@ -137,5 +143,10 @@ export class GroupTable {
 
   close(): void {
     this.kind.release(this.groups);
+  }
+
+  private keysOf(from: number, to: number): Batch {
+    const columns = this.index.partsOf(from, to).map((owns, part) => gatherValues(this.values[part] as Values, owns));
+    return { length: to - from, columns };
   }
 }

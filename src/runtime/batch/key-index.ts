@@ -1,12 +1,11 @@
 import { isPrimitive } from '../../plan/search.js';
 import { keyOf, type Type } from '../../sdk/index.js';
-import { CodedColumn, Dictionary } from './dictionary.js';
+import { CodedColumn } from './coded-column.js';
+import { Dictionary } from './dictionary.js';
+import { PairTable } from './pair-table.js';
 
 /** The most keys in one index, which is well under what a Map takes. Operators spill before they have more. */
 export const MAX_KEYS = 2 ** 23;
-
-/** A number for each pair of ids, which is small if both are (Szudzik's pairing). */
-const pairOf = (a: number, b: number): number => (a < b ? b * b + a : a * a + a + b);
 
 const timeKey = (value: unknown): unknown => (value === null ? null : (value as Date).getTime());
 
@@ -16,11 +15,6 @@ export function keyMaker(type: Type): ((value: unknown) => unknown) | undefined 
   return type === 'date' || type === 'timestamp' ? timeKey : keyOf;
 }
 
-/** V8 makes a longer piece of a string a view of the whole, so one kept key would keep a whole stretch of its file. */
-export function detached(value: unknown): unknown {
-  return typeof value === 'string' && value.length > 12 ? [value[0], value.slice(1)].join('') : value;
-}
-
 /**
  * Numbers the keys of a group-by or a join from 0. Each part of a key has a number of its own, and so has each pair of
  * that and the number of the parts before it. So keys never collide, and none is glued into text.
@@ -28,13 +22,13 @@ export function detached(value: unknown): unknown {
 export class KeyIndex {
   readonly parts: readonly Dictionary[];
   /** One for each part after the first. */
-  readonly pairs: readonly Dictionary[];
+  readonly pairs: readonly PairTable[];
   private readonly makers: readonly ReturnType<typeof keyMaker>[];
   private readonly coded: (CodedColumn | undefined)[] = [];
 
   constructor(types: readonly Type[]) {
     this.parts = types.map(() => new Dictionary());
-    this.pairs = types.slice(1).map(() => new Dictionary());
+    this.pairs = types.slice(1).map(() => new PairTable());
     this.makers = types.map(keyMaker);
   }
 
@@ -54,7 +48,24 @@ export class KeyIndex {
 
   /** The number of a key up to this part, from that of the parts before and the part's own. */
   internPair(part: number, before: number, own: number): number {
-    return part === 0 ? own : (this.pairs[part - 1] as Dictionary).intern(pairOf(before, own));
+    return part === 0 ? own : (this.pairs[part - 1] as PairTable).intern(before, own);
+  }
+
+  /** For each part, its own numbers in the keys from `from` up to `to`. */
+  partsOf(from: number, to: number): Int32Array[] {
+    if (this.parts.length === 0) return [];
+    const before = new Int32Array(to - from);
+    for (let at = 0; at < before.length; at++) before[at] = from + at;
+    const later = this.pairs.toReversed().map(({ members }) => {
+      const owns = new Int32Array(before.length);
+      for (let at = 0; at < before.length; at++) {
+        const id = before[at] as number;
+        before[at] = members[2 * id] as number;
+        owns[at] = members[2 * id + 1] as number;
+      }
+      return owns;
+    });
+    return [before, ...later.reverse()];
   }
 
   /** A quicker way to the numbers of one part's texts, if there is one for this column. */
@@ -66,9 +77,4 @@ export class KeyIndex {
   get bytes(): number {
     return [...this.parts, ...this.pairs].reduce((sum, { bytes }) => sum + bytes, 0);
   }
-}
-
-/** For generated code, which looks keys up part by part: the number of a key's first parts and one more, or -1. */
-export function findPair(pairs: Dictionary, before: number, next: number): number {
-  return before < 0 || next < 0 ? -1 : pairs.findWhole(pairOf(before, next));
 }

@@ -9,13 +9,17 @@ const FEW_ROWS = 24;
 /** How many UTF-16 units fit a double, with room to tell "no more" from unit 0. */
 const UNITS = 3;
 
-/**
- * The positions of a batch's rows in sorted order, with ties as they came. Each value is turned into a number that
- * orders it as far as a number can, and only rows that tie on that are looked at again.
- */
+/** The positions of a batch's rows in sorted order, with ties as they came. */
 export function sortedRows(batch: Batch, keys: readonly OrderKey[]): Uint32Array {
   const rows = new Uint32Array(batch.length);
   for (let row = 0; row < rows.length; row++) rows[row] = row;
+  if (rows.length <= FEW_ROWS) insertionSort(rows, 0, rows.length, batch, keys, 0);
+  else sortByRanks(rows, batch, keys);
+  return rows;
+}
+
+/** Each value is turned into a number that orders it as far as a number can. Only ties on that are looked at again. */
+function sortByRanks(rows: Uint32Array, batch: Batch, keys: readonly OrderKey[]): void {
   const radix = new RadixSort(rows);
   /** Stretches of rows that tie on the keys before `key`, and on its first `unit` units if it is text. */
   const pending: [from: number, to: number, key: number, unit: number][] = [];
@@ -57,7 +61,6 @@ export function sortedRows(batch: Batch, keys: readonly OrderKey[]): Uint32Array
       else sortLater(start, end, at, unit + UNITS);
     }
   }
-  return rows;
 }
 
 const rankOfNull = ({ nullsFirst }: OrderKey): number =>

@@ -1,0 +1,68 @@
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { MAX_LENGTH } from '../../library/shared/long-arrays.js';
+import { ValueError } from '../../sdk/index.js';
+import { once } from '../once.js';
+
+/** The part of V8's limit that is for new objects only, in Node 20. Later versions have more, and a margin is left. */
+const YOUNG_BYTES = 48 * 2 ** 20;
+/** So little is not to blame, however full the heap is. */
+const LEAST_REFUSED = 2 ** 24;
+/** The share of the free heap that may be needed. It is less after a collection, so that one is not due again at once. */
+const SHARE = { withGarbage: 0.8, without: 0.7 };
+
+/** V8 hands this out only under a flag, and only to a new context. */
+const collector = once((): (() => void) => {
+  if (globalThis.gc) return globalThis.gc;
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  setFlagsFromString('--no-expose-gc');
+  return collect;
+});
+
+/**
+ * Stops an operator that cannot spill before V8 would abort the process. It reads the real heap, since an estimate
+ * misses the one group that is larger than all others, and counts a table's texts again for each row that shares them.
+ */
+export class HeapWatch {
+  /** The least that was seen in use, which stands for what is not the operator's. */
+  private others = Number.POSITIVE_INFINITY;
+
+  constructor(
+    /** The subject of the message. */
+    private readonly what: string,
+    private readonly advice: string,
+  ) {}
+
+  /** For rows that will each take `bytesEach` more, in arrays as long as all of them. */
+  checkRows(rows: number, bytesEach: number): void {
+    if (rows > MAX_LENGTH)
+      throw new ValueError(`${this.what} would hold more than ${MAX_LENGTH} rows. ${this.advice}.`);
+    this.check((held) => held + rows * bytesEach);
+  }
+
+  /** For arrays and maps that go on growing. A large one is there three times while it moves or is sorted. */
+  checkGrowth(): void {
+    this.check((held) => (held < LEAST_REFUSED / 3 ? held : held + 2 * Math.min(held, largeObjectBytes())));
+  }
+
+  /** `peakOf` gives the most bytes that finishing would take, from those that are held now. */
+  private check(peakOf: (held: number) => number): void {
+    if (this.fits(peakOf, SHARE.withGarbage)) return;
+    collector()();
+    if (this.fits(peakOf, SHARE.without)) return;
+    const more = 'or give Node more memory, as with NODE_OPTIONS=--max-old-space-size=8192';
+    throw new ValueError(`${this.what} would not fit in memory, and cannot spill to disk. ${this.advice}, ${more}.`);
+  }
+
+  private fits(peakOf: (held: number) => number, share: number): boolean {
+    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    this.others = Math.min(this.others, used);
+    return peakOf(used - this.others) <= Math.max(LEAST_REFUSED, share * (limit - YOUNG_BYTES - this.others));
+  }
+}
+
+function largeObjectBytes(): number {
+  const spaces = getHeapSpaceStatistics().filter(({ space_name }) => space_name.endsWith('large_object_space'));
+  return spaces.reduce((sum, { space_used_size }) => sum + space_used_size, 0);
+}
