@@ -41,6 +41,9 @@ final class Worker {
     private static final int SECONDS_TO_EXIT = 2;
     /** The exit code of a worker that cannot start, as when its Node is too old. */
     private static final int UNFIT_NODE = 78;
+    /** The exit code after SIGKILL, which is what a system sends that is short of memory. */
+    private static final int KILLED = 137;
+    private static final String HEAP_IS_FULL = "JavaScript heap out of memory";
 
     private final String name;
     private final Process process;
@@ -50,6 +53,7 @@ final class Worker {
     private final Thread listener;
     private final Thread relay;
     private volatile String lastWords = "";
+    private volatile boolean isOutOfMemory;
 
     Worker(String name) throws IOException {
         this.name = name;
@@ -132,7 +136,16 @@ final class Worker {
         if (hasEnded && process.exitValue() == UNFIT_NODE) {
             throw lasting(lastWords.strip());
         }
-        return new JobFault("The Node worker of " + name + " ended" + (hasEnded ? " with code " + process.exitValue() : "") + lastWords);
+        String subject = "The Node worker of " + name;
+        if (isOutOfMemory) {
+            throw lasting(subject + " ran out of memory. Raise --parallelism if the stage has a key, lower a query's "
+                    + "--memory, or give the task managers more for Node, as in NODE_OPTIONS=--max-old-space-size=8192");
+        }
+        if (hasEnded && process.exitValue() == KILLED) {
+            return new JobFault(subject + " was killed. If its machine ran out of memory, leave more outside the JVM, "
+                    + "give each task manager fewer slots, or for a query lower --memory");
+        }
+        return new JobFault(subject + " ended" + (hasEnded ? " with code " + process.exitValue() : "") + lastWords);
     }
 
     private void listen() {
@@ -157,6 +170,9 @@ final class Worker {
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(process.getErrorStream(), UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 LOG.info("{}: {}", name, line);
+                if (line.startsWith("FATAL ERROR") && line.endsWith(HEAP_IS_FULL)) {
+                    isOutOfMemory = true;
+                }
                 String words = lastWords + "\n" + line;
                 lastWords = words.substring(Math.max(0, words.length() - LONGEST_LAST_WORDS));
             }

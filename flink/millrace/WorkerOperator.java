@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -32,7 +35,9 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
     private final Shards shards;
 
     private transient Worker worker;
-    private transient ListState<byte[]> saved;
+    /** A shard's state is piece 0, and its additions follow. Flink could read a list only whole, but a map by the piece. */
+    private transient MapState<Integer, byte[]> pieces;
+    private transient Map<Integer, Integer> lastPieces;
     private transient long watermark;
     private transient long unanswered;
     /** The first checkpoint that can commit what is written now. */
@@ -58,22 +63,29 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
         TaskInfo task = getRuntimeContext().getTaskInfo();
         List<Integer> own = new ArrayList<>();
         if (shards != null) {
-            saved = getPartitionedState(new ListStateDescriptor<>("shard", Parcels.TYPE));
+            pieces = getPartitionedState(new MapStateDescriptor<>("shard", Types.INT, Parcels.TYPE));
+            lastPieces = new HashMap<>();
             KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
                     task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks(), task.getIndexOfThisSubtask())
                     .forEach(own::add);
         }
         for (int shard : own) {
             setCurrentKey(shards.keyOf(shard));
-            Iterable<byte[]> pieces = saved.get();
-            if (pieces != null) {
-                for (byte[] piece : pieces) {
-                    worker.send(Worker.Type.RESTORE, piece);
-                }
+            byte[] state = pieces.get(0);
+            if (state != null) {
+                worker.send(Worker.Type.RESTORE, state);
             }
         }
         String opening = "{\"node\":" + node + ",\"task\":" + task.getIndexOfThisSubtask() + ",\"shards\":" + own + "}";
         ask(Worker.Type.OPEN, opening.getBytes(UTF_8));
+        for (int shard : own) {
+            setCurrentKey(shards.keyOf(shard));
+            int last = 0;
+            while (pieces.contains(last + 1)) {
+                worker.send(Worker.Type.ADDITION, pieces.get(++last));
+            }
+            lastPieces.put(shard, last);
+        }
     }
 
     @Override
@@ -115,16 +127,22 @@ final class WorkerOperator extends AbstractStreamOperator<byte[]>
         ask(Worker.Type.ADVANCE, ByteBuffer.allocate(Double.BYTES).putDouble(watermark).array());
     }
 
+    private void keep(Worker.Message piece) throws Exception {
+        int shard = Parcels.shard(piece.body);
+        int number = piece.type == Worker.Type.STATE ? 0 : lastPieces.get(shard) + 1;
+        setCurrentKey(shards.keyOf(shard));
+        for (int outdated = lastPieces.put(shard, number); outdated > number; outdated--) {
+            pieces.remove(outdated);
+        }
+        pieces.put(number, piece.body);
+    }
+
     private void ask(Worker.Type request, byte[]... body) throws Exception {
         worker.send(request, body);
         unanswered = 0;
         for (Worker.Message reply = worker.receive(); reply.type != Worker.Type.DONE; reply = worker.receive()) {
             if (reply.type == Worker.Type.STATE || reply.type == Worker.Type.ADDITION) {
-                setCurrentKey(shards.getKey(reply.body));
-                if (reply.type == Worker.Type.STATE) {
-                    saved.clear();
-                }
-                saved.add(reply.body);
+                keep(reply);
                 continue;
             }
             if (Parcels.node(reply.body) == Parcels.SINK) {

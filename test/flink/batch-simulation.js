@@ -76,7 +76,7 @@ class Attempt {
     await this.inTurn(async ({ node, worker, written }) => {
       for (const [shard, state, isAddition] of await worker.checkpoint()) {
         const key = `${node} ${shard}`;
-        this.states.set(key, Buffer.concat(isAddition ? [this.states.get(key), state] : [state]));
+        this.states.set(key, [...(isAddition ? this.states.get(key) : []), Buffer.from(state)]);
       }
       if (written.length > 0) this.files.push({ node, bytes: Buffer.concat(written.splice(0)) });
     });
@@ -93,13 +93,15 @@ class Attempt {
         job: this.job,
         node,
         task: index,
-        shards: new Map(own.map((shard) => [shard, this.states.get(`${node} ${shard}`)])),
+        shards: new Map(own.map((shard) => [shard, this.states.get(`${node} ${shard}`)?.[0]])),
         send: (to, shard, ...parts) => this.post(task, to, shard, Buffer.concat(parts)),
         write: (...parts) => task.written.push(...parts),
         report: (lines) => {
           this.errors += lines;
         },
       });
+      for (const shard of own)
+        for (const addition of this.states.get(`${node} ${shard}`)?.slice(1) ?? []) task.worker.recall(shard, addition);
       this.tasks.push(task);
     }
   }

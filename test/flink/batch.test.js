@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { explainOnFlink } from '../../dist/cli/flink/explain.js';
 import { queryJob } from '../../dist/cli/flink/query-job.js';
 import { openTask } from '../../dist/flink/kinds/query-stage.js';
@@ -102,10 +102,19 @@ test('a checkpoint takes from a shard only what has come since the last', async 
     return Array.from(task.checkpoint(), ([, state, isAddition]) => [Math.round(state.length / 10_000), isAddition]);
   });
   expect(pieces).toEqual([
-    [1, false],
+    [0, false],
+    [1, true],
     [1, true],
     [1, true],
   ]);
+  task.close();
+});
+
+test('a task that has no room for its rows says what to do', async () => {
+  const { path } = await enterProject(salesProject(4));
+  vi.stubEnv('TMPDIR', path('missing'));
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(onFlink('SELECT id FROM sales')).rejects.toThrow(/cannot keep its rows in .*missing: .*TMPDIR/);
 });
 
 test('a function that changes its argument keeps no state', async () => {

@@ -55,12 +55,13 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
   refuseSharedFolders(job);
 
   const installation = findInstallation();
-  if (remote) await checkCluster(remote, job);
+  const settings = remote ? await settingsOn(remote, job) : job.settings;
   const stopper = new Stopper();
   const printer = await Printer.open(submission.catalog, flags, submission.printed, printedErrors, (error) =>
     stopper.fail(error),
   );
-  const jar = jarOf(job, await projectFiles(process.cwd(), flags.functions ?? [], submission.named), installation);
+  const files = await projectFiles(process.cwd(), flags.functions ?? [], submission.named);
+  const jar = jarOf({ ...job, settings }, files, installation);
   const cluster = remote ?? (await LocalCluster.start(installation, { taskManagers: 1, slots: parallelism }));
   try {
     if (!remote) printMessage(`Flink is running at ${cluster.url}`);
@@ -118,17 +119,23 @@ function settingsOf({ local, checkpointInterval, checkpoints, flinkOption }: Sub
   };
 }
 
-async function checkCluster(cluster: Cluster, { parallelism, settings }: Job): Promise<void> {
+const RETENTION = 'execution.checkpointing.externalized-checkpoint-retention';
+
+/** Checks that a cluster can run the job, and gives the job's settings there. */
+async function settingsOn(cluster: Cluster, { parallelism, settings }: Job): Promise<Job['settings']> {
   const { 'flink-version': version, 'slots-available': slots } = await cluster.overview();
   if (!isSupported(version))
     throw new FlinkError(`${cluster.url} runs Flink ${version}, but Millrace needs ${FLINK_VERSION}`);
   if (slots < parallelism)
     logger.warn(`the cluster has ${counted(slots, 'free slot')}, and the job will wait until it has ${parallelism}`);
   const known = new Map([...(await cluster.settings()), ...Object.entries(settings)]);
-  if (!known.has('execution.checkpointing.dir') && !known.has('state.checkpoints.dir'))
-    logger.warn(
-      'the cluster has no folder for checkpoints, so the job will fail if its state passes 5 MB. Add --checkpoints FOLDER',
-    );
+  // Flink would delete the checkpoints of a job that fails, and leave nothing to resume from.
+  if (known.has('execution.checkpointing.dir') || known.has('state.checkpoints.dir'))
+    return { ...settings, [RETENTION]: known.get(RETENTION) ?? 'DELETE_ON_CANCELLATION' };
+  logger.warn(
+    'the cluster has no folder for checkpoints, so the job will fail if its state passes 5 MB. Add --checkpoints FOLDER',
+  );
+  return settings;
 }
 
 /** Waits for the job's end, and gives the exit code. Ctrl-C ends a local job, and leaves any other running. */

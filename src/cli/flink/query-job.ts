@@ -18,6 +18,17 @@ import type { Setting, Submission } from './submission.js';
 const ROUND = 2 ** 19;
 const MOST_COPIED_ROWS = 100_000;
 
+const SETTINGS = {
+  // A stage runs between two checkpoints, however long it takes.
+  'execution.checkpointing.timeout': '7d',
+  // The state is all that has been shuffled. Flink's default would hold it in the heap, and write it all at each checkpoint.
+  'state.backend.type': 'rocksdb',
+  'execution.checkpointing.incremental': 'true',
+  // A query is meant to end, so a fault that keeps coming back must end it.
+  'restart-strategy.type': 'exponential-delay',
+  'restart-strategy.exponential-delay.attempts-before-reset-backoff': '10',
+};
+
 interface Planned {
   readonly graph: QueryGraph;
   readonly catalog: Catalog;
@@ -72,8 +83,7 @@ export async function queryJob(given: string, setting: Setting): Promise<Submiss
     name: kindOf(given) === 'query' ? 'query' : path.parse(given).name,
     nodes: await graph.nodes({ type: 'Files', folder, suffix: (format.extensions[0] ?? '') + (isGzip ? '.gz' : '') }),
     work: { ...graph.work, result } satisfies BatchWork,
-    // A stage runs between two checkpoints, however long it takes.
-    settings: { 'execution.checkpointing.timeout': '7d' },
+    settings: SETTINGS,
     catalog,
     named,
     printed: isPrinted ? [{ name: 'result', fields, folder: folder.replace(/^file:/, '') }] : [],

@@ -8,8 +8,22 @@ import type { Context } from '../worker/task.js';
 import { doubles } from '../worker/wire.js';
 import { type Route, type Stage, shardsOf } from './stage.js';
 
-/** A parcel starts with two doubles: which of the receiver's inputs it is for, and the count of its first row. */
+/** A parcel starts with these, as doubles. */
+export interface Head {
+  /** Which of the receiver's inputs it is for. */
+  readonly input: number;
+  /** The count of its first row. */
+  readonly first: number;
+}
 const HEAD = 16;
+
+export interface FiledParcel extends Head {
+  read(): Buffer;
+}
+
+export function headOf(parcel: Buffer): Head {
+  return { input: parcel.readDoubleBE(), first: parcel.readDoubleBE(8) };
+}
 
 export interface Edge {
   readonly node: number;
@@ -103,9 +117,8 @@ export class Sender {
 }
 
 /** The rows for one input among a shard's parcels, in the order of their counts. */
-export function* batchesIn(parcels: readonly Buffer[], input: number, from: Stage): Generator<Batch> {
+export function* batchesIn(parcels: readonly FiledParcel[], input: number, from: Stage): Generator<Batch> {
   const types = typesOf(from);
-  const own = parcels.filter((parcel) => parcel.readDoubleBE() === input);
-  for (const parcel of own.sort((a, b) => a.readDoubleBE(8) - b.readDoubleBE(8)))
-    yield decodeBatch(parcel.subarray(HEAD), types);
+  const own = parcels.filter((parcel) => parcel.input === input);
+  for (const parcel of own.sort((a, b) => a.first - b.first)) yield decodeBatch(parcel.read().subarray(HEAD), types);
 }

@@ -2,12 +2,13 @@ import { Program } from '../../engine/batch/program.js';
 import type { Batch } from '../../plan/relational/table-source.js';
 import type { Awaitable } from '../../sdk/index.js';
 import type { JobNode } from '../job.js';
-import { loadPieces, savePiece } from '../rows/saved.js';
+import { loadShard, saveShard } from '../rows/saved.js';
 import type { Task, TaskContext } from '../worker/task.js';
 import { relationOf } from './exchange.js';
 import { executing } from './execution.js';
 import type { QueryGraph } from './graph.js';
-import { batchesIn, Sender } from './parcels.js';
+import { ParcelFile } from './parcel-file.js';
+import { batchesIn, type FiledParcel, Sender } from './parcels.js';
 import type { Stage } from './stage.js';
 
 /** One file of the result. */
@@ -17,14 +18,18 @@ export interface ResultPart {
 }
 
 interface Shard {
-  parcels: Buffer[];
+  parcels: FiledParcel[];
+  /** How many of them Flink has in its state. */
+  kept: number;
   isDone: boolean;
+  /** Whether Flink's state says as much. */
+  isSaved: boolean;
 }
 
 /**
  * A shard keeps its parcels until all have come, and then runs its stage between two checkpoints. So parcels are all
- * the state that there is, and no operator of the batch engine has to be saved. A checkpoint adds only the parcels that
- * are new since the last.
+ * the state that there is, and no operator of the batch engine has to be saved. A checkpoint takes each parcel once,
+ * as an addition to its shard's state.
  */
 export function openQueryStage(
   context: TaskContext<unknown>,
@@ -39,11 +44,10 @@ export function openQueryStage(
   const sender = new Sender(context, stage, graph.edgesFrom(stage), context.task);
   const shards = new Map<number, Shard>();
   for (const [index, bytes] of context.shards) {
-    const pieces = loadPieces<Shard>(name, layout, bytes);
-    shards.set(index, { parcels: pieces.flatMap(({ parcels }) => parcels), isDone: pieces[0]?.isDone ?? false });
+    const saved = loadShard<Pick<Shard, 'isDone'>>(name, layout, bytes);
+    shards.set(index, { parcels: [], kept: 0, isDone: saved?.isDone ?? false, isSaved: saved !== undefined });
   }
-  /** For each shard that has changed since the last checkpoint, how many of its parcels that holds. */
-  const changed = new Map<number, number>();
+  const file = new ParcelFile();
   let part: ResultPart | undefined;
 
   const run = ({ parcels }: Shard): Promise<void> =>
@@ -61,29 +65,33 @@ export function openQueryStage(
     });
 
   return {
+    recall(index, bytes) {
+      const shard = shards.get(index) as Shard;
+      shard.kept = shard.parcels.push(file.add(bytes));
+    },
     receive(index, bytes) {
-      const { parcels } = shards.get(index) as Shard;
-      if (!changed.has(index)) changed.set(index, parcels.length);
-      parcels.push(bytes);
+      shards.get(index)?.parcels.push(file.add(bytes));
     },
     advance() {},
     *checkpoint() {
-      for (const [index, kept] of changed) {
-        const { parcels, isDone } = shards.get(index) as Shard;
-        yield [index, savePiece(layout, { parcels: parcels.slice(kept), isDone }), kept > 0] as const;
+      for (const [index, shard] of shards) {
+        if (!shard.isSaved) yield [index, saveShard(layout, { isDone: shard.isDone })] as const;
+        for (const parcel of shard.parcels.slice(shard.kept)) yield [index, parcel.read(), true] as const;
+        shard.isSaved = true;
+        shard.kept = shard.parcels.length;
       }
-      changed.clear();
     },
     async end() {
       for (const [index, shard] of shards) {
         if (shard.isDone) continue;
         if (writes && index === 0) part ??= await begin();
         await run(shard);
-        shards.set(index, { parcels: [], isDone: true });
-        changed.set(index, 0);
+        shards.set(index, { parcels: [], kept: 0, isDone: true, isSaved: false });
       }
+      file.clear();
       part?.end();
       part = undefined;
     },
+    close: () => file.clear(),
   };
 }

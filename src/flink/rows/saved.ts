@@ -18,21 +18,3 @@ export function loadShard<State>(node: string, layout: string, bytes: Uint8Array
     throw new Error(`The savepoint does not fit ${node}, which has changed from "${saved.layout}" to "${layout}"`);
   return saved.state;
 }
-
-/** A state that others can be added to. */
-export function savePiece(layout: string, state: object): Uint8Array {
-  const bytes = saveShard(layout, state);
-  const length = Buffer.allocUnsafe(4);
-  length.writeUInt32BE(bytes.length);
-  return Buffer.concat([length, bytes]);
-}
-
-export function loadPieces<State>(node: string, layout: string, bytes: Buffer = Buffer.alloc(0)): State[] {
-  const states: State[] = [];
-  for (let at = 0; at < bytes.length; ) {
-    const start = at + 4;
-    at = start + bytes.readUInt32BE(at);
-    states.push(loadShard<State>(node, layout, bytes.subarray(start, at)) as State);
-  }
-  return states;
-}

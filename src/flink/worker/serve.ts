@@ -14,12 +14,9 @@ export async function serve(
   kinds: Readonly<Record<string, () => Promise<Kind>>>,
   describe: (error: unknown) => string,
 ): Promise<void> {
-  const saved = new Map<number, Buffer[]>();
+  const saved = new Map<number, Buffer>();
   let message = receive();
-  for (; message?.type === 'restore'; message = receive()) {
-    const [shard, piece] = openParcel(message.body);
-    saved.set(shard, [...(saved.get(shard) ?? []), piece]);
-  }
+  for (; message?.type === 'restore'; message = receive()) saved.set(...openParcel(message.body));
   if (!message) return;
   const opening: Opening = JSON.parse(message.body.toString());
   try {
@@ -30,8 +27,7 @@ export async function serve(
       await kind.readSplit({ ...contextOf(job, opening.node, send), ...opening, open: openFile, endRound });
       send('done');
     } else if (kind && 'openTask' in kind && 'task' in opening) {
-      const stateOf = (pieces: Buffer[] | undefined) => pieces && Buffer.concat(pieces);
-      const shards = new Map(opening.shards.map((shard) => [shard, stateOf(saved.get(shard))]));
+      const shards = new Map(opening.shards.map((shard) => [shard, saved.get(shard)]));
       const answer = new Answer();
       const task = await kind.openTask({ ...contextOf(job, opening.node, answer.add), task: opening.task, shards });
       saved.clear();
@@ -66,6 +62,7 @@ class Answer {
     this.finish();
     for (let message = receive(); message; message = receive()) {
       if (message.type === 'parcel') await task.receive(...openParcel(message.body));
+      else if (message.type === 'addition') task.recall?.(...openParcel(message.body));
       else await this.give(task, message);
     }
     await task.close?.();

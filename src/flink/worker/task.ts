@@ -16,7 +16,7 @@ export interface Context<Work> {
 export interface TaskContext<Work> extends Context<Work> {
   /** Which of the node's workers this is. */
   readonly task: number;
-  /** The shards that it has, each with its saved state and the additions to that, if any. A node with a source has none. */
+  /** The shards that it has, each with its saved state, if any. A node with a source has none. */
   readonly shards: ReadonlyMap<number, Buffer | undefined>;
 }
 
@@ -25,6 +25,8 @@ export interface TaskContext<Work> extends Context<Work> {
  * If the worker dies, Flink goes back to the last checkpoint.
  */
 export interface Task {
+  /** Takes back an addition to a shard's restored state. They come in order, and before all else. */
+  recall?(shard: number, addition: Buffer): void;
   receive(shard: number, bytes: Buffer): Awaitable<void>;
   /** Every sender has passed the watermark, which may be the last one again. It is also called every few megabytes. */
   advance(watermark: number): Awaitable<void>;

@@ -2,19 +2,19 @@ import { readSync, writevSync } from 'node:fs';
 
 /**
  * A message is its type's number, its body's length in four bytes, and its body. Numbers in bodies are big-endian.
- * The operator sends RESTORE and PARCEL unanswered. The worker answers each other request with parcels and states, and
- * then DONE; or with FAIL, which ends the job.
+ * The operator sends RESTORE, ADDITION and PARCEL unanswered. The worker answers each other request with parcels and
+ * states, and then DONE; or with FAIL, which ends the job.
  *
  * | Type         | To a worker                          | From a worker                                      |
  * |--------------|--------------------------------------|----------------------------------------------------|
- * | `restore`    | a `state` or `addition` that is kept |                                                    |
+ * | `restore`    | a `state` that is kept               |                                                    |
  * | `open`       | JSON: which node, and which part     |                                                    |
  * | `parcel`     | node and shard as int32, then bytes  | the same                                           |
  * | `advance`    | the watermark, as a double           | of a file source: its position and its watermark   |
  * | `checkpoint` | nothing                              |                                                    |
  * | `end`        | nothing                              |                                                    |
  * | `state`      |                                      | laid out as a parcel                               |
- * | `addition`   |                                      | the same, to be kept after the shard's last state  |
+ * | `addition`   | one that is kept, after `open`       | the same, to be kept after the shard's last state  |
  * | `fail`       |                                      | a message                                          |
  * | `read`       |                                      | start and length (-1 for the size), then a path    |
  * | `bytes`      | the answer to `read`                 |                                                    |

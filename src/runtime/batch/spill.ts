@@ -28,7 +28,15 @@ export class Workspace {
   }
 }
 
-/** Batches on disk. The file loses its name as soon as it is open, so it is gone however the process ends. */
+/** The file loses its name as soon as it is open, so it is gone however the process ends. */
+export function openTemporary(folder: string): number {
+  const path = join(folder, `millrace-${randomUUID()}.spill`);
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  return descriptor;
+}
+
+/** Batches on disk. */
 export class SpillFile {
   rows = 0;
   private descriptor: number | undefined;
@@ -71,10 +79,8 @@ export class SpillFile {
   }
 
   private open(): number {
-    const path = join(this.workspace.folder, `millrace-${randomUUID()}.spill`);
-    this.descriptor = openSync(path, 'wx+', 0o600);
+    this.descriptor = openTemporary(this.workspace.folder);
     this.workspace.files.add(this);
-    unlinkSync(path);
     return this.descriptor;
   }
 }

@@ -4,6 +4,8 @@ import { jsonLines, project } from '../../cli/millrace.js';
 import { salesProject } from '../../flink/batch-cases.js';
 import { committed, eventually, useCluster, workerOf } from './cluster.js';
 
+// Workers get it from their task managers. It lets one of them run out of memory soon.
+process.env.NODE_OPTIONS = '--max-old-space-size=200';
 const cluster = useCluster({ 'heartbeat.interval': '2s' });
 const TABLES = '--table sales --table shops.csv';
 const QUERY = `SELECT town, shop, trail(id) AS trail, sum(amount) AS amount
@@ -31,6 +33,22 @@ test.each([
     if (command === 'run')
       expect(linesOfErrors(committed(path(`errors${tasks}`)))).toEqual(linesOfErrors(read('errors.jsonl')));
   }
+});
+
+test('a worker that runs out of memory ends the job at once, and says what to do', async () => {
+  const hoard = `const hoard: number[][] = [];
+    export function all(id: number): number {
+      for (;;) hoard.push(new Array(10_000).fill(id));
+    }`;
+  const { run } = project({
+    ...salesProject(4),
+    'functions/hoard.ts': hoard,
+    'q.sql': 'SELECT hoard:all(id) FROM sales',
+  });
+  const { code, stdout, stderr } = await run(`submit q.sql ${TABLES} --flink ${cluster().url} --wait -o out`);
+  expect(stderr).toMatch(/the job failed: The Node worker of stage 1 ran out of memory.*NODE_OPTIONS/);
+  expect(code).toBe(1);
+  expect(await cluster().failures(stdout.trim())).toHaveLength(1);
 });
 
 /** Runs a job whose function dawdles over the later rows, and breaks it there, once a checkpoint holds the earlier. */

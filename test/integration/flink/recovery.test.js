@@ -85,7 +85,7 @@ test('killing a Node worker leaves the output of an unbroken run', async () => {
   await job.untilMidway();
   process.kill(workerOf(cluster(), 'stage 2'), 'SIGKILL');
   const { failures } = await job.expectUnbrokenResult(id);
-  expect(failures.map(({ reason }) => reason)).toEqual([expect.stringContaining('stage 2 ended with code 137')]);
+  expect(failures.map(({ reason }) => reason)).toEqual([expect.stringContaining('stage 2 was killed')]);
 });
 
 test('a job can be looked at and cancelled', async () => {
