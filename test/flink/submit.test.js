@@ -22,6 +22,7 @@ test('explain --flink gives what the manual shows', async () => {
 test.each([
   [{ local: false }, 'either --flink URL, or --local'],
   [{ parallelism: '20' }, 'Add --shards 40'],
+  [{ input: [] }, 'there is nothing to read. Add --input'],
   [{ input: ['-'] }, 'a cluster cannot read standard input'],
   [{ input: ['other.csv'] }, 'other.csv'],
   [{ output: ['in.csv'] }, 'Flink writes a folder of files, but in.csv is a file'],
@@ -52,6 +53,17 @@ test('all connectors that have no counterpart are refused together', async () =>
   expect(stderr).toMatch(
     /siddhi:1:.*inMemory source.*siddhi:2:.*follows its file.*siddhi:3:.*log sink.*--output Out=.*on.error='STREAM'/s,
   );
+});
+
+test.each(['run', 'submit --local'])('%s refuses --time COLUMN for Kafka, and names what to use', async (command) => {
+  const { run } = project({
+    'app.siddhi': `@source(type='kafka', bootstrap.servers='127.0.0.1:1', topic.list='in', group.id='g')
+      define stream In (ts long); from In insert into Out;`,
+  });
+  expect(await run(`${command} app.siddhi --time ts`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/In has a source, which follows the wall clock.*externalTime/),
+  });
 });
 
 test('a password may hold a percent sign, and is not shown', () => {

@@ -16,7 +16,7 @@ export async function run(path: string, flags: RunFlags, load = loadApp): Promis
   // The clock moves to the first row's time before the app starts.
   const clock = timing.replays ? new ManualClock(-LAST_TIME) : undefined;
   const file = await load(path, flags);
-  const { app, routes } = await compileWithRoutes(file, flags, clock);
+  const { app, routes } = await compileWithRoutes(file, flags, { clock });
   timing.check(app, file.source, routes.inputs);
   refuseOverlap(
     [path, ...[...routes.inputs, ...routes.tables].map((route) => route.path), ...filesOf(app.plan.sources)],

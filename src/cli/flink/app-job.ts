@@ -34,7 +34,7 @@ export async function appJob(file: string, setting: Setting): Promise<Submission
   const { flags, shards } = setting;
   const timing = new Timing(flags);
   const loaded = await loadApp(file, flags);
-  const { app, routes } = await compileWithRoutes(loaded, flags, undefined);
+  const { app, routes } = await compileWithRoutes(loaded, flags, { readsPipe: false });
   await app.stop();
   const { source, catalog } = loaded;
   const { plan } = app;

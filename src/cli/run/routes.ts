@@ -28,7 +28,7 @@ type Requests = Record<keyof Routes, readonly Labelled[]>;
 export async function compileWithRoutes(
   file: AppFile,
   flags: RouteFlags,
-  clock: CompileOptions['clock'],
+  { clock, readsPipe = true }: Pick<CompileOptions, 'clock'> & { readonly readsPipe?: boolean },
 ): Promise<{ app: App; routes: Routes }> {
   const requests = {
     inputs: (flags.input ?? []).map(labelled),
@@ -38,7 +38,7 @@ export async function compileWithRoutes(
   const { inputs, outputs, tables } = requests;
   const replace = { sources: namesIn(inputs), sinks: namesIn(outputs), stores: namesIn(tables) };
   const app = await file.compile({ clock, replace });
-  return { app, routes: routesOf(app.plan, requests) };
+  return { app, routes: routesOf(app.plan, requests, readsPipe) };
 }
 
 /** A flag without a name replaces all. That loses nothing: it is refused unless there is just one candidate. */
@@ -47,7 +47,7 @@ function namesIn(requests: readonly Labelled[]): string[] | true {
   return names.length < requests.length || names;
 }
 
-function routesOf(plan: AppPlan, requests: Requests): Routes {
+function routesOf(plan: AppPlan, requests: Requests, readsPipe: boolean): Routes {
   const { entries, exits } = topologyOf(plan);
   const streams = [...plan.streams.keys(), ...plan.windows.keys()].filter((name) => !name.startsWith('#'));
   const { sources = [], sinks = [], stores = [] } = plan.replaced ?? {};
@@ -55,7 +55,7 @@ function routesOf(plan: AppPlan, requests: Requests): Routes {
   const tableNames = [...plan.tables.keys()];
 
   const tables = requests.tables.map((request) => route('--table', request, tableNames, [...tableNames, ...stores]));
-  const given = requests.inputs.length > 0 ? requests.inputs : impliedInput(plan, entries, tables);
+  const given = requests.inputs.length > 0 ? requests.inputs : impliedInput(plan, entries, tables, readsPipe);
   const inputs = given.map((request) => route('--input', request, streams, [...entries, ...sources]));
   if ([...inputs, ...tables].filter(({ path }) => path === STANDARD).length > 1) {
     throw new CommandError('standard input can be read only once');
@@ -68,12 +68,18 @@ function routesOf(plan: AppPlan, requests: Requests): Routes {
 }
 
 /** Piped standard input, for an app that has no source of its own. */
-function impliedInput(plan: AppPlan, entries: readonly string[], tables: readonly Route[]): Labelled[] {
+function impliedInput(
+  plan: AppPlan,
+  entries: readonly string[],
+  tables: readonly Route[],
+  readsPipe: boolean,
+): Labelled[] {
   if (plan.sources.length > 0 || (entries.length === 0 && plan.triggers.length > 0)) return [];
   const isPiped = !fstatSync(STDIN).isCharacterDevice() && !tables.some(({ path }) => path === STANDARD);
-  if (isPiped) return [{ name: undefined, value: STANDARD }];
+  if (readsPipe && isPiped) return [{ name: undefined, value: STANDARD }];
   if (plan.triggers.length > 0) return [];
-  throw new CommandError(`there is nothing to read. Add --input ${entries[0] ?? 'Stream'}=FILE, or pipe the events in`);
+  const otherwise = readsPipe ? ', or pipe the events in' : '';
+  throw new CommandError(`there is nothing to read. Add --input ${entries[0] ?? 'Stream'}=FILE${otherwise}`);
 }
 
 /** @param candidates What a flag without a name may stand for. */

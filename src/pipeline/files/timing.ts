@@ -43,6 +43,12 @@ export class Timing {
 
   /** Refuses a run whose results would depend on how fast its files happen to be read. */
   check(app: App, source: Source, inputs: readonly Route[]): void {
+    const [live] = app.plan.sources;
+    if (this.replays && inputs.length === 0 && live)
+      throw new CommandError(
+        `--time COLUMN replays an --input, but ${live.stream} has a source, which follows the wall clock. ` +
+          'For the time in a message, use the window externalTime or externalTimeBatch',
+      );
     const stray = this.columns.find(({ name }) => name !== undefined && !inputs.some((input) => input.name === name));
     if (stray) throw new CommandError(`--time names ${stray.name}, which is not an --input`);
     if (this.replays && inputs.length === 0) throw new CommandError('--time COLUMN needs an --input to replay');
