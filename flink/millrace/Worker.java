@@ -13,6 +13,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.IOUtils;
@@ -37,6 +38,7 @@ final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Message GONE = new Message(null, null);
     private static final int BUFFER = 1 << 16;
+    private static final int MOST_WAITING_BYTES = 16 << 20;
     private static final int LONGEST_LAST_WORDS = 2000;
     private static final int SECONDS_TO_EXIT = 2;
     /** The exit code of a worker that cannot start, as when its Node is too old. */
@@ -50,6 +52,8 @@ final class Worker {
     private final DataOutputStream requests;
     /** A thread fills this, since Flink cancels a task by an interrupt, which does not end a read from a pipe. */
     private final BlockingQueue<Message> replies = new ArrayBlockingQueue<>(64);
+    /** Keeps large replies from filling the heap while later tasks are slow to take them. */
+    private final Semaphore room = new Semaphore(MOST_WAITING_BYTES);
     private final Thread listener;
     private final Thread relay;
     private volatile String lastWords = "";
@@ -107,6 +111,7 @@ final class Worker {
                 replies.put(GONE);
                 throw ending();
             }
+            room.release(Math.min(message.body.length, MOST_WAITING_BYTES));
             if (message.type == Type.FAIL) {
                 throw lasting(new String(message.body, UTF_8));
             }
@@ -153,7 +158,9 @@ final class Worker {
         try {
             try (DataInputStream input = new DataInputStream(new BufferedInputStream(process.getInputStream(), BUFFER))) {
                 for (int type = input.read(); type >= 0 && type < types.length; type = input.read()) {
-                    byte[] body = new byte[input.readInt()];
+                    int length = input.readInt();
+                    room.acquire(Math.min(length, MOST_WAITING_BYTES));
+                    byte[] body = new byte[length];
                     input.readFully(body);
                     replies.put(new Message(types[type], body));
                 }

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { explainOnFlink } from '../../dist/cli/flink/explain.js';
 import { queryJob } from '../../dist/cli/flink/query-job.js';
 import { openTask } from '../../dist/flink/kinds/query-stage.js';
+import { readSplit } from '../../dist/flink/kinds/scan.js';
 import { dice } from '../support/dice.js';
 import { enterProject, jobOf, salesProject } from './batch-cases.js';
 import { simulateBatch } from './batch-simulation.js';
@@ -108,6 +109,15 @@ test('a checkpoint takes from a shard only what has come since the last', async 
     [1, true],
   ]);
   task.close();
+});
+
+test('wide rows end a round long before their count would', async () => {
+  await enterProject({ ...salesProject(4), 'ids.csv': `id\n${[...Array(12_000).keys()].join('\n')}\n` });
+  const query = "SELECT lpad(cast(id AS string), 4000, 'x') FROM ids";
+  const job = await jobOf(await queryJob(query, { flags: { table: ['ids.csv'], output: ['out'] }, shards: 1 }));
+  const positions = [];
+  await readSplit({ job, node: 0, split: 0, position: 0, send() {}, endRound: (position) => positions.push(position) });
+  expect(positions[0]).toBeLessThan(12_000);
 });
 
 test('a task that has no room for its rows says what to do', async () => {

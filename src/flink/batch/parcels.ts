@@ -2,6 +2,7 @@ import type { Batch } from '../../plan/relational/table-source.js';
 import { BATCH_ROWS, concatenate, gather, slice, type Values } from '../../runtime/batch/batches.js';
 import { decodeBatch, encodeBatch } from '../../runtime/batch/encoding.js';
 import { keyMaker } from '../../runtime/batch/key-index.js';
+import { sizeOfBatch } from '../../runtime/batch/memory.js';
 import { messageOf, type Type } from '../../sdk/index.js';
 import { hashPart, shardOfHash } from '../rows/hash.js';
 import type { Context } from '../worker/task.js';
@@ -16,6 +17,7 @@ export interface Head {
   readonly first: number;
 }
 const HEAD = 16;
+const MOST_WAITING_BYTES = 2 ** 23;
 
 export interface FiledParcel extends Head {
   read(): Buffer;
@@ -46,11 +48,13 @@ export function edgesFrom(sender: Stage, stages: readonly Stage[], shards: numbe
 
 /** Counts a stage's rows, and sends them to the shards of the stages that read it. */
 export class Sender {
+  bytesSent = 0;
   private readonly types: readonly Type[];
   private readonly mostWaiting: number;
   /** Without this wait, each shuffle would cut the batches of the one before it smaller still. */
   private waiting: Batch[] = [];
   private rows = 0;
+  private bytesWaiting = 0;
   private first = 0;
 
   constructor(
@@ -69,14 +73,15 @@ export class Sender {
     if (this.rows === 0) this.first = first;
     this.waiting.push(slice(batch, 0, batch.length));
     this.rows += batch.length;
-    if (this.rows >= this.mostWaiting) this.flush();
+    this.bytesWaiting += sizeOfBatch(batch);
+    if (this.rows >= this.mostWaiting || this.bytesWaiting >= MOST_WAITING_BYTES) this.flush();
   }
 
   flush(): void {
     if (this.rows === 0) return;
     const { first } = this;
     const { length, columns } = concatenate(this.waiting, this.types.length - 1);
-    [this.waiting, this.rows] = [[], 0];
+    [this.waiting, this.rows, this.bytesWaiting] = [[], 0, 0];
     const counts: number[] = [];
     for (let row = 0; row < length; row++) counts.push(first + row);
     const batch = { length, columns: [...columns, counts] };
@@ -85,13 +90,18 @@ export class Sender {
       const head = doubles(input, first);
       if (route.kind === 'key') {
         for (const [shard, own] of this.rowsByShard(batch, route.keys, shards).entries())
-          if (own.length > 0) this.context.send(node, shard, head, this.encode(gather(batch, own)));
+          if (own.length > 0) this.post(node, shard, head, this.encode(gather(batch, own)));
         continue;
       }
       const bytes = this.encode(batch);
       for (const shard of route.kind === 'all' ? Array(shards).keys() : [this.turn % shards])
-        this.context.send(node, shard, head, bytes);
+        this.post(node, shard, head, bytes);
     }
+  }
+
+  private post(node: number, shard: number, head: Buffer, rows: Uint8Array): void {
+    this.bytesSent += rows.length;
+    this.context.send(node, shard, head, rows);
   }
 
   private encode(batch: Batch): Uint8Array {

@@ -13,6 +13,8 @@ import type { Stage } from './stage.js';
 
 /** A position counts the splits that are done in steps of this, and then the rows that the next has sent. */
 const MOST_ROWS_OF_SPLIT = 2 ** 33;
+/** The JVM holds a few rounds at once in its heap, so one of wide rows ends early. */
+const ROUND_BYTES = 2 ** 24;
 
 /**
  * Runs a source's stage on each split of one share. A split that was begun before a restore is run again, and the rows
@@ -24,11 +26,12 @@ export async function readShare(context: SplitContext<unknown>, graph: QueryGrap
   const { branch, splits, before } = (await graph.sharesOf(stage))[context.split] as Share;
   const { relation, table } = branch;
   const sender = new Sender(context, stage, graph.edgesFrom(stage), context.split);
-  const roundRows = hasEffects(relation) ? Number.POSITIVE_INFINITY : round;
+  const isRepeatable = !hasEffects(relation);
   const partial = stage.isPartial && relation.kind === 'aggregate' ? relation : undefined;
 
   function endRound(position: number): void {
     sender.flush();
+    sender.bytesSent = 0;
     context.endRound(position, 0);
   }
   async function send(batches: Batches, start: number): Promise<void> {
@@ -40,7 +43,8 @@ export async function readShare(context: SplitContext<unknown>, graph: QueryGrap
       // States are released when the next batch is asked for.
       if (partial) sender.flush();
       position += batch.length;
-      if (position - roundStart < roundRows) continue;
+      const isFull = position - roundStart >= round || sender.bytesSent >= ROUND_BYTES;
+      if (!isFull || !isRepeatable) continue;
       roundStart = position;
       endRound(position);
     }

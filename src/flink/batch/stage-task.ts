@@ -75,7 +75,7 @@ export function openQueryStage(
     advance() {},
     *checkpoint() {
       for (const [index, shard] of shards) {
-        if (!shard.isSaved) yield [index, saveShard(layout, { isDone: shard.isDone })] as const;
+        if (!shard.isSaved) yield [index, saveShard(layout, { isDone: shard.isDone }), false] as const;
         for (const parcel of shard.parcels.slice(shard.kept)) yield [index, parcel.read(), true] as const;
         shard.isSaved = true;
         shard.kept = shard.parcels.length;

@@ -170,5 +170,7 @@ export class Cluster {
 function causeIn(trace: string): string {
   const causes = trace.split(/^Caused by: /m).map((cause) => cause.split(/\n\t(?:at |\.\.\. )/, 1)[0]?.trim() ?? '');
   const own = causes.map((cause) => /millrace\.JobFault: (.*)/s.exec(cause)?.[1]).findLast(Boolean);
+  if (trace.includes('OutOfMemoryError: Java heap space'))
+    return "Flink ran out of heap. Raise its task managers' taskmanager.memory.process.size, or --parallelism";
   return own ?? (causes.at(-1) ?? '').replace(/^(?:[\w$]+\.)+\w*(?:Exception|Throwable): /, '');
 }
