@@ -20,12 +20,43 @@ export interface RollupCode {
 
 /** One group's cells of one granularity. */
 class Level {
-  readonly cells: SortedMap<number, Cell> = sortedMap();
   /** The cell that was used last, which is nearly always the one wanted next. */
-  recent: Cell | undefined;
+  recent: Cell | undefined = undefined;
   recentEnd = 0;
+  /** Absent while `recent` is the only cell, as it long is for the coarse granularities. */
+  private tree: SortedMap<number, Cell> | undefined = undefined;
 
   constructor(readonly unit: Granularity) {}
+
+  get cells(): SortedMap<number, Cell> {
+    if (this.tree) return this.tree;
+    this.tree = sortedMap();
+    if (this.recent) this.tree.set(this.recent.key as number, this.recent);
+    return this.tree;
+  }
+
+  /** Oldest first. */
+  all(): Cell[] {
+    return this.tree?.valuesArray() ?? (this.recent ? [this.recent] : []);
+  }
+
+  /** The cell whose bucket holds `time`, if there is one. */
+  find(time: number): Cell | undefined {
+    if (this.recent && time >= (this.recent.key as number) && time < this.recentEnd) return this.recent;
+    const cell = this.tree?.get(startOf(this.unit, time));
+    return cell && this.use(cell);
+  }
+
+  add(cell: Cell): Cell {
+    if (this.recent || this.tree) this.cells.set(cell.key as number, cell);
+    return this.use(cell);
+  }
+
+  private use(cell: Cell): Cell {
+    this.recent = cell;
+    this.recentEnd = startOf(this.unit, cell.key as number, 1);
+    return cell;
+  }
 }
 
 interface Series {
@@ -108,7 +139,7 @@ export class Rollup implements Stateful {
   save(): SavedRollup {
     const series = this.byKey.values().map(({ key, levels, fresh }) => ({
       key,
-      levels: levels.map(({ cells }) => cells.valuesArray().map((cell) => cell.save())),
+      levels: levels.map((level) => level.all().map((cell) => cell.save())),
       fresh: fresh?.[0].save(),
     }));
     return { latest: this.latest, series };
@@ -124,8 +155,8 @@ export class Rollup implements Stateful {
     for (const { key, levels, fresh } of saved.series) {
       if (fresh && !this.code.merge) throw new Error('one of its aggregates has lost its merge');
       const series = this.create(key);
-      series.levels.forEach(({ cells }, index) => {
-        for (const group of levels[index] ?? []) cells.set(group.key as number, loadCell(group));
+      series.levels.forEach((level, index) => {
+        for (const group of levels[index] ?? []) level.add(loadCell(group));
       });
       series.fresh = fresh && [loadCell(fresh)];
     }
@@ -133,7 +164,7 @@ export class Rollup implements Stateful {
 
   dispose(): void {
     for (const { levels, fresh } of this.byKey.values()) {
-      for (const cell of [...levels.flatMap(({ cells }) => cells.valuesArray()), ...(fresh ?? [])]) cell.dispose();
+      for (const cell of [...levels.flatMap((level) => level.all()), ...(fresh ?? [])]) cell.dispose();
     }
   }
 
@@ -155,11 +186,11 @@ export class Rollup implements Stateful {
     this.byKey.sweep((series) => {
       this.rollUp(series);
       series.levels.forEach((level, index) => {
-        level.recent = undefined;
         level.cells.editRange(Number.NEGATIVE_INFINITY, ends[index] as number, false, (_, cell) => {
           cell.dispose();
           return { delete: true };
         });
+        level.recent = undefined;
       });
       return series.levels.every(({ cells }) => cells.size === 0);
     });
@@ -182,25 +213,25 @@ export class Rollup implements Stateful {
   }
 
   private cellAt(level: Level, time: number): Cell {
-    if (level.recent && time >= (level.recent.key as number) && time < level.recentEnd) return level.recent;
-    const start = startOf(level.unit, time);
-    level.recent = level.cells.get(start) ?? this.newCell(start);
-    level.recentEnd = startOf(level.unit, time, 1);
-    level.cells.set(start, level.recent);
-    return level.recent;
+    return level.find(time) ?? level.add(this.newCell(startOf(level.unit, time)));
   }
 
   private rollUp(series: Series): void {
     const fresh = series.fresh?.[0];
     if (!fresh) return;
     series.fresh = undefined;
+    const start = fresh.key as number;
+    // Unless its bucket has had events before, it becomes the cell of the finest level as it is.
+    const [finest] = series.levels;
+    const keeper = fresh.rows > 0 && !finest?.find(start) ? finest : undefined;
+    keeper?.add(fresh);
     for (const level of fresh.rows > 0 ? series.levels : []) {
       try {
-        this.code.merge?.(this.cellAt(level, fresh.key as number), fresh);
+        if (level !== keeper) this.code.merge?.(this.cellAt(level, start), fresh);
       } catch (error) {
         this.host.report(error);
       }
     }
-    fresh.dispose();
+    if (!keeper) fresh.dispose();
   }
 }
