@@ -1,5 +1,7 @@
 import { planApp } from '../languages/siddhiql/index.js';
 import type { AppPlan } from '../plan/app.js';
+import { overlongChain } from '../plan/chains.js';
+import { CompileError } from '../plan/compile-error.js';
 import type { Source } from '../plan/diagnostic.js';
 import { rewriteApp } from '../plan/rewrite.js';
 import { describeValue } from '../sdk/index.js';
@@ -13,7 +15,10 @@ export function sourceOf(text: string, options: CompileOptions, caller: string):
 }
 
 export async function planOf(source: Source, options: CompileOptions): Promise<AppPlan> {
-  return rewriteApp(await planIn(source, options));
+  const plan = await planIn(source, options);
+  const complaint = overlongChain(plan);
+  if (complaint) throw new CompileError(source, [complaint]);
+  return rewriteApp(plan);
 }
 
 export function languageOf({ name, text }: Source): 'siddhiql' | 'streamsql' {

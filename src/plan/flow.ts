@@ -19,14 +19,14 @@ export function sourcesOf({ input }: QueryPlan): string[] {
   }
 }
 
-type Node = QueryPlan | NamedWindowPlan | AggregationPlan | string;
+export type FlowNode = QueryPlan | NamedWindowPlan | AggregationPlan | string;
 
 /** How events move through an app. */
 export class Flow {
-  private readonly edges = new Map<Node, Node[]>();
-  private readonly depths = new Map<Node, number>();
-  private readonly written = new Set<Node>();
-  private readonly looping = new Set<Node>();
+  private readonly edges = new Map<FlowNode, FlowNode[]>();
+  private readonly depths = new Map<FlowNode, number>();
+  private readonly written = new Set<FlowNode>();
+  private readonly looping = new Set<FlowNode>();
 
   constructor(app: AppPlan) {
     for (const window of app.windows.values()) this.connect(window, window.name);
@@ -51,17 +51,22 @@ export class Flow {
     return this.written.has(stream);
   }
 
+  /** Where its events go next. */
+  after(node: FlowNode): readonly FlowNode[] {
+    return this.edges.get(node) ?? [];
+  }
+
   /** At least 1, and greater than that of anything upstream, loops aside. */
-  depthOf(node: Node): number {
+  depthOf(node: FlowNode): number {
     return 1 + (this.depths.get(node) ?? 0);
   }
 
   /** Whether its own output could come back to it. Some that merely follow a loop are counted in too. */
-  mayLoop(node: Node): boolean {
+  mayLoop(node: FlowNode): boolean {
     return this.looping.has(node) && this.edges.get(node)?.some((next) => this.edges.has(next)) === true;
   }
 
-  private connect(from: Node, to: Node): void {
+  private connect(from: FlowNode, to: FlowNode): void {
     this.written.add(to);
     const targets = this.edges.get(from);
     if (targets) targets.push(to);
@@ -70,7 +75,7 @@ export class Flow {
 
   /** A topological sort. What it cannot reach lies on a loop or after one, and is taken in the order of the text. */
   private layOut(): void {
-    const waiting = new Map<Node, number>([...this.edges.keys()].map((node) => [node, 0]));
+    const waiting = new Map<FlowNode, number>([...this.edges.keys()].map((node) => [node, 0]));
     for (const next of [...this.edges.values()].flat()) waiting.set(next, (waiting.get(next) ?? 0) + 1);
     const ready = [...waiting.keys()].filter((node) => waiting.get(node) === 0);
     for (const node of ready) {

@@ -173,6 +173,29 @@ describe('a listener', () => {
   });
 });
 
+describe('a chain of queries', () => {
+  const chain = (length, width) => {
+    const queries = Array.from(
+      { length },
+      (_, at) => `from S${at} insert into ${at + 1 < length ? `S${at + 1}` : 'Out'};`,
+    );
+    return `define stream S0 (${Array.from({ length: width }, (_, at) => `a${at} int`)});\n${queries.join('\n')}`;
+  };
+
+  it('passes an event on at both limits', async () => {
+    const row = Array(50).fill(1);
+    const run = (await start(chain(200, 50))).send('S0', row);
+    expect([run.rows, run.errors]).toEqual([[row], []]);
+  });
+
+  it.each([
+    [201, 1, 'more than 200 queries in a row'],
+    [101, 100, 'queries in a row that select more than 10000 attributes in all'],
+  ])('is refused with %i queries of %i attributes', (length, width, what) =>
+    expect(compile(chain(length, width))).rejects.toThrow(`app:2:1 error[limit]: From here an event can pass ${what}`),
+  );
+});
+
 describe('a query that feeds itself', () => {
   it('finishes with one event before it takes the next', async () => {
     const run = await start(`define stream Out (v int, total long);
