@@ -1,8 +1,9 @@
 import { Event } from '../runtime/event.js';
 import type { Port } from '../runtime/port.js';
+import type { Field } from '../sdk/index.js';
 import type { Build } from './build.js';
 import { quickTypeTest } from './calls.js';
-import { type Code, commaList, js, type Part, quote } from './code.js';
+import { type Code, commaList, joined, js, type Part, quote } from './code.js';
 import { columnVariables } from './consumer.js';
 import type { Target } from './scope.js';
 
@@ -15,84 +16,156 @@ export interface InputOptions {
   readonly shared: boolean;
 }
 
+/** One form in which a program can send an event, which is in the variable `sent`. */
+interface Form {
+  readonly method: 'send' | 'sendValues';
+  readonly shape: 'event' | 'values';
+  readonly isMisshapen: Code;
+  read(field: Field, index: number): Code;
+}
+
+const AS_OBJECT: Form = {
+  method: 'send',
+  shape: 'event',
+  isMisshapen: js`typeof sent !== 'object' || sent === null || Array.isArray(sent)`,
+  // Every object seems to have a `constructor`, but an event that lacks that attribute means null.
+  read: ({ name }) =>
+    name in Object.prototype
+      ? js`Object.hasOwn(sent, ${quote(name)}) ? sent[${quote(name)}] : null`
+      : js`sent[${quote(name)}]`,
+};
+
+const asArray = (length: number): Form => ({
+  method: 'sendValues',
+  shape: 'values',
+  isMisshapen: js`!Array.isArray(sent) || sent.length !== ${length}`,
+  read: (_, index) => js`sent[${index}]`,
+});
+
+/** With more attributes than this, no `send` is short enough for V8 to inline. */
+const NARROW = 8;
+const HAS_ODD_TIMESTAMP = js`timestamp !== undefined && !Number.isSafeInteger(timestamp)`;
+const PARAMS = [js`sent`, js`timestamp`];
+
 /** The object through which a program sends events. Written last, when it is known what the queries need of time. */
-export function compileInput({ port, target, isTable, shared }: InputOptions, build: Build): Code {
-  const { module, environment } = build;
-  const { name, fields } = port;
-  const bound = module.bind(port, `${name}_port`);
-  const turns = module.bind(environment.services.turns, 'turns');
-  const columns = columnVariables(fields.length);
+export function compileInput(options: InputOptions, build: Build): Code {
+  const code = new InputCode(options, build);
+  const send = code.sendOne(AS_OBJECT);
+  const sendValues = code.sendOne(asArray(options.port.fields.length));
+  return js`{ send: ${send}, sendValues: ${sendValues}, sendBatch: ${code.sendBatch()} }`;
+}
 
-  const check = (read: (index: number) => Code): Part =>
-    fields.map(({ type }, index) => {
-      const column = columns[index] as Code;
-      const fits = quickTypeTest(column, type);
-      const checked = js`${column} = ${bound}.check(${index}, ${column});`;
-      return [js`${column} = ${read(index)};`, fits ? js`if (!(${fits})) ${checked}` : checked];
-    });
-  const readEvent = [
-    js`if (typeof sent !== 'object' || sent === null || Array.isArray(sent)) ${bound}.refuseShape(sent, 'event');`,
-    check((index) => {
-      const attribute = quote(fields[index]?.name ?? '');
-      // Every object seems to have a `constructor`, but an event that lacks that attribute means null.
-      return (fields[index]?.name ?? '') in Object.prototype
-        ? js`Object.hasOwn(sent, ${attribute}) ? sent[${attribute}] : null`
-        : js`sent[${attribute}]`;
-    }),
-  ];
-  const readValues = [
-    js`if (!Array.isArray(sent) || sent.length !== ${fields.length}) ${bound}.refuseShape(sent, 'values');`,
-    check((index) => js`sent[${index}]`),
-  ];
-  const checkTimestamp = js`if (timestamp !== undefined && !Number.isSafeInteger(timestamp)) timestamp = ${bound}.checkTimestamp(timestamp);`;
+class InputCode {
+  private readonly port: Code;
+  private readonly turns: Code;
+  private readonly fields: readonly Field[];
+  private readonly columns: readonly Code[];
+  /** For each attribute, the test that its usual values pass, if it has one. */
+  private readonly tests: readonly (Code | undefined)[];
 
-  const followsTime = (build.readsClock || environment.plan.playback !== undefined) && !isTable;
-  const stamp =
-    build.needsTimestamps || shared
-      ? js`timestamp ?? ${module.bind(environment.services.clock, 'clock')}.now()`
-      : js`timestamp`;
-  const takeTime = js`const time = ${followsTime ? js`${module.bind(environment.services.timeline, 'timeline')}.arrive(timestamp)` : stamp};`;
+  constructor(
+    private readonly options: InputOptions,
+    private readonly build: Build,
+  ) {
+    const { port } = options;
+    this.port = build.module.bind(port, `${port.name}_port`);
+    this.turns = build.module.bind(build.environment.services.turns, 'turns');
+    this.fields = port.fields;
+    this.columns = columnVariables(port.fields.length);
+    this.tests = port.fields.map(({ type }, index) => quickTypeTest(this.columns[index] as Code, type));
+  }
 
-  const declare = (hint: string, read: Part, publish: Part): Code => {
-    const self = module.name(`${hint}${name}`);
-    return module.function(
-      self,
-      [js`sent`, js`timestamp`],
-      () => js`if (${turns}.blocked${isTable && js` && !${turns}.isNew`}) return ${bound}.sendLater(${self}, sent, timestamp);
-      let ${commaList(columns)}, events;
+  sendOne(form: Form): Code {
+    const { target, port, isTable } = this.options;
+    const { module } = this.build;
+    const self = module.name(`${form.method}${port.name}`);
+    const publish = target.writtenOut ?? target.one(js`time`, this.columns);
+    const careful = (): Code => this.checked(self, this.readChecked(form), publish);
+    const mayBeInlined = !target.writtenOut && !isTable && this.fields.length <= NARROW && this.tests.every(Boolean);
+    if (!mayBeInlined) return module.function(self, PARAMS, careful);
+    const fallback = module.function(`${form.method}${port.name}Carefully`, PARAMS, careful);
+    return module.function(self, PARAMS, () => this.brief(form, fallback, publish));
+  }
+
+  sendBatch(): Code {
+    const { module } = this.build;
+    const self = module.name(`sendBatch${this.options.port.name}`);
+    const read = js`if (!Array.isArray(sent)) ${this.port}.refuseShape(sent, 'batch');
+      events = [];
+      const batch = sent;
+      for (const sent of batch) {
+        try {
+          ${this.readChecked(AS_OBJECT)}
+          events.push(new ${module.bind(Event)}(0, [${commaList(this.columns)}]));
+        } catch (error) {
+          ${this.port}.reject(error, sent);
+        }
+      }`;
+    const publish = [
+      js`for (const event of events) event.time = time;`,
+      js`if (events.length > 0) ${this.options.target.many(js`events`)}`,
+    ];
+    return module.function(self, PARAMS, () => this.checked(self, read, publish));
+  }
+
+  /** Leaves all but the usual event to `fallback`, so that V8 can inline it into its caller, with a short query too. */
+  private brief(form: Form, fallback: Code, publish: Code): Code {
+    const { columns, turns } = this;
+    // If reading throws, the last attribute is left undefined, and fails its test.
+    const misfits = this.tests.map((test) => js`!(${test})`);
+    const unusual = [...misfits, form.isMisshapen, HAS_ODD_TIMESTAMP, js`${turns}.blocked`];
+    return js`let ${commaList(columns)};
       try {
-        ${checkTimestamp}
+        ${this.fields.map((field, index) => js`${columns[index]} = ${form.read(field, index)};`)}
+      } catch {}
+      if (${joined(unusual, js` || `)}) return ${fallback}(sent, timestamp);
+      ${this.takeTurn(publish)}`;
+  }
+
+  private checked(self: Code, read: Part, publish: Part): Code {
+    const { port, turns } = this;
+    return js`if (${turns}.blocked${this.options.isTable && js` && !${turns}.isNew`}) return ${port}.sendLater(${self}, sent, timestamp);
+      let ${commaList(this.columns)}, events;
+      try {
+        if (${HAS_ODD_TIMESTAMP}) timestamp = ${port}.checkTimestamp(timestamp);
         ${read}
       } catch (error) {
-        ${bound}.reject(error, sent);
+        ${port}.reject(error, sent);
         return ${turns}.finish();
       }
-      ${turns}.blocked = true;
+      ${this.takeTurn(publish)}`;
+  }
+
+  private readChecked(form: Form): Part {
+    return [
+      js`if (${form.isMisshapen}) ${this.port}.refuseShape(sent, ${quote(form.shape)});`,
+      this.fields.map((field, index) => {
+        const [column, fits] = [this.columns[index], this.tests[index]];
+        const check = js`${column} = ${this.port}.check(${index}, ${column});`;
+        return [js`${column} = ${form.read(field, index)};`, fits ? js`if (!(${fits})) ${check}` : check];
+      }),
+    ];
+  }
+
+  private takeTurn(publish: Part): Code {
+    const { turns } = this;
+    return js`${turns}.blocked = true;
       try {
-        ${takeTime}
+        const time = ${this.time()};
         ${publish}
       } finally {
-        ${turns}.blocked = ${isTable ? js`${turns}.isNew` : js`false`};
+        ${turns}.blocked = ${this.options.isTable ? js`${turns}.isNew` : js`false`};
       }
-      if (${turns}.unfinished) ${turns}.finish();`,
-    );
-  };
+      if (${turns}.unfinished) ${turns}.finish();`;
+  }
 
-  const readBatch = js`if (!Array.isArray(sent)) ${bound}.refuseShape(sent, 'batch');
-    events = [];
-    const batch = sent;
-    for (const sent of batch) {
-      try {
-        ${readEvent}
-        events.push(new ${module.bind(Event)}(0, [${commaList(columns)}]));
-      } catch (error) {
-        ${bound}.reject(error, sent);
-      }
-    }`;
-  const publishBatch = [
-    js`for (const event of events) event.time = time;`,
-    js`if (events.length > 0) ${target.many(js`events`)}`,
-  ];
-  const publishOne = target.writtenOut ?? target.one(js`time`, columns);
-  return js`{ send: ${declare('send', readEvent, publishOne)}, sendValues: ${declare('sendValues', readValues, publishOne)}, sendBatch: ${declare('sendBatch', readBatch, publishBatch)} }`;
+  private time(): Code {
+    const { module, environment, readsClock, needsTimestamps } = this.build;
+    const { timeline, clock } = environment.services;
+    if ((readsClock || environment.plan.playback !== undefined) && !this.options.isTable)
+      return js`${module.bind(timeline, 'timeline')}.arrive(timestamp)`;
+    return needsTimestamps || this.options.shared
+      ? js`timestamp ?? ${module.bind(clock, 'clock')}.now()`
+      : js`timestamp`;
+  }
 }

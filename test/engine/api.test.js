@@ -26,6 +26,24 @@ function thrownBy(action) {
 }
 
 describe('error records', () => {
+  it.each([
+    ['an array that has the attribute', [1], 'takes an object'],
+    ['nothing', undefined, 'takes an object'],
+    [
+      'an event that cannot be read',
+      {
+        get length() {
+          throw new Error('it is gone');
+        },
+      },
+      'it is gone',
+    ],
+  ])('come from sending %s', async (_, sent, message) => {
+    const run = await start('define stream S (length int); from S insert into Out;');
+    run.app.input('S').send(sent);
+    expect([run.rows, run.messages]).toEqual([[], [expect.stringContaining(message)]]);
+  });
+
   it('with no handler are thrown from the send, after all queries have run', async () => {
     const text = 'define stream S (v int);\nfrom S[odd(v) > 0] insert into A; from S insert into B;';
     const app = await compile(text, { functions, file: 'a.siddhi' });

@@ -78,3 +78,26 @@ it('an outer join keeps no record of unmatched rows that can never leave', async
   run.send('T', 2).send('S', 2).send('T', 3).send('S', 1);
   expect(run.rows.slice(-2)).toEqual([[1011], [1011]]);
 });
+
+describe('a join finds its partners in places that other keys have left', () => {
+  const SIDES = 'define stream S (k int, v string); define stream R (k int, v string);';
+  const JOIN =
+    'from S#window.length(50) join R#window.length(50) on S.k == R.k select S.v as s, R.v as r insert into Out;';
+  const KEYS = Array.from({ length: 10_000 }, (_, k) => k);
+
+  it('as windows move on', async () => {
+    const run = await start(SIDES + JOIN);
+    for (const k of KEYS) run.send('S', [k, `s${k}`]).send('R', [k - 20, `r${k}`], [-k - 100, 'alone']);
+    expect(run.rows).toEqual(KEYS.slice(20).map((k) => [`s${k - 20}`, `r${k}`]));
+  });
+
+  it('as a partition is purged', async () => {
+    const run = await start(`${SIDES} ${PURGE} partition with (k of S, k of R) begin ${JOIN} end;`);
+    run.send('S', [1, 'purged'], [1, 'too']).at(1500).send('S', [2, 'kept']).at(2500);
+    run.send('S', [3, 'new']).send('R', [1, 'a'], [2, 'b'], [3, 'c']);
+    expect(run.rows).toEqual([
+      ['kept', 'b'],
+      ['new', 'c'],
+    ]);
+  });
+});
