@@ -6,8 +6,11 @@ export const dialog = (page) => page.getByRole('dialog');
 export const editor = (page) => page.getByRole('textbox', { name: /^(Text of .*|SQL)$/ });
 export const node = (page, name) => page.getByRole('group', { name, exact: true });
 
-export function showView(page, name) {
-  return page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
+/** Until its link is marked, the view before it is still there, with an editor and buttons of its own. */
+export async function showView(page, name) {
+  const link = page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name });
+  await link.click();
+  await link.and(page.locator('[aria-current=page]')).waitFor();
 }
 
 export async function openFile(page, path) {
@@ -29,6 +32,12 @@ export async function save(page) {
 export async function submit(page, action) {
   await button(dialog(page), action).click();
   await dialog(page).waitFor({ state: 'detached' });
+}
+
+/** The browser tells the page of an Escape only with its next frame. */
+export async function dismiss(page) {
+  await page.keyboard.press('Escape');
+  await page.locator('dialog').waitFor({ state: 'detached' });
 }
 
 /** The text of each cell, row by row. */

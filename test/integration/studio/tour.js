@@ -1,6 +1,6 @@
 // A project with something in every view, and a walk through them all. Accessibility tests and screenshots share it.
 import { setTimeout as pause } from 'node:timers/promises';
-import { button, dialog, editor, field, node, openFile, replaceText, showView, submit } from './actions.js';
+import { button, dialog, dismiss, editor, field, node, openFile, replaceText, showView, submit } from './actions.js';
 import { exampleFile } from './harness.js';
 
 const SYMBOLS = ['ALDR', 'BRCH', 'CEDR'];
@@ -117,15 +117,16 @@ async function develop(page, studio, visit) {
   await node(page, 'stage keep').dblclick();
   await dialog(page).getByText('Name, preconditions and errors').click();
   await visit('configure-stage');
-  await page.keyboard.press('Escape');
+  await dismiss(page);
   await button(page, 'Add stage').click();
   await dialog(page).getByRole('option').first().waitFor();
   await visit('add-stage');
-  await page.keyboard.press('Escape');
+  await dismiss(page);
 
   await node(page, 'stage drop').press('c');
+  await dialog(page).waitFor();
   await visit('connect');
-  await page.keyboard.press('Escape');
+  await dismiss(page);
 
   await page.keyboard.press('ControlOrMeta+k');
   await dialog(page).getByRole('option', { name: 'trade:fee' }).waitFor();
@@ -147,7 +148,7 @@ async function develop(page, studio, visit) {
   await field(page, 'Input field').selectOption('price');
   await field(page, 'Field for volume').selectOption('volume');
   await visit('aggregation');
-  await page.keyboard.press('Escape');
+  await dismiss(page);
 
   await page.getByRole('tab', { name: 'Problems' }).click();
   await editor(page).press('ControlOrMeta+End');
@@ -174,7 +175,7 @@ async function functionsAndSql(page, visit) {
   await button(page, 'New function').click();
   await dialog(page).getByRole('radio').first().waitFor();
   await visit('wizard');
-  await page.keyboard.press('Escape');
+  await dismiss(page);
 
   await showView(page, 'SQL');
   await button(page, 'trades.csv').click();
@@ -212,7 +213,7 @@ async function operations(page, studio, visit) {
     await button(page, 'Roll back to version 1').click();
     await dialog(page).getByText('kept').first().waitFor();
     await visit('rollback');
-    await page.keyboard.press('Escape');
+    await dismiss(page);
     await page.getByRole('link', { name: /^trading-desk/ }).click();
     await page.getByText('current').waitFor();
     await visit('bundle');
