@@ -1,4 +1,5 @@
 import { denseList } from './state/dense.js';
+import { needsNoPacking, pack } from './state/packing.js';
 import type { Instance, MemoCodec, Stateful } from './state/state.js';
 import type { SavedTimer, Timer } from './time/timeline.js';
 
@@ -22,6 +23,8 @@ export interface RingLayout {
   readonly fields: readonly RingField[];
   /** Those of the fields that nothing reads, and that are there only for a later version. */
   readonly spare: readonly RingField[];
+  /** Those of the fields that may hold what a snapshot has to pack or refuse. */
+  readonly complex: readonly RingField[];
   /** It never holds more rows than this. */
   readonly limit: number;
   readonly memo: MemoCodec | undefined;
@@ -92,10 +95,9 @@ export abstract class Ring implements Stateful {
   /** The heir gets the arrays themselves, which it does not write to before it has taken over. */
   handOver(): SavedRing {
     const { head, capacity } = this;
-    return Object.assign(
-      this.saveWith(this, (field) => this.arrays[field] as unknown[]),
-      { head, capacity },
-    );
+    const saved = this.saveWith((field) => this.arrays[field] as unknown[]);
+    Object.assign(saved, { head, capacity });
+    return this.layout.memo?.loadsUnsaved ? saved : this.saveMemos(saved);
   }
 
   measure(): { rows: number } {
@@ -107,15 +109,23 @@ export abstract class Ring implements Stateful {
   }
 
   save(): SavedRing {
-    const { size, firstTicket } = this;
-    return this.saveWith({ size, firstTicket }, (field) => this.inOrder(field, size));
+    return this.saveMemos(this.saveWith((field) => this.inOrder(field, this.size)));
   }
 
-  protected saveWith(slots: Slots, columnOf: (field: RingField) => unknown[]): SavedRing {
+  pack(): unknown {
+    const saved = this.save();
+    return this.layout.complex.every((field) => needsNoPacking(saved.columns[field])) ? saved : pack(saved);
+  }
+
+  private saveMemos(saved: SavedRing): SavedRing {
+    const { memo } = this.layout;
+    if (memo) saved.columns.memo = mapMemos(saved.columns.memo ?? [], saved, (each) => memo.save(each));
+    return saved;
+  }
+
+  protected saveWith(columnOf: (field: RingField) => unknown[]): SavedRing {
     const columns = {} as Arrays;
-    const { fields, memo } = this.layout;
-    for (const field of fields) columns[field] = columnOf(field);
-    if (memo) columns.memo = mapMemos(columns.memo, slots, (each) => memo.save(each));
+    for (const field of this.layout.fields) columns[field] = columnOf(field);
     return { size: this.size, firstTicket: this.firstTicket, columns, timer: this.timer?.save() ?? null };
   }
 
@@ -218,8 +228,8 @@ export abstract class BatchRing extends Ring {
     return this.size === 0 && this.collected === 0 && this.origin === null;
   }
 
-  protected override saveWith(slots: Slots, columnOf: (field: RingField) => unknown[]): SavedBatch {
-    return { ...super.saveWith(slots, columnOf), shown: this.shown, collected: this.collected, origin: this.origin };
+  protected override saveWith(columnOf: (field: RingField) => unknown[]): SavedBatch {
+    return { ...super.saveWith(columnOf), shown: this.shown, collected: this.collected, origin: this.origin };
   }
 
   override load(saved: SavedBatch): void {

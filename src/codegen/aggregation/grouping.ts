@@ -36,7 +36,12 @@ export function selectGroups(projection: Projection, options: GroupingOptions): 
   const results = selection.aggregates.map((_, index) => `r${index}`);
   const code = new GroupCode(selection.aggregates, build, scope.options.host, {
     candidate: ['time', ...noted.map((index) => `c${index}`)],
-    scratch: [...results, ...(events === 'current' ? [] : ['expired']), ...(outlet.follower ? ['tickets'] : [])],
+    scratch: [
+      ...results,
+      ...(events === 'current' ? [] : ['expired']),
+      ...(outlet.follower ? ['tickets'] : []),
+      ...(grouped ? ['heir'] : []),
+    ],
   });
   scope.layout.aggregators = code.aggregators;
   scope.layout.needs.set('groups', noted);

@@ -1,6 +1,6 @@
 import type { Group } from '../../runtime/aggregation/aggregators.js';
-import { keyOfMemo, memoOfKey, Receipts } from '../../runtime/aggregation/groups.js';
-import type { Instance, MemoCodec } from '../../runtime/state/state.js';
+import { groupMemo, Receipts } from '../../runtime/aggregation/groups.js';
+import type { Instance } from '../../runtime/state/state.js';
 import { type Code, js, lines, NOTHING, type Part } from '../code.js';
 import { type Consumer, columnsOfArray, type Reads, type Row, readsOf } from '../consumer.js';
 import { type Projection, ticketList } from '../projection.js';
@@ -77,13 +77,9 @@ export function trackRows(
         });`;
       });
       const heldRows = js`${rowsOf}(s, group)`;
-      const memo: MemoCodec = {
-        save: (group: Group) => memoOfKey(group.key),
-        load: (saved, owner) => access.groupOf(owner, keyOfMemo(saved)),
-      };
       return {
         ...untracked,
-        memo,
+        memo: groupMemo(access.groupOf),
         leaving: tracking.rowsLeave ? argumentReads : undefined,
         enter: (row) => enter(row, row.tickets[0], heldRows, () => js`${row.memo} = group;`),
         leave(row) {

@@ -3,6 +3,8 @@ import { type Code, commaList, identifier, js, type Part } from '../code.js';
 import { type Consumer, holdsObjects, type Reads, type Row, range } from '../consumer.js';
 import type { WindowPlace } from './window.js';
 
+const PRIMITIVE: ReadonlySet<unknown> = new Set(['bool', 'int', 'long', 'float', 'double', 'string']);
+
 export interface RingOptions {
   readonly base: abstract new () => Ring;
   /** The columns to store. */
@@ -45,7 +47,12 @@ export class RingCode {
     const { module } = scope.build;
     const name = module.name('Window');
     const spare = [...this.stored].filter((column) => !this.options.reads.has(column)).map(fieldOf);
-    const layout: RingLayout = { fields: this.fields, spare, limit: this.options.limit, memo: this.next.memo };
+    const isComplex = (column: number): boolean => column >= 0 && !PRIMITIVE.has(this.place.fields[column]?.type);
+    const complex = [
+      ...[...this.stored].filter(isComplex).map(fieldOf),
+      ...(this.next.memo ? (['memo'] as const) : []),
+    ];
+    const layout: RingLayout = { fields: this.fields, spare, complex, limit: this.options.limit, memo: this.next.memo };
     // Growing leaves garbage, which adds up over a million partition keys, so a short window starts at its full size.
     const capacity = layout.limit <= 16 ? layout.limit : FIRST_CAPACITY;
     const blank = js`[${commaList(range(capacity).map(() => 0))}]`;

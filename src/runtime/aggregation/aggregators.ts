@@ -174,6 +174,8 @@ export abstract class Group implements Stateful {
   declare readonly key: unknown;
   declare rows: number;
   declare owes: (typeof OWES)[keyof typeof OWES];
+  /** During a replacement, the next version's group for its key. It spares each of its rows a look-up. */
+  declare heir: Group | 0 | undefined;
   [state: `a${number}`]: unknown;
 
   isEmpty(): boolean {

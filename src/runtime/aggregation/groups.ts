@@ -1,9 +1,10 @@
 import { KeyMap } from '../collections/key-map.js';
 import { Ledger, type SavedLedger } from '../collections/ledger.js';
 import { saveState } from '../prepared.js';
-import { packGroups, savedToColumn } from '../state/columns.js';
-import type { Instance, Stateful } from '../state/state.js';
-import type { Group, SavedGroup } from './aggregators.js';
+import { columnOf, packGroups } from '../state/columns.js';
+import type { Loan } from '../state/loan.js';
+import type { Instance, MemoCodec, Stateful } from '../state/state.js';
+import { Group, type SavedGroup } from './aggregators.js';
 
 const isVacant = (group: Group): boolean => group.isEmpty();
 
@@ -11,7 +12,18 @@ const NULL_KEY = Object.freeze([null]);
 
 /** What a window saves with a row, to find its group again. Null is for a row that has none, so that key is wrapped. */
 export const memoOfKey = (key: unknown): unknown => (key === null ? NULL_KEY : typeof key === 'object' ? [key] : key);
-export const keyOfMemo = (memo: unknown): unknown => (Array.isArray(memo) ? memo[0] : memo);
+
+/** For a window in which each row's memo is its group. */
+export function groupMemo(groupOf: (owner: Instance, key: unknown) => Group): MemoCodec {
+  return {
+    save: (group: Group) => memoOfKey(group.key),
+    loadsUnsaved: true,
+    load(memo: unknown, owner) {
+      if (memo instanceof Group) return memo.heir || groupOf(owner, memo.key);
+      return groupOf(owner, Array.isArray(memo) ? memo[0] : memo);
+    },
+  };
+}
 
 /** The groups of a query with `group by`. */
 export class Groups implements Stateful {
@@ -59,8 +71,12 @@ export class Groups implements Stateful {
     return !this.byKey.some((group) => !isVacant(group));
   }
 
-  handOver(): (SavedGroup | Group)[] {
-    return this.inUse().map((group) => group.handOver());
+  handOver(loan: Loan): (SavedGroup | Group)[] {
+    const groups = this.inUse();
+    loan.onReturn(() => {
+      for (const group of groups) group.heir = 0;
+    });
+    return groups.map((group) => group.handOver());
   }
 
   measure(): { groups: number } {
@@ -76,7 +92,7 @@ export class Groups implements Stateful {
     const states = (groups[0]?.aggregators.all ?? []).map((each) => {
       // Any other state may hold one object in two places, and count on that.
       const isTree = each.builtIn && !each.ticketed && each.callbacks.save !== undefined;
-      return savedToColumn(groups, (group) => saveState(each, group[each.field]), isTree ? 2 : 0);
+      return columnOf(groups, (group) => saveState(each, group[each.field]), isTree ? 2 : 0);
     });
     return packGroups(groups, states);
   }
@@ -85,6 +101,7 @@ export class Groups implements Stateful {
     for (const each of saved) {
       const group = this.create(each.key);
       group.load(each);
+      if (each instanceof Group) each.heir = group;
       if (group.owes) this.owing.push(group);
     }
   }
@@ -96,7 +113,8 @@ export class Groups implements Stateful {
   }
 
   private inUse(): Group[] {
-    return this.owing.concat(this.byKey.values().filter((group) => !group.owes && !group.isEmpty()));
+    const settled = this.byKey.values().filter((group) => !group.owes && !group.isEmpty());
+    return this.owing.length > 0 ? this.owing.concat(settled) : settled;
   }
 }
 

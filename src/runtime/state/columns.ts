@@ -4,7 +4,7 @@ import { isInside, WindowRow } from '../event.js';
 import type { SavedExtension } from '../extension.js';
 import type { SavedPolicy } from '../policy-window.js';
 import { denseList, denseMap } from './dense.js';
-import { type Codec, pack, packIfNeeded, unpack } from './packing.js';
+import { type Codec, isPrimitive, pack, packIfNeeded, unpack } from './packing.js';
 
 /** Like values: as they are, as the members of lists one after another, or as a column for each key of records. */
 type Column =
@@ -33,43 +33,65 @@ interface PackedPolicy {
 }
 
 /** Takes values apart to this depth. Within it, an object that two of them share comes back as two. */
-export function toColumn(values: readonly unknown[], depth: number): Column {
-  if (depth === 0 || values.length < 2) return { values: packIfNeeded(values) };
-  if (values.every(Array.isArray)) {
-    const members = denseList(values.reduce((sum, list) => sum + list.length, 0));
-    let end = 0;
-    for (const list of values) for (const member of list) members[end++] = member;
-    return { lengths: denseMap(values, (list) => list.length), members: toColumn(members, depth - 1) };
-  }
-  return recordsToColumn(values, (value) => value, depth) ?? toColumn(values, 0);
-}
-
-/** As `toColumn` of what `save` gives for each item, perhaps twice. Records are taken apart at once, and so die young. */
-export function savedToColumn<T>(items: readonly T[], save: (item: T) => unknown, depth: number): Column {
+function toColumn(values: readonly unknown[], depth: number): Column {
   return (
-    (depth > 0 && items.length > 1 && recordsToColumn(items, save, depth)) || toColumn(denseMap(items, save), depth)
+    takenApart(values, (value) => value, depth) ?? { values: arePrimitive(values) ? values : packIfNeeded(values) }
   );
 }
 
-/** Nothing, unless all are records with the same keys. */
-function recordsToColumn<T>(items: readonly T[], recordOf: (item: T) => unknown, depth: number): Column | undefined {
-  const first = recordOf(items[0] as T);
+/** As `toColumn` of what `read` gives, which it may ask again. Each value is taken apart at once, so it dies young. */
+export function columnOf<T>(items: readonly T[], read: (item: T) => unknown, depth: number): Column {
+  return takenApart(items, read, depth) ?? toColumn(denseMap(items, read), 0);
+}
+
+/** Nothing, unless all are lists, or all are records with the same keys. */
+function takenApart<T>(items: readonly T[], read: (item: T) => unknown, depth: number): Column | undefined {
+  if (depth === 0 || items.length < 2) return undefined;
+  const first = read(items[0] as T);
+  if (Array.isArray(first)) return ofLists(items, read, depth);
   const keys = isRecord(first) ? Object.keys(first) : [];
-  if (keys.length === 0 || keys.includes('__proto__')) return undefined;
+  return keys.length === 0 || keys.includes('__proto__') ? undefined : ofRecords(items, read, keys, depth);
+}
+
+function ofLists<T>(items: readonly T[], listOf: (item: T) => unknown, depth: number): Column | undefined {
+  const lengths = denseList(items.length) as number[];
+  const members = denseList(items.length);
+  let end = 0;
+  const fits = items.every((item, row) => {
+    const list = listOf(item);
+    if (!Array.isArray(list)) return false;
+    lengths[row] = list.length;
+    for (let at = 0; at < list.length; at++) members[end++] = list[at];
+    return true;
+  });
+  members.length = end;
+  return fits ? { lengths, members: toColumn(members, depth - 1) } : undefined;
+}
+
+function ofRecords<T>(
+  items: readonly T[],
+  recordOf: (item: T) => unknown,
+  keys: string[],
+  depth: number,
+): Column | undefined {
   const cells = keys.map(() => denseList(items.length));
-  let row = 0;
-  for (const item of items) {
+  const fits = items.every((item, row) => {
     const record = recordOf(item);
-    if (!isRecord(record)) return undefined;
+    if (!isRecord(record)) return false;
     let at = 0;
     for (const key in record) {
-      if (key !== keys[at]) return undefined;
+      if (key !== keys[at]) return false;
       (cells[at++] as unknown[])[row] = record[key as keyof object];
     }
-    if (at < keys.length) return undefined;
-    row++;
-  }
-  return { keys, columns: cells.map((column) => toColumn(column, depth - 1)) };
+    return at === keys.length;
+  });
+  return fits ? { keys, columns: cells.map((column) => toColumn(column, depth - 1)) } : undefined;
+}
+
+/** Far quicker than `packIfNeeded`, since it meets only lists of one kind: those of `denseList`. */
+function arePrimitive(values: readonly unknown[]): boolean {
+  for (let at = 0; at < values.length; at++) if (!isPrimitive(values[at])) return false;
+  return true;
 }
 
 function isRecord(value: unknown): value is object {
@@ -126,13 +148,12 @@ function byTicket(rows?: ReadonlyMap<unknown, WindowRow>): Codec {
 }
 
 export function packPolicy({ rows, memos, nextTicket, ...extension }: SavedPolicy): PackedPolicy {
-  const values = rows.map((row) => row.values);
   return {
     $: 'policy',
     extension: pack(extension, byTicket()),
     nextTicket,
     times: denseMap(rows, (row) => row.time),
-    values: toColumn(values, 1),
+    values: columnOf(rows, (row) => row.values, 1),
     tickets: denseMap(rows, (row) => row.ticket),
     counted: denseMap(rows, (row) => row.counted),
     memos: toColumn(memos, 2),

@@ -11,7 +11,6 @@ export function denseList(length: number): unknown[] {
 
 export function denseMap<T, U>(list: readonly T[], convert: (member: T) => U): U[] {
   const made = denseList(list.length) as U[];
-  let at = 0;
-  for (const member of list) made[at++] = convert(member);
+  for (let at = 0; at < list.length; at++) made[at] = convert(list[at] as T);
   return made;
 }

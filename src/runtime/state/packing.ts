@@ -106,10 +106,14 @@ export function pack(state: unknown, codec?: Codec): unknown {
 
 /** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */
 export function packIfNeeded(state: unknown): unknown {
-  return isPlain(state, 6, new Set()) ? state : pack(state);
+  return needsNoPacking(state) ? state : pack(state);
 }
 
-const isPrimitive = (value: unknown): boolean =>
+export function needsNoPacking(state: unknown): boolean {
+  return isPlain(state, 6, new Set());
+}
+
+export const isPrimitive = (value: unknown): boolean =>
   value === null || (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol');
 
 /** The limit on depth ends cycles. Only `large` parts are worth remembering, should many states share one. */

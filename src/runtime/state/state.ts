@@ -32,5 +32,7 @@ export type Instance = { readonly key: unknown } & { readonly [field: `$${string
 /** What an operator leaves with each row of a window, to get back when the row leaves. */
 export interface MemoCodec {
   save(memo: never): unknown;
+  /** True if `load` also takes another version's memo as it is. */
+  readonly loadsUnsaved?: boolean;
   load(saved: never, owner: Instance): unknown;
 }
