@@ -19,4 +19,4 @@ test('what cannot spill ends in an error before the heap is full, and the next q
   const args = ['--max-old-space-size=96', '--input-type=module', '--eval', PROGRAM, ...Object.values(QUERIES)];
   const { stdout } = await promisify(execFile)(process.execPath, args);
   expect(stdout.trim().split('\n')).toEqual(Object.keys(QUERIES).map((part) => expect.stringContaining(part)));
-}, 120_000);
+});

@@ -46,4 +46,4 @@ test('the rows of a long recursion can be sorted', async () => {
   const db = await open({});
   const rounds = 'with recursive r (n) as (select 1 union all select n + 1 from r where n < 130000)';
   expect(await valuesOf(db, `${rounds} select n from r order by n desc offset 129998`)).toEqual([[2], [1]]);
-}, 60_000);
+});
