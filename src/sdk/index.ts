@@ -45,4 +45,5 @@ export {
 } from './transport.js';
 export * from './types.js';
 export * from './values.js';
+export * from './watchdog.js';
 export * from './window.js';

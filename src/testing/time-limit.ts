@@ -1,24 +1,14 @@
 import { url as debuggerUrl } from 'node:inspector';
-import { createContext, Script } from 'node:vm';
+import { finishesWithin } from '../sdk/index.js';
 
 /** In milliseconds. */
 export const TIME_LIMIT = 500;
 /** In milliseconds. Long enough that a busy machine is not taken for an endless loop. */
 const PATIENCE = 5000;
 
-const sandbox = createContext({ work: undefined });
-const runWork = new Script('work()');
-
 /** False if the work had to be stopped. Time spent at a breakpoint would count, so a debugger lifts the limit. */
 export function finishesInTime(work: () => void, limit = TIME_LIMIT): boolean {
-  sandbox.work = work;
-  try {
-    runWork.runInContext(sandbox, { displayErrors: false, timeout: debuggerUrl() ? undefined : limit });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
-    throw error;
-  }
+  return finishesWithin(work, debuggerUrl() ? undefined : limit);
 }
 
 export class EndlessError extends Error {

@@ -107,6 +107,8 @@ function readLevels(bytes: Uint8Array | undefined, count: number, deepest: numbe
 }
 
 export function countBelow(levels: Uint32Array, level: number): number {
+  // Most columns have neither nesting nor nulls.
+  if (level === 1 && !levels.includes(0)) return 0;
   let count = 0;
   for (let at = 0; at < levels.length; at++) if ((levels[at] as number) < level) count++;
   return count;
@@ -117,12 +119,19 @@ function lookUp(body: Uint8Array, count: number, dictionary: Values): Values {
   if (count === 0) return [];
   if (dictionary.length === 0 || body.length === 0) throw new Error('a page lacks its dictionary, or its codes');
   const codes = readRuns(body.subarray(1), body[0] as number, count, dictionary.length - 1);
-  if (dictionary instanceof Int32Array || dictionary instanceof Float64Array) {
-    const numbers = dictionary instanceof Int32Array ? new Int32Array(count) : new Float64Array(count);
-    for (let at = 0; at < count; at++) numbers[at] = dictionary[codes[at] as number] as number;
-    return numbers;
-  }
-  const values = new Array<unknown>(count);
-  for (let at = 0; at < count; at++) values[at] = dictionary[codes[at] as number];
+  if (dictionary instanceof Int32Array) return gatherNumbers(dictionary, codes, new Int32Array(count));
+  if (dictionary instanceof Float64Array) return gatherNumbers(dictionary, codes, new Float64Array(count));
+  return gatherValues(dictionary, codes);
+}
+
+/** Kept apart from `gatherValues`, so that neither loop sees too many kinds of array for V8 to optimise it. */
+function gatherNumbers<T extends Int32Array | Float64Array>(dictionary: T, codes: Uint32Array, numbers: T): T {
+  for (let at = 0; at < codes.length; at++) numbers[at] = dictionary[codes[at] as number] as number;
+  return numbers;
+}
+
+function gatherValues(dictionary: Values, codes: Uint32Array): Values {
+  const values = new Array<unknown>(codes.length);
+  for (let at = 0; at < codes.length; at++) values[at] = dictionary[codes[at] as number];
   return values;
 }

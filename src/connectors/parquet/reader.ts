@@ -38,6 +38,7 @@ export function indexOf(file: SeekableFile): FileIndex {
 }
 
 function indexFrom(metadata: FileMetaData, file: SeekableFile): FileIndex {
+  if (metadata.schema.slice(1).some(({ name }) => name === undefined)) throw new Error('a column has no name');
   const marked = metadata.key_value_metadata?.find(({ key }) => key === DECIMALS_KEY)?.value;
   const decimalTexts: string[] = JSON.parse(marked ?? '[]');
   const schema = parquetSchema(metadata);
