@@ -4,8 +4,10 @@ import { MAX_LENGTH } from '../../library/shared/long-arrays.js';
 import { ValueError } from '../../sdk/index.js';
 import { once } from '../once.js';
 
-/** The part of V8's limit that is for new objects only, in Node 20. Later versions have more, and a margin is left. */
-const YOUNG_BYTES = 48 * 2 ** 20;
+/** The most of V8's limit that is for new objects only. How much is depends on the version and on the machine. */
+const MOST_YOUNG_BYTES = 192 * 2 ** 20;
+/** For the batches that are made between two checks. */
+const RESERVE = 32 * 2 ** 20;
 /** So little is not to blame, however full the heap is. */
 const LEAST_REFUSED = 2 ** 24;
 /** The share of the free heap that may be needed. It is less after a collection, so that one is not due again at once. */
@@ -19,6 +21,17 @@ const collector = once((): (() => void) => {
   setFlagsFromString('--no-expose-gc');
   return collect;
 });
+
+/** The room for objects that last. V8 tells only the sum of that and the room for new ones. */
+const capacity = once((): number => {
+  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ');
+  const megabytes = Number([...flags.matchAll(/--max[-_]old[-_]space[-_]size=(\d+)/g)].at(-1)?.[1]);
+  const limit = getHeapStatistics().heap_size_limit;
+  return megabytes ? Math.min(megabytes * 2 ** 20, limit) : Math.max(limit - MOST_YOUNG_BYTES, limit / 2);
+});
+
+/** What a refused operator held is garbage that nearly fills the heap, and would hide the growth of the next one. */
+let isLittered = false;
 
 /**
  * Stops an operator that cannot spill before V8 would abort the process. It reads the real heap, since an estimate
@@ -48,17 +61,20 @@ export class HeapWatch {
 
   /** `peakOf` gives the most bytes that finishing would take, from those that are held now. */
   private check(peakOf: (held: number) => number): void {
+    if (isLittered) collector()();
+    isLittered = false;
     if (this.fits(peakOf, SHARE.withGarbage)) return;
     collector()();
     if (this.fits(peakOf, SHARE.without)) return;
+    isLittered = true;
     const more = 'or give Node more memory, as with NODE_OPTIONS=--max-old-space-size=8192';
     throw new ValueError(`${this.what} would not fit in memory, and cannot spill to disk. ${this.advice}, ${more}.`);
   }
 
   private fits(peakOf: (held: number) => number, share: number): boolean {
-    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    const used = getHeapStatistics().used_heap_size;
     this.others = Math.min(this.others, used);
-    return peakOf(used - this.others) <= Math.max(LEAST_REFUSED, share * (limit - YOUNG_BYTES - this.others));
+    return peakOf(used - this.others) <= Math.max(LEAST_REFUSED, share * (capacity() - RESERVE - this.others));
   }
 }
 
