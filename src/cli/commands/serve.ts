@@ -59,7 +59,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
     appLimits: limitsOf(flags, APP_LIMITS),
   };
   // Bodies count against the limit of a heap that is small here, so V8 would collect all of it after every few megabytes.
-  setFlagsFromString('--heap-growing-percent=400');
+  // A higher figure saves little more time, and lets the memory drift up for minutes.
+  setFlagsFromString('--heap-growing-percent=150');
   const stopper = new Stopper();
   stopper.catchSignals();
   const server = await startServer(options);
