@@ -11,12 +11,34 @@ const QUERIES = {
   'count(*)': 'select count(*), median(range) from range(10000)',
 };
 
+/** `hoard` stands for a program that takes a megabyte for each thousand rows, and lets them go at row 0. */
 const PROGRAM = `import { database } from 'millrace';
-  const db = await database({ workers: 1 });
+  import { scalar } from 'millrace/sdk';
+  let kept;
+  function call(n) {
+    if (n === 0) kept = [];
+    if (n % 1000 === 0) kept.push(new Array(2 ** 17).fill(0.5));
+    return n;
+  }
+  const hoard = scalar({ name: 'hoard', params: { n: 'long' }, returns: 'long', call });
+  const db = await database({ workers: 1, functions: [hoard] });
   for (const sql of process.argv.slice(1)) console.log(await db.query(sql).then(JSON.stringify, ({ message }) => message));`;
 
-test('what cannot spill ends in an error before the heap is full, and the next query runs', async () => {
-  const args = ['--max-old-space-size=96', '--input-type=module', '--eval', PROGRAM, ...Object.values(QUERIES)];
+async function answersInSmallHeap(queries) {
+  const args = ['--max-old-space-size=96', '--input-type=module', '--eval', PROGRAM, ...queries];
   const { stdout } = await promisify(execFile)(process.execPath, args);
-  expect(stdout.trim().split('\n')).toEqual(Object.keys(QUERIES).map((part) => expect.stringContaining(part)));
+  return stdout.trim().split('\n');
+}
+
+test('what cannot spill ends in an error before the heap is full, and the next query runs', async () => {
+  const answers = await answersInSmallHeap(Object.values(QUERIES));
+  expect(answers).toEqual(Object.keys(QUERIES).map((part) => expect.stringContaining(part)));
+});
+
+test('a query is not blamed for what the rest of the program holds', async () => {
+  const answers = await answersInSmallHeap([
+    "select max('a' || hoard(range)) as x from range(40000)",
+    'with recursive r (n) as (select 0 union select cast(hoard(n) + 1000 as int) from r where n < 39000) select max(n) as x from r',
+  ]);
+  expect(answers).toEqual(['[{"x":"a9999"}]', '[{"x":39000}]']);
 });

@@ -99,7 +99,7 @@ export class Grouping {
 
   private checkRoom(table: GroupTable): void {
     if (this.aggregate.keys.length > 0 && (!this.holds(table.estimateBytes()) || table.isCrowded)) table.isFull = true;
-    if (table.hasStates) this.watch.checkGrowth();
+    if (table.hasStates) this.watch.checkGrowth(() => table.holdings());
   }
 }
 

@@ -47,7 +47,7 @@ export async function hashJoin(
     bytes += sizeOfBatch(batch) + batch.length * JOIN_BYTES;
     if (!spilled && holds(bytes) && rows < MAX_KEYS) continue;
     if (!canSpill) {
-      watch.checkRows(rows, 8 * width);
+      watch.checkRows(held, rows, 8 * width);
       continue;
     }
     spilled ??= partitionsOf('right');

@@ -7,6 +7,7 @@ import { gather } from '../../runtime/batch/batches.js';
 import { Emitter } from '../../runtime/batch/emitter.js';
 import { HeapWatch } from '../../runtime/batch/heap-watch.js';
 import { KeyIndex } from '../../runtime/batch/key-index.js';
+import { sizeOfBatch } from '../../runtime/batch/memory.js';
 import { KeptRows } from '../../runtime/batch/spill.js';
 import type { Prepared } from '../../runtime/prepared.js';
 import type { TableCallbacks } from '../../sdk/index.js';
@@ -117,15 +118,17 @@ async function* recursion(node: RelationOf<'recursive'>, execution: Execution): 
 function firstSightings(node: Relation): (batch: Batch) => Batch {
   const seen = new KeyIndex(typesOf(node));
   const watch = new HeapWatch('The different rows of a recursive UNION', 'Use UNION ALL if no row can come twice');
-  let count = 0;
+  let [count, bytes] = [0, 0];
   return (batch) => {
-    watch.checkGrowth();
+    watch.checkGrowth(() => ({ all: bytes + seen.bytes, large: seen.bytes, small: bytes }));
     const rows: number[] = [];
     for (let row = 0; row < batch.length; row++) {
       if (seen.intern(batch.columns, row) < count) continue;
       rows.push(row);
       count++;
     }
-    return gather(batch, rows);
+    const fresh = gather(batch, rows);
+    bytes += sizeOfBatch(fresh);
+    return fresh;
   };
 }

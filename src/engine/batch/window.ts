@@ -64,7 +64,7 @@ async function* wholePartitions(
     if (cut === 0 && (!first || compareRows(keys, first, 0, batch, 0) === 0)) {
       open.push(batch);
       rows += batch.length;
-      watch.checkRows(rows, bytesEach);
+      watch.checkRows(open, rows, bytesEach);
     } else {
       yield concatenate([...open, slice(batch, 0, cut)], width);
       open = [slice(batch, cut, batch.length)];

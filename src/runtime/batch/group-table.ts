@@ -5,7 +5,7 @@ import { onBehalfOf } from '../errors/failure.js';
 import { loadState, releaseState, saveState } from '../prepared.js';
 import { BATCH_ROWS, gatherValues, type Values } from './batches.js';
 import { KeyIndex, MAX_KEYS } from './key-index.js';
-import { sizeOfAll } from './memory.js';
+import { type Holdings, holdingsOf, sizeOf, sizeOfAll } from './memory.js';
 
 const RESAMPLE_AFTER = 32;
 
@@ -105,6 +105,13 @@ export class GroupTable {
       this.sampled = { groups: length, bytesEach: bytes / Math.max(length, 1), age: 0 };
     }
     return length * this.sampled.bytesEach + this.index.bytes + this.cells.byteLength;
+  }
+
+  /** It looks at every group, since a sample would miss the one that is larger than all others. */
+  holdings(): Holdings {
+    const keys = this.values.reduce((sum, values) => sum + sizeOfAll(values, values.length), this.index.bytes);
+    const { all, large, small } = holdingsOf(this.groups, sizeOf);
+    return { all: all + keys, large, small: small + keys };
   }
 
   /** Nothing can be added after this, or after `save`. */

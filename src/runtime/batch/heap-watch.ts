@@ -1,8 +1,10 @@
 import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { MAX_LENGTH } from '../../library/shared/long-arrays.js';
+import type { Batch } from '../../plan/relational/table-source.js';
 import { ValueError } from '../../sdk/index.js';
 import { once } from '../once.js';
+import { type Holdings, holdingsOf, sizeOfBatch } from './memory.js';
 
 /** The most of V8's limit that is for new objects only. How much is depends on the version and on the machine. */
 const MOST_YOUNG_BYTES = 192 * 2 ** 20;
@@ -34,12 +36,17 @@ const capacity = once((): number => {
 let isLittered = false;
 
 /**
- * Stops an operator that cannot spill before V8 would abort the process. It reads the real heap, since an estimate
- * misses the one group that is larger than all others, and counts a table's texts again for each row that shares them.
+ * Stops an operator that cannot spill before V8 would abort the process. It watches the real heap, since an estimate is
+ * slow to make and counts a table's texts again for each row that shares them. But the rest of the program may have
+ * grown meanwhile, so the operator is never blamed for more than its estimate.
  */
 export class HeapWatch {
-  /** The least that was seen in use, which stands for what is not the operator's. */
+  /** The bytes in use that are not the operator's: at first, the least that was seen. */
   private others = Number.POSITIVE_INFINITY;
+  /** The bytes in large objects that are known not to be the operator's. */
+  private otherLargeObjects = 0;
+  /** As in the last estimate. */
+  private small = 0;
 
   constructor(
     /** The subject of the message. */
@@ -47,24 +54,34 @@ export class HeapWatch {
     private readonly advice: string,
   ) {}
 
-  /** For rows that will each take `bytesEach` more, in arrays as long as all of them. */
-  checkRows(rows: number, bytesEach: number): void {
+  /** For the `rows` in `batches`, which will each take `bytesEach` more, in arrays as long as all of them. */
+  checkRows(batches: readonly Batch[], rows: number, bytesEach: number): void {
     if (rows > MAX_LENGTH)
       throw new ValueError(`${this.what} would hold more than ${MAX_LENGTH} rows. ${this.advice}.`);
-    this.check((held) => held + rows * bytesEach);
+    const estimate = (): Holdings => holdingsOf(batches, sizeOfBatch);
+    this.check((held) => held + rows * bytesEach, estimate);
   }
 
-  /** For arrays and maps that go on growing. A large one is there three times while it moves or is sorted. */
-  checkGrowth(): void {
-    this.check((held) => (held < LEAST_REFUSED / 3 ? held : held + 2 * Math.min(held, largeObjectBytes())));
+  /** For arrays and maps that go on growing. */
+  checkGrowth(estimate: () => Holdings): void {
+    this.check((held) => (held < LEAST_REFUSED / 3 ? held : held + this.nextGrowth(held)), estimate);
+  }
+
+  /** A large array is there three times while it moves or is sorted. The arrays of like groups grow by half, all at once. */
+  private nextGrowth(held: number): number {
+    const large = Math.min(held, largeObjectBytes() - this.otherLargeObjects);
+    return Math.max(2 * large, (held - this.small) / 2, 0);
   }
 
   /** `peakOf` gives the most bytes that finishing would take, from those that are held now. */
-  private check(peakOf: (held: number) => number): void {
+  private check(peakOf: (held: number) => number, estimate: () => Holdings): void {
     if (isLittered) collector()();
     isLittered = false;
     if (this.fits(peakOf, SHARE.withGarbage)) return;
+    // Estimating makes garbage, so it comes first.
+    const holdings = estimate();
     collector()();
+    this.disownAllBut(holdings);
     if (this.fits(peakOf, SHARE.without)) return;
     isLittered = true;
     const more = 'or give Node more memory, as with NODE_OPTIONS=--max-old-space-size=8192';
@@ -75,6 +92,12 @@ export class HeapWatch {
     const used = getHeapStatistics().used_heap_size;
     this.others = Math.min(this.others, used);
     return peakOf(used - this.others) <= Math.max(LEAST_REFUSED, share * (capacity() - RESERVE - this.others));
+  }
+
+  private disownAllBut({ all, large, small }: Holdings): void {
+    this.others = Math.max(this.others, getHeapStatistics().used_heap_size - all);
+    this.otherLargeObjects = Math.max(largeObjectBytes() - large, 0);
+    this.small = small;
   }
 }
 

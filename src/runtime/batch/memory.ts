@@ -4,6 +4,7 @@ import { Decimal } from '../../sdk/index.js';
 const LEAST_SPILLED = 2 ** 16;
 const SAMPLES = 8;
 const MAX_DEPTH = 6;
+const PART_BYTES = { small: 2 ** 9, large: 2 ** 17 };
 
 /** The memory that one query's operators share. */
 export class Budget {
@@ -34,8 +35,12 @@ export function sizeOf(value: unknown, depth = 0): number {
   if (ArrayBuffer.isView(value)) return 200 + value.byteLength;
   if (Array.isArray(value)) return 56 + sizeOfAll(value, value.length, depth + 1);
   if (value instanceof Map || value instanceof Set) {
-    const [first] = value;
-    return 200 + value.size * (24 + sizeOf(first, depth + 1));
+    let [samples, bytes] = [0, 0];
+    for (const entry of value) {
+      bytes += sizeOf(entry, depth + 1);
+      if (++samples === SAMPLES) break;
+    }
+    return 200 + value.size * (24 + bytes / Math.max(samples, 1));
   }
   return Object.values(value).reduce((sum: number, member) => sum + sizeOf(member, depth + 1), 32);
 }
@@ -43,11 +48,32 @@ export function sizeOf(value: unknown, depth = 0): number {
 export function sizeOfAll(values: ArrayLike<unknown>, length: number, depth = 0): number {
   const samples = Math.min(SAMPLES, length);
   let sum = 0;
+  // From the first to the last. Steps of an eighth could meet just one of the columns that an array interleaves.
   for (let sample = 0; sample < samples; sample++)
-    sum += sizeOf(values[Math.floor((sample * length) / samples)], depth);
+    sum += sizeOf(values[Math.floor((sample * (length - 1)) / Math.max(samples - 1, 1))], depth);
   return samples > 0 ? (sum * length) / samples : 0;
 }
 
 export function sizeOfBatch({ length, columns }: Batch): number {
   return columns.reduce((sum, values) => sum + sizeOfAll(values, length), 200);
+}
+
+/** An operator's own estimate of the bytes that it holds. */
+export interface Holdings {
+  readonly all: number;
+  /** Those in parts that V8 may count as large objects. */
+  readonly large: number;
+  /** Those in parts too small to be growing with the rows. */
+  readonly small: number;
+}
+
+export function holdingsOf<T>(parts: readonly T[], bytesOf: (part: T) => number): Holdings {
+  const holdings = { all: 0, large: 0, small: 0 };
+  for (const part of parts) {
+    const bytes = bytesOf(part);
+    holdings.all += bytes;
+    if (bytes >= PART_BYTES.large) holdings.large += bytes;
+    else if (bytes <= PART_BYTES.small) holdings.small += bytes;
+  }
+  return holdings;
 }
