@@ -39,6 +39,7 @@ test('a query is not blamed for what the rest of the program holds', async () =>
   const answers = await answersInSmallHeap([
     "select max('a' || hoard(range)) as x from range(40000)",
     'with recursive r (n) as (select 0 union select cast(hoard(n) + 1000 as int) from r where n < 39000) select max(n) as x from r',
+    "select count(m) as x from (select max('a' || range) as m from range(200000) group by range) q",
   ]);
-  expect(answers).toEqual(['[{"x":"a9999"}]', '[{"x":39000}]']);
+  expect(answers).toEqual(['[{"x":"a9999"}]', '[{"x":39000}]', '[{"x":200000}]']);
 });

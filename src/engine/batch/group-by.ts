@@ -98,8 +98,12 @@ export class Grouping {
   }
 
   private checkRoom(table: GroupTable): void {
-    if (this.aggregate.keys.length > 0 && (!this.holds(table.estimateBytes()) || table.isCrowded)) table.isFull = true;
     if (table.hasStates) this.watch.checkGrowth(() => table.holdings());
+    if (this.aggregate.keys.length === 0) return;
+    const bytes = table.estimateBytes();
+    // In a program that leaves less of the heap free than the budget, spilling early is better than a refusal.
+    const isTight = table.hasStates && !this.watch.hasEasyRoomFor(bytes);
+    if (!this.holds(bytes) || table.isCrowded || isTight) table.isFull = true;
   }
 }
 

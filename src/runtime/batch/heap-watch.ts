@@ -67,6 +67,11 @@ export class HeapWatch {
     this.check((held) => (held < LEAST_REFUSED / 3 ? held : held + this.nextGrowth(held)), estimate);
   }
 
+  /** After a check: whether the operator could hold this much and be far from a refusal. */
+  hasEasyRoomFor(bytes: number): boolean {
+    return 2 * bytes <= this.room(SHARE.without);
+  }
+
   /** A large array is there three times while it moves or is sorted. The arrays of like groups grow by half, all at once. */
   private nextGrowth(held: number): number {
     const large = Math.min(held, largeObjectBytes() - this.otherLargeObjects);
@@ -91,7 +96,11 @@ export class HeapWatch {
   private fits(peakOf: (held: number) => number, share: number): boolean {
     const used = getHeapStatistics().used_heap_size;
     this.others = Math.min(this.others, used);
-    return peakOf(used - this.others) <= Math.max(LEAST_REFUSED, share * (capacity() - RESERVE - this.others));
+    return peakOf(used - this.others) <= this.room(share);
+  }
+
+  private room(share: number): number {
+    return Math.max(LEAST_REFUSED, share * (capacity() - RESERVE - this.others));
   }
 
   private disownAllBut({ all, large, small }: Holdings): void {
