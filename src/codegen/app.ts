@@ -26,7 +26,7 @@ import { tableTarget } from './tables/table-actions.js';
 import { compileNamedWindow } from './windows/named-window.js';
 
 /** The way from one source to one query, partition or aggregation alone. A named window's readers have no `send`. */
-export interface Intake {
+export interface DirectRoute {
   readonly host: Host;
   readonly source: string;
   readonly send?: (time: number, values: readonly unknown[]) => void;
@@ -39,7 +39,7 @@ export interface CompiledApp<Input> {
   readonly inputs: ReadonlyMap<string, Input>;
   readonly units: readonly Unit[];
   /** Empty without the option `resends`. */
-  readonly intakes: readonly Intake[];
+  readonly directRoutes: readonly DirectRoute[];
 }
 
 /** Turns a whole app into one module, in which each query is a few functions of its own and calls the next directly. */
@@ -69,7 +69,7 @@ class AppCode {
   /** The ways into named windows and tables. */
   private readonly stores = new Map<string, Target>();
   private readonly units: Code[] = [];
-  private readonly intakes: Code[] = [];
+  private readonly directRoutes: Code[] = [];
   private readonly occurrences = new Map<string, number>();
   private readonly numbers: ReadonlyMap<QueryPlan, number>;
   private readonly errorStreams: ErrorStreams;
@@ -151,8 +151,8 @@ class AppCode {
       return js`[${quote(port.name)}, ${compileInput({ port, target: this.target(port.name), isTable: plan.tables.has(port.name), shared }, build)}],`;
     });
 
-    const result = js`{\ninputs: new Map([\n${inputs}\n]),\nunits: [\n${joined(this.units, js`,\n`)}\n],\nintakes: [\n${this.intakes}\n],\n}`;
-    const { value, source } = module.run<Pick<CompiledApp<Input>, 'inputs' | 'units' | 'intakes'>>(result);
+    const result = js`{\ninputs: new Map([\n${inputs}\n]),\nunits: [\n${joined(this.units, js`,\n`)}\n],\ndirectRoutes: [\n${this.directRoutes}\n],\n}`;
+    const { value, source } = module.run<Pick<CompiledApp<Input>, 'inputs' | 'units' | 'directRoutes'>>(result);
     return { ...value, source, ports: this.ports, timeUses: build.timeUses };
   }
 
@@ -233,16 +233,16 @@ class AppCode {
     this.units.push(js`${module.bind(singleUnit)}(${commaList([module.bind(frame.owners, 'owners'), instance])})`);
     for (const reader of readers) {
       connect(reader.source, targetOf(reader, instance));
-      this.offer(scope, reader.source, () => targetOf(reader, instance));
+      this.addDirectRoute(scope, reader.source, () => targetOf(reader, instance));
     }
   }
 
-  private offer({ host }: Scope, source: string, target: () => Target): void {
+  private addDirectRoute({ host }: Scope, source: string, target: () => Target): void {
     const { plan, resends } = this.build.environment;
     if (!resends) return;
     const values = columnsOfArray(js`values`, this.build.fieldsOf(source).length);
     const send = !plan.windows.has(source) && js`send(time, values) { ${target().one(js`time`, values)} }`;
-    this.intakes.push(js`{ host: ${host}, source: ${quote(source)}, ${send} },`);
+    this.directRoutes.push(js`{ host: ${host}, source: ${quote(source)}, ${send} },`);
   }
 
   private partition(plan: PartitionPlan): void {
@@ -277,8 +277,8 @@ class AppCode {
       const reading = readers.filter((reader) => reader.source === source);
       const route = code.route(source, reading);
       this.stream(source).readers.push(route);
-      this.offer(own, source, () => route);
-      for (const reader of reading) this.offer(reader.scope, source, () => code.route(source, [reader]));
+      this.addDirectRoute(own, source, () => route);
+      for (const reader of reading) this.addDirectRoute(reader.scope, source, () => code.route(source, [reader]));
     }
   }
 

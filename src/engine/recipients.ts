@@ -1,5 +1,5 @@
 // The parts of an app that take a stream's events, one by one, so that an event can be sent again to the one that failed.
-import type { Intake } from '../codegen/app.js';
+import type { DirectRoute } from '../codegen/app.js';
 import type { Environment } from '../codegen/build.js';
 import type { AppPlan } from '../plan/app.js';
 import { callsOfExprs } from '../plan/contents.js';
@@ -25,7 +25,7 @@ export interface Recipient {
 export function recipientsOf(
   { plan, services: { turns, timeline } }: Environment,
   owners: readonly StateOwner[],
-  intakes: readonly Intake[],
+  directRoutes: readonly DirectRoute[],
 ): Map<string, Recipient[]> {
   const queries = new Map(queriesOf(plan).map((query, index) => [query.name ?? String(index + 1), query]));
   const recipients = new Map<string, Recipient[]>();
@@ -36,7 +36,7 @@ export function recipientsOf(
     const { id } = stateName(owner.id, owner.signature);
     host.onError = (record) => onError({ ...record, recipient: id });
     const query = id.startsWith('query ') ? queries.get(host.label ?? '') : undefined;
-    for (const { source, send } of intakes.filter((intake) => intake.host === host)) {
+    for (const { source, send } of directRoutes.filter((route) => route.host === host)) {
       const recipient: Recipient = {
         id,
         role: query ? `into ${query.action.target}` : (id.split(' ')[0] as string),

@@ -52,7 +52,7 @@ export class Version {
     const units = [...sharedUnits, ...generated.units];
     this.compiled = { ...generated, units };
     const owners = environment.resends ? generated.units.flatMap((unit) => unit.owners) : [];
-    this.recipients = recipientsOf(environment, owners, generated.intakes);
+    this.recipients = recipientsOf(environment, owners, generated.directRoutes);
     this.onDemand = new OnDemandQueries(environment, options.logger ?? defaultLogger);
     environment.services.timeline.onBegin = (first) => startUnits(units, first);
   }

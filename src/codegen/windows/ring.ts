@@ -1,9 +1,8 @@
+import { isPrimitive } from '../../plan/search.js';
 import { FIRST_CAPACITY, fieldOf, type Ring, type RingField, type RingLayout } from '../../runtime/ring.js';
 import { type Code, commaList, identifier, js, type Part } from '../code.js';
 import { type Consumer, holdsObjects, type Reads, type Row, range } from '../consumer.js';
 import type { WindowPlace } from './window.js';
-
-const PRIMITIVE: ReadonlySet<unknown> = new Set(['bool', 'int', 'long', 'float', 'double', 'string']);
 
 export interface RingOptions {
   readonly base: abstract new () => Ring;
@@ -47,7 +46,8 @@ export class RingCode {
     const { module } = scope.build;
     const name = module.name('Window');
     const spare = [...this.stored].filter((column) => !this.options.reads.has(column)).map(fieldOf);
-    const isComplex = (column: number): boolean => column >= 0 && !PRIMITIVE.has(this.place.fields[column]?.type);
+    const isComplex = (column: number): boolean =>
+      column >= 0 && !isPrimitive(this.place.fields[column]?.type ?? 'any');
     const complex = [
       ...[...this.stored].filter(isComplex).map(fieldOf),
       ...(this.next.memo ? (['memo'] as const) : []),

@@ -18,7 +18,7 @@ export interface Legacy {
   readonly shape: StateShape | undefined;
   readonly isEmpty: boolean;
   readonly loan: Loan;
-  /** Gives states that are the caller's to change, but for the rows of a policy, which are on loan. */
+  /** Gives states that are the caller's to change, but for what is on loan, such as windows' rows. */
   read(heir: StateLayout | undefined): Instances;
 }
 

@@ -1,4 +1,4 @@
-import { Decimal, isPlainObject, Multiset } from '../../sdk/index.js';
+import { Decimal, isPlainObject, Multiset, setMember } from '../../sdk/index.js';
 import { Event, isInside, WindowRow } from '../event.js';
 
 /** Stands for a value whose class the serialiser would lose. A plain object with a `$` of its own is wrapped too. */
@@ -63,11 +63,7 @@ function copier(
 }
 
 function copyMembers(target: object, entries: Iterable<[string, unknown]>, copy: (value: unknown) => unknown): object {
-  for (const [key, member] of entries) {
-    if (key === '__proto__')
-      Object.defineProperty(target, key, { value: copy(member), enumerable: true, writable: true, configurable: true });
-    else (target as Record<string, unknown>)[key] = copy(member);
-  }
+  for (const [key, member] of entries) setMember(target as Record<string, unknown>, key, copy(member));
   return target;
 }
 
