@@ -15,6 +15,9 @@ const ORDERED = [
   [1, 'a'],
   ['a'],
   { a: 1 },
+  { b: 5, a: 9 },
+  new Map([['a', 10]]),
+  { a: 20 },
   null,
 ];
 

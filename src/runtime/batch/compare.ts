@@ -1,6 +1,6 @@
 import type { Ordering } from '../../plan/relational/relation.js';
 import type { Batch } from '../../plan/relational/table-source.js';
-import { compareValues, Decimal, keyOf, type Type } from '../../sdk/index.js';
+import { compareValues, Decimal, isPlainObject, keyOf, type Type } from '../../sdk/index.js';
 import type { Values } from './batches.js';
 
 export interface OrderKey {
@@ -34,7 +34,7 @@ export function compareRows(keys: readonly OrderKey[], a: Batch, i: number, b: B
 }
 
 /** The order of values of different kinds, which meet in a column of objects. */
-const RANKS = { bool: 0, number: 1, text: 2, time: 3, bytes: 4, array: 5, other: 6, null: 7 } as const;
+const RANKS = { bool: 0, number: 1, text: 2, time: 3, bytes: 4, array: 5, map: 6, other: 7, null: 8 } as const;
 
 function rankOf(value: unknown): number {
   if (typeof value === 'boolean') return RANKS.bool;
@@ -42,6 +42,7 @@ function rankOf(value: unknown): number {
   if (value === null || value === undefined) return RANKS.null;
   if (value instanceof Date) return RANKS.time;
   if (typeof value !== 'object' || Decimal.isDecimal(value)) return RANKS.number;
+  if (value instanceof Map || isPlainObject(value)) return RANKS.map;
   return value instanceof Uint8Array ? RANKS.bytes : Array.isArray(value) ? RANKS.array : RANKS.other;
 }
 
@@ -53,6 +54,7 @@ function compareAny(a: unknown, b: unknown): number {
   const gap = rank - rankOf(b);
   if (gap !== 0 || rank === RANKS.null) return gap;
   if (rank === RANKS.array) return compareArrays(a as unknown[], b as unknown[]);
+  if (rank === RANKS.map) return compareArrays(sortedEntries(a as object), sortedEntries(b as object));
   if (rank === RANKS.other) return compareValues(keyOf(a), keyOf(b));
   // Of a decimal and another number, only the decimal can do the comparing.
   return typeof a !== 'object' && typeof b === 'object' ? -compareValues(b, a) : compareValues(a, b);
@@ -64,4 +66,9 @@ function compareArrays(a: readonly unknown[], b: readonly unknown[]): number {
     if (order !== 0) return order;
   }
   return a.length - b.length;
+}
+
+/** Equal maps and structs may list their keys in different orders. */
+function sortedEntries(map: object): unknown[][] {
+  return (map instanceof Map ? [...map] : Object.entries(map)).sort(compareArrays);
 }
