@@ -30,6 +30,8 @@ export interface DirectRoute {
   readonly host: Host;
   readonly source: string;
   readonly send?: (time: number, values: readonly unknown[]) => void;
+  /** Whether an event lies in several of its partition's ranges. */
+  readonly overlaps?: (time: number, ...values: unknown[]) => boolean;
 }
 
 export interface CompiledApp<Input> {
@@ -237,12 +239,13 @@ class AppCode {
     }
   }
 
-  private addDirectRoute({ host }: Scope, source: string, target: () => Target): void {
+  private addDirectRoute({ host }: Scope, source: string, target: () => Target, partition?: PartitionCode): void {
     const { plan, resends } = this.build.environment;
     if (!resends) return;
     const values = columnsOfArray(js`values`, this.build.fieldsOf(source).length);
     const send = !plan.windows.has(source) && js`send(time, values) { ${target().one(js`time`, values)} }`;
-    this.directRoutes.push(js`{ host: ${host}, source: ${quote(source)}, ${send} },`);
+    const overlaps = partition?.overlapTest(source) ?? js`undefined`;
+    this.directRoutes.push(js`{ host: ${host}, source: ${quote(source)}, overlaps: ${overlaps}, ${send} },`);
   }
 
   private partition(plan: PartitionPlan): void {
@@ -278,7 +281,7 @@ class AppCode {
       const route = code.route(source, reading);
       this.stream(source).readers.push(route);
       this.addDirectRoute(own, source, () => route);
-      for (const reader of reading) this.addDirectRoute(reader.scope, source, () => code.route(source, [reader]));
+      for (const reader of reading) this.addDirectRoute(reader.scope, source, () => code.route(source, [reader]), code);
     }
   }
 

@@ -72,6 +72,18 @@ export class PartitionCode {
     };
   }
 
+  /** A function that tells whether a row lies in several ranges, if the source has several. */
+  overlapTest(source: string): Code | undefined {
+    const { build } = this.scope;
+    const key = this.plan.keys.find((each) => each.source === source);
+    if (key?.kind !== 'ranges' || key.ranges.length < 2) return undefined;
+    const columns = columnVariables(build.fieldsOf(source).length);
+    return build.module.function('overlaps', [js`time`, ...columns], () => {
+      const tests = key.ranges.map(({ condition }) => emitTest(condition, { time: js`time`, columns }, build));
+      return js`return [${commaList(tests)}].filter(Boolean).length > 1;`;
+    });
+  }
+
   /** Runs `body` with each key that the row has in the variable `key`. */
   private forEachKey(key: PartitionKey, row: Inputs, body: Part): Code {
     const { scope } = this;

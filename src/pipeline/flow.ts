@@ -15,8 +15,12 @@ export interface Provenance {
   readonly line: number | undefined;
 }
 
-/** `isOriginal` says that the input is the record as the origin made it, and not as the stage got it. */
-export type FlowError = PipelineErrorRecord & Pick<Provenance, 'file' | 'line'> & { readonly isOriginal?: boolean };
+export interface FlowError extends PipelineErrorRecord, Pick<Provenance, 'file' | 'line'> {
+  /** The input is the record as the origin made it, and not as the stage got it. */
+  readonly isOriginal?: boolean;
+  /** The stage had passed something on for the record before it failed. */
+  readonly isPartlyDone?: boolean;
+}
 
 /** Thrown through all the stages by `onError: stop`. */
 export class Halt extends ProcessingError {
@@ -37,6 +41,7 @@ export class Flow {
   /** Hears of a stop that no caller can catch, as when a timer caused it. */
   onHalt: (halt: Halt) => void = () => {};
   private errors: FlowError[] = [];
+  private rehearsal: FlowError[] | undefined;
   private halt: Halt | undefined;
   private depth = 0;
   private isReleased = false;
@@ -94,11 +99,22 @@ export class Flow {
     }
   }
 
-  report(record: FlowError): void {
-    this.errors.push(record);
+  /** The error records of this work go only `into` the list, and stop nothing. */
+  rehearse(into: FlowError[], work: () => void): void {
+    this.rehearsal = into;
+    try {
+      work();
+    } finally {
+      this.rehearsal = undefined;
+    }
   }
 
-  stop(record: FlowError): never {
+  report(record: FlowError): void {
+    (this.rehearsal ?? this.errors).push(record);
+  }
+
+  stop(record: FlowError): void {
+    if (this.rehearsal) return;
     this.halt = new Halt(record);
     throw this.halt;
   }

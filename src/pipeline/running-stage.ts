@@ -47,6 +47,7 @@ export class Lane {
     const last = readers.length - 1;
     if (last < 0) return this.owner.drop();
     this.count++;
+    this.owner.hasEmitted = true;
     for (let index = 0; index < last; index++) readers[index]?.receive(record.copy());
     readers[last]?.receive(record);
   };
@@ -58,6 +59,8 @@ export class RunningStage implements StageContext {
   readonly errorLane = new Lane(this, ERROR_LANE);
   readonly observers: Observer[] = [];
   processor: Processor = { process: (record) => this.emit(record) };
+  /** For the record, or the put-off work, that is at hand. */
+  hasEmitted = false;
   private readonly hasChecks: boolean;
   private received = 0;
   private dropped = 0;
@@ -109,6 +112,7 @@ export class RunningStage implements StageContext {
 
   receive(record: PipelineRecord): void {
     this.received++;
+    this.hasEmitted = false;
     try {
       for (let index = 0; index < this.observers.length; index++) this.observers[index]?.enter?.(record);
       if (this.hasChecks) this.check(record);
@@ -140,6 +144,7 @@ export class RunningStage implements StageContext {
   }
 
   private attempt(work: () => void, record: PipelineRecord | undefined): void {
+    this.hasEmitted = false;
     try {
       work();
     } catch (error) {
@@ -172,7 +177,11 @@ export class RunningStage implements StageContext {
     this.errors++;
     const { json, original = json === undefined ? undefined : (parseJson(json, false) as Value) } = this.flow.current;
     const value = original === undefined ? record?.value : original;
-    const described = { ...this.describe(error, value), isOriginal: original !== undefined };
+    const described = {
+      ...this.describe(error, value),
+      isOriginal: original !== undefined,
+      isPartlyDone: this.hasEmitted,
+    };
     if (this.policy.onError === 'stop') this.flow.stop(described);
     if (this.errorLane.readers.length === 0 || described.input === undefined) {
       this.flow.report(described);

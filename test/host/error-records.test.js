@@ -3,15 +3,24 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { crashImage, deploy, eventually, json, refusalOf, reopen, rows, TOTALS, totals } from './support.js';
 
-/** Both fail on a negative number until there is a file "mended". */
+/** All fail on a negative number until there is a file "mended". */
 const functions = `
 import { appendFileSync, existsSync } from 'node:fs';
-import { sink } from 'millrace/sdk';
+import { aggregate, sink } from 'millrace/sdk';
 
 export function check(n: number): number {
   if (n < 0 && !existsSync('mended')) throw new Error('negative');
   return n;
 }
+
+export const total = aggregate({
+  name: 'test:total',
+  params: { n: 'long' },
+  returns: 'long',
+  init: () => ({ sum: 0 }),
+  add: (state, n) => void (state.sum += check(Number(n))),
+  result: (state) => state.sum,
+});
 
 export const lines = sink({
   name: 'lines',
@@ -94,6 +103,95 @@ test("a pipeline's record passes the stages before the failed one again, and no 
   await send(host, [2, 3]);
   await eventually(() => expect([written(host, 'easy'), written(host, 'later')]).toEqual(['-2 4 6', '4 -2 6']));
 });
+
+test('no range of a partition gets an event twice', async () => {
+  const text = `define stream In (n long); define table Low (n long); define table Early (n long);
+    partition with (n < 0 as 'negative' or n < -5 as 'far' of In) begin
+      @info(name='ranged') from In[test:check(n) != 0] select n insert into Low;
+    end;
+    partition with (n == -1 as 'first' or test:check(n) > 0 as 'second' of In) begin
+      from In select n insert into Early;
+    end;`;
+  const host = await deploy(text, { functions });
+  await send(host, [-1, -9]);
+  await stored(host, 5);
+  mend(host);
+  expect(await host.resendErrors()).toBe(1);
+  expect([await column(host, 'Low'), await column(host, 'Early')]).toEqual([[-1], [-1]]);
+  const obstacles = new Set((await host.errors()).records.map(({ obstacle }) => obstacle));
+  expect([...obstacles]).toEqual([expect.stringContaining('an earlier one'), expect.stringContaining('several')]);
+});
+
+test("a key that fails during a resend leaves the record with its query, and not with the partition's others", async () => {
+  const text = (key) => `define stream In (n long); define table Beside (n long); define table Inner (n long);
+    partition with (${key} of In) begin
+      @info(name='beside') from In select n insert into Beside;
+      @info(name='inner') from In[test:check(n) != 0] select n insert into Inner;
+    end;`;
+  const host = await deploy(text('n'), { functions });
+  await send(host, [-1]);
+  await host.replace({ ...host.deployment, text: text('test:check(n)') }, { discardState: true });
+  expect(await host.resendErrors()).toBe(1);
+  mend(host);
+  expect(await host.resendErrors()).toBe(1);
+  expect([await column(host, 'Beside'), await column(host, 'Inner')]).toEqual([[-1], [-1]]);
+});
+
+test('an aggregation gets its event once, unless one of its aggregates had it', async () => {
+  const aggregation = (name, value) =>
+    `define aggregation ${name} from In select count() as events, ${value} as n aggregate every year;`;
+  const text = `${TOTALS} ${aggregation('Early', 'sum(test:check(n))')} ${aggregation('Late', 'test:total(n)')}`;
+  const host = await deploy(text, { functions });
+  await send(host, [-1, 3]);
+  await stored(host, 2);
+  mend(host);
+  expect(await host.resendErrors()).toBe(1);
+  expect(await rows(host, "from Early within 0L, 9000000000000L per 'years' select events, n")).toEqual([
+    { events: 2, n: 2 },
+  ]);
+  expect(await totals(host)).toEqual({ events: 2, total: 2 });
+  expect((await host.errors()).records).toMatchObject([{ obstacle: expect.stringContaining('its aggregation') }]);
+});
+
+test.each(['original', 'stage'])(
+  'a record is kept if its route had served a lane, with errorRecords: %s',
+  async (kind) => {
+    const text = `errorRecords: ${kind}
+stages:
+  - route: { one: "\${record:value('/n') == -1}", checked: "\${test:check(record:value('/n')) != 0}" }
+  - { from: [route.one, route.checked, route.default], sink: { type: lines, options: { file: easy } } }`;
+    const host = await deploy({ language: 'pipeline', text }, { functions });
+    await send(host, [-1, -2]);
+    mend(host);
+    expect(await host.resendErrors()).toBe(1);
+    await eventually(() => expect(written(host, 'easy')).toBe('-1 -2'));
+    expect((await host.errors()).records).toMatchObject([
+      { obstacle: expect.stringContaining('passed it on in part') },
+    ]);
+  },
+);
+
+test.each(['report', 'stop'])(
+  'an earlier stage that fails in a resend repeats no branch, with onError: %s',
+  async (policy) => {
+    const text = (first) => `stages:
+  - { name: first, onError: ${policy}, set: { /k: "\${${first}}" } }
+  - { name: easy, from: first, sink: { type: lines, options: { file: easy } } }
+  - { name: checked, from: first, onError: ${policy}, set: { /m: "\${test:check(record:value('/n'))}" } }
+  - { name: later, sink: { type: lines, options: { file: later } } }`;
+    const host = await deploy({ language: 'pipeline', text: text('1') }, { functions });
+    await send(host, [-1]);
+    await host.replace({ ...host.deployment, text: text("test:check(record:value('/n'))") });
+    expect(await host.resendErrors()).toBe(1);
+    expect((await host.errors()).records).toMatchObject([
+      { stage: 'checked', message: expect.stringContaining('failed in first') },
+    ]);
+    mend(host);
+    expect(await host.resendErrors()).toBe(1);
+    await send(host, [2]);
+    await eventually(() => expect([written(host, 'easy'), written(host, 'later')]).toEqual(['-1 2', '-1 2']));
+  },
+);
 
 test('records are stored once, move to files, and are all there after a crash', async () => {
   const host = await deploy(CHECKED, { functions });

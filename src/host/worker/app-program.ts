@@ -75,7 +75,6 @@ export class AppProgram implements Program {
 
   inletAgain(stream: string, address: Address | undefined): Inlet {
     if (!address) return this.inlet(stream);
-    if (address.obstacle) throw new HostError('invalid', address.obstacle);
     const inlet = this.inlet(stream);
     const all = this.app.recipients(stream);
     const recipient = all.find(({ id }) => id === address.id) ?? aloneInRole(all, address.role);

@@ -102,6 +102,7 @@ export class Machine {
   readAgain({ stream, input, address }: NewError): Batch {
     const { program } = this.parts;
     if (stream === undefined || input === undefined) throw new HostError('invalid', 'it holds no event');
+    if (address?.obstacle) throw new HostError('invalid', address.obstacle);
     const inlet = program.inletAgain(stream, address);
     const value = parseJson(input, inlet.exactFractions);
     if (!inlet.isWhole(value)) throw new HostError('invalid', `it holds no whole event of ${stream}`);

@@ -1,11 +1,11 @@
 import type { PipelineRecord } from '../../library/el/record/index.js';
-import type { Flow } from '../../pipeline/flow.js';
+import type { Flow, FlowError } from '../../pipeline/flow.js';
 import type { Lane, RunningStage } from '../../pipeline/running-stage.js';
 import type { Resume } from '../../pipeline/stage.js';
 import { HostError } from '../api.js';
 import type { Address } from '../store/entries.js';
 
-/** Runs `send`, which puts a record into the origin. Gives the reason if the record has to be kept after all. */
+/** `send` puts a copy of the record into the origin. Gives the reason if the record has to be kept after all. */
 export type Passage = (send: () => void) => string | undefined;
 
 const lanesOf = (stage: RunningStage): Lane[] => [...stage.lanes, stage.errorLane];
@@ -17,7 +17,8 @@ const deduplicates = ({ kind }: RunningStage): boolean => kind.key === 'deduplic
  * The way from the origin to the stage that failed, for a record that is kept as the origin made it. The stages between
  * run again, and the branches that leave them are closed, since those have had the record. Throws if there is no safe way.
  */
-export function passageTo({ stages }: Flow, { id, halted }: Address): Passage {
+export function passageTo(flow: Flow, { id, halted }: Address): Passage {
+  const { stages } = flow;
   const failed = stages.find(({ name }) => name === id);
   if (!failed) {
     if (stages.some((stage) => remembers(stage) || readersOf(stage).length > 1))
@@ -26,31 +27,45 @@ export function passageTo({ stages }: Flow, { id, halted }: Address): Passage {
   }
   const way = [failed];
   for (const stage of stages.toReversed()) if (readersOf(stage).some((reader) => way.includes(reader))) way.push(stage);
-  const before = way.slice(1);
-  const counter = before.find((stage) => remembers(stage) && !deduplicates(stage));
+  const counter = way.slice(1).find((stage) => remembers(stage) && !deduplicates(stage));
   if (counter)
     throw new HostError(
       'invalid',
       `the stage ${counter.name} has counted its record already. With "errorRecords: stage", later records skip it`,
     );
 
-  if (halted) return (send) => void narrowed(way, (stage) => fromFirstOn(stage, way), send);
   return (send) => {
-    // What arrives is held until it is known to be one record, as a stage before may make several.
-    const arrivals: [PipelineRecord, Resume][] = [];
-    const arrive = (record: PipelineRecord): void => {
-      const copy = record.copy();
-      arrivals.push([copy, failed.hold(copy)]);
-    };
-    const feeders = before.flatMap(lanesOf).filter(({ readers }) => readers.includes(failed));
-    for (const { watchers } of feeders) watchers.push(arrive);
-    narrowed(way, () => before, send);
-    for (const { watchers } of feeders) watchers.pop();
+    const { arrivals, errors } = approach(flow, way, send);
     const [only, another] = arrivals;
+    if (errors[0])
+      return `On its way to the stage ${id}, the record failed in ${errors[0].stage}: ${errors[0].message}`;
     if (!only) return `The record no longer reaches the stage ${id}`;
     if (another) return `The record becomes ${arrivals.length} before the stage ${id}, and not all may have failed`;
+    if (halted) return void narrowed(way, (stage) => fromFirstOn(stage, way), send);
     return void only[1](() => failed.receive(only[0]));
   };
+}
+
+/**
+ * Runs only the stages before the failed one. What arrives is held, as a stage may make several records of one. What
+ * fails is not reported, as an error record of an earlier stage would later go to all of that stage's branches.
+ */
+function approach(flow: Flow, way: readonly RunningStage[], send: () => void) {
+  const [failed, ...before] = way as [RunningStage, ...RunningStage[]];
+  const arrivals: [PipelineRecord, Resume][] = [];
+  const errors: FlowError[] = [];
+  const arrive = (record: PipelineRecord): void => {
+    const copy = record.copy();
+    arrivals.push([copy, failed.hold(copy)]);
+  };
+  const feeders = before.flatMap(lanesOf).filter(({ readers }) => readers.includes(failed));
+  for (const { watchers } of feeders) watchers.push(arrive);
+  try {
+    flow.rehearse(errors, () => narrowed(way, () => before, send));
+  } finally {
+    for (const { watchers } of feeders) watchers.pop();
+  }
+  return { arrivals, errors };
 }
 
 /** A stop has kept the record from the branches that come later, too. */

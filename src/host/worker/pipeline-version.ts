@@ -89,8 +89,8 @@ export class PipelineVersion {
     const { flow } = this.pipeline;
     const passage = passageTo(flow, address);
     const send = (value: unknown): void => {
-      const input = copyValue(value as Value);
-      const message = this.refusal ?? passage(() => this.inlet.send(value));
+      const input = value as Value;
+      const message = this.refusal ?? passage(() => this.inlet.send(copyValue(input)));
       if (message) this.around.report({ message, input, stream: flow.origin.name, stage: address.id, address });
     };
     return { ...this.inlet, send };
@@ -112,7 +112,9 @@ export class PipelineVersion {
   private report(record: FlowError, halted?: true): void {
     const { name } = this.pipeline.flow.origin;
     const stream = record.stage === name ? undefined : record.isOriginal ? name : record.stage;
-    const address = stream === name ? { id: record.stage, halted } : undefined;
+    const obstacle =
+      stream && record.isPartlyDone ? `the stage ${record.stage} had passed it on in part before it failed` : undefined;
+    const address = stream === name || obstacle ? { id: record.stage, halted, obstacle } : undefined;
     this.around.report({ ...record, stream, address, time: this.sentAt ?? record.time });
   }
 }
