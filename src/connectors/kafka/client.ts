@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
 import type * as Kafka from '@platformatic/kafka';
-import { decompressZstd } from 'hyparquet-compressors';
 import { messageOf, requirePackage, UnavailableError } from '../../sdk/index.js';
+import { unzstd } from '../rarer-codecs.js';
 import { isTlsError } from '../tls-errors.js';
 import type { Cluster } from './options.js';
 
@@ -24,7 +24,7 @@ Object.assign(snappy, {
     return Buffer.concat(blocks);
   },
 });
-if (!zstd.available) Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(decompressZstd(data)) });
+if (!zstd.available) Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(unzstd(data)) });
 
 export function clientOptions({ servers, config, login }: Cluster): Kafka.BaseOptions {
   const mechanism = config['sasl.mechanism'];
