@@ -180,21 +180,48 @@ describe('the file source', () => {
   });
 });
 
-test('a pipeline warns of a column that differs from its field path only in spelling', async () => {
+test('a pipeline reads a column in other letters under the name that its paths have', async () => {
   const { run } = project({
-    'p.yaml': `stages:\n  - rename: { /NOTE: /note }\n  - drop: \${record:value('/item') == 'tea'}`,
+    'p.yaml': `stages:
+  - rename: { /NOTE: /note, "/'(Unit) (Price)'": /$1_$2 }
+  - drop: \${record:value('/item') == 'tea'}
+  - set:
+      /first_name: \${record:value("/'First Name'")}
+  - mask: [{ fields: [/card_no, /note] }]
+  - convert: { /count: long, /Unit_Price: long }`,
+    'in.csv': 'ITEM,NOTE,Card No,COUNT,First Name,Unit Price\ntea,a,1,1,Al,1\njam,b,4111,2,Bo,3\n',
+    'twice.csv': 'COUNT,Count\n1,2\n',
   });
-  const { stderr } = await run('run p.yaml', 'ITEM,NOTE\ntea,a\n');
-  expect(stderr).toMatch(/^warn: .*has \/item, but the column is "ITEM".*\n$/);
+  const [found, twice] = await Promise.all([run('run p.yaml -i in.csv'), run('run p.yaml -i twice.csv')]);
+  expect(JSON.parse(found.stdout)).toEqual({
+    item: 'jam',
+    note: 'x',
+    card_no: 'xxxx',
+    count: 2,
+    'First Name': 'Bo',
+    first_name: 'Bo',
+    Unit_Price: 3,
+  });
+  expect(found.stderr).toContain('the column "ITEM" is read as /item');
+  expect(twice).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining('may mean the column "COUNT" or "Count"'),
+  });
 });
 
-test('a conversion warns of a column in other letters, and of decimal commas unless it has a locale', async () => {
+test("a conversion follows the file's decimal mark unless it has a locale", async () => {
   const { run } = project({
-    'bare.yaml': 'stages:\n  - convert: { /weight: double, /count: long }',
-    'german.yaml': 'stages:\n  - convert: [{ fields: [/weight], to: double, locale: de-DE }]',
-    'in.csv': 'weight;COUNT\n1,250;2\n',
+    'bare.yaml': 'stages:\n  - convert: { /weight: double }',
+    'english.yaml': 'stages:\n  - convert: [{ fields: [/weight], to: double, locale: en-US }]',
+    'in.csv': 'weight;n\n1,250;a\n1.234,5;b\n1.250;c\n',
+    'points.csv': 'weight;n\n1,250;a\n2.5;b\n',
   });
-  const [bare, german] = await Promise.all([run('run bare.yaml -i in.csv'), run('run german.yaml -i in.csv')]);
-  expect(bare.stderr).toMatch(/the column is "COUNT".*\n.*decimal commas/);
-  expect(german).toEqual({ code: 0, stdout: '{"weight":1.25,"COUNT":"2"}\n', stderr: '' });
+  const runs = ['bare.yaml -i in.csv', 'bare.yaml -i points.csv', 'english.yaml -i in.csv'];
+  const results = await Promise.all(runs.map((each) => run(`run ${each}`)));
+  expect(results.map(({ stdout }) => stdout.match(/(?<="weight":)[\d.]+/g))).toEqual([
+    ['1.25', '1234.5'],
+    ['1250', '2.5'],
+    ['1250', '1.25'],
+  ]);
+  expect(results[0].stderr).toMatch(/in.csv:4: .*"1.250" may be a decimal mark or separate thousands/);
 });

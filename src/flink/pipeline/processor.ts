@@ -68,9 +68,10 @@ export function openProcessor(
   }
   function take(arrival: Arrival): void {
     if (arrival[2]) {
-      const [file, line, , json, value, id, attributes] = arrival;
+      const [file, line, , json, value, id, attributes, hasDecimalCommas] = arrival;
       const root = json === undefined ? value : (parseJson(json, false) as Value);
-      flow.send(Object.assign(new PipelineRecord(root, id, flow.origin.name), { attributes }), file, line, json);
+      const record = Object.assign(new PipelineRecord(root, id, flow.origin.name), { attributes, hasDecimalCommas });
+      flow.send(record, file, line, json);
     } else flow.reject(new Error(arrival[3]), arrival[4], arrival[0], arrival[1]);
   }
 

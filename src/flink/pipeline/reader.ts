@@ -13,13 +13,14 @@ type Read = [
   value: Value,
   id: string,
   attributes: PipelineRecord['attributes'],
+  hasDecimalCommas: boolean,
 ];
 type Rejected = [isRead: false, message: string, input: unknown];
 
 export function entranceTo(add: (arrival: Arrival) => void): Entrance {
   return {
-    send: ({ value, id, attributes }, file, line, json) =>
-      add([file, line, true, json, json === undefined ? value : null, id, attributes]),
+    send: ({ value, id, attributes, hasDecimalCommas }, file, line, json) =>
+      add([file, line, true, json, json === undefined ? value : null, id, attributes, hasDecimalCommas]),
     reject: (error, input, file, line) => add([file, line, false, messageOf(error), input]),
   };
 }

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { matchNames } from '../../connectors/values/names.js';
 import { PipelineRecord } from '../../library/el/record/index.js';
 import type { CompiledPipeline } from '../compile.js';
 import { CommandError } from '../files/exit.js';
@@ -85,13 +84,10 @@ export class Intake {
       const { name } = this.file;
       const {
         batches,
-        columns = [],
-        hasDecimalCommas,
+        hasDecimalCommas = false,
         rootOf,
         jsonOf,
       } = await openRecords(this.file, parsing, this.pipeline, this.flags);
-      this.warnOfNearMisses(name, columns);
-      if (hasDecimalCommas) this.warnOfCommas(name);
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
@@ -102,6 +98,7 @@ export class Intake {
               needsHeader ? `${name}::${item.line}` : '',
               flow.origin.name,
             );
+            record.hasDecimalCommas = hasDecimalCommas;
             if (attributes) record.attributes = new Map(attributes);
             into.send(record, name, item.line, jsonOf?.(item.values));
           }
@@ -109,27 +106,6 @@ export class Intake {
         }
         await breathe();
       }
-    }
-  }
-
-  private warnOfCommas(file: string): void {
-    const { reading, logger } = this.pipeline;
-    if (reading.assumesDecimalPoint)
-      logger.warn(
-        `${file}: its numbers seem to have decimal commas, but convert takes 1,234 for 1234. Give convert a "locale", such as de-DE, or list the types under "columns"`,
-      );
-  }
-
-  /** A field path is exact, so under a header in other letters it would find nothing, and say nothing. */
-  private warnOfNearMisses(file: string, columns: readonly string[]): void {
-    const { reading, logger } = this.pipeline;
-    const names = [...reading.fieldNames];
-    for (const [index, [found = -1]] of matchNames(names, columns).entries()) {
-      const [name, column] = [names[index], columns[found]];
-      if (column !== undefined && column !== name)
-        logger.warn(
-          `${file}: the pipeline has /${name}, but the column is "${column}". Names under "columns" match loosely`,
-        );
     }
   }
 }

@@ -15,9 +15,7 @@ export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'option
 
 export interface Records {
   readonly batches: Batches;
-  /** Absent where records have any shape. */
-  readonly columns?: readonly string[];
-  /** Its cells stay text, and those that are numbers may have a comma for their decimal mark. */
+  /** Its cells stay text, and those that are numbers have a comma for their decimal mark. */
   readonly hasDecimalCommas?: boolean | undefined;
   rootOf(values: unknown[]): Value;
   /** The text of a record that was read from JSON. */
@@ -33,7 +31,7 @@ export function parsingFor(origin: Parsing, catalog: Catalog, replacement: strin
 export async function openRecords(
   file: Input,
   parsing: Parsing,
-  { catalog, logger }: Pick<CompiledPipeline, 'catalog' | 'logger'>,
+  { catalog, logger, reading }: Pick<CompiledPipeline, 'catalog' | 'logger' | 'reading'>,
   given: ReadFlags,
 ): Promise<Records> {
   const isOverridden = given.inputFormat !== undefined && given.inputFormat !== parsing.format?.name;
@@ -56,7 +54,8 @@ export async function openRecords(
   if (fields === WHOLE_RECORD)
     return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
-  return { batches, columns: fields.map(({ name }) => name), hasDecimalCommas, rootOf: rootMaker(fields) };
+  const named = reading.fieldNames.respell(fields, file.name, logger);
+  return { batches, hasDecimalCommas, rootOf: rootMaker(named) };
 }
 
 async function* nothing(): Batches {}
@@ -104,7 +103,7 @@ async function layoutOf(
       return {
         fields,
         shown: [`delimiter=${delimiter}`, ...(units ? [`units=${units}`] : [])],
-        hasDecimalCommas: decimal === ',' && found.fields.some(({ type }) => type === 'double' || type === 'decimal'),
+        hasDecimalCommas: decimal === ',',
       };
     } catch (error) {
       throw inFile(name, error);

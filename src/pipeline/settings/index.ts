@@ -61,7 +61,7 @@ export const percentage = numeric('number', 0, 100);
 
 export const regex = text.map((source) => javaRegex(source));
 export const fieldPath = text.map((path, reading) => {
-  reading.noteFields(path);
+  reading.fieldNames.notePath(path);
   return FieldPath.parse(path);
 });
 /** A field path that may hold wildcards and filters. */

@@ -6,6 +6,7 @@ import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
 import { CallError } from '../../runtime/errors/failure.js';
 import { messageOf } from '../../sdk/index.js';
+import { FieldNames } from './field-names.js';
 import { spanIn, type WrittenScalar } from './written.js';
 
 /** Says where in the file an expression failed. */
@@ -28,10 +29,7 @@ export const EMPTY_RECORD = new PipelineRecord(null);
 export class Reading {
   /** Every function that the pipeline calls. */
   readonly calls = new Set<string>();
-  /** The first names of the field paths that are written out in it. */
-  readonly fieldNames = new Set<string>();
-  /** A stage converts text to numbers, and names no locale. */
-  assumesDecimalPoint = false;
+  readonly fieldNames = new FieldNames();
   readonly catalog: Catalog;
   private readonly compiler: Compiler;
   private readonly perRecord: Setting<unknown>[] = [];
@@ -50,7 +48,7 @@ export class Reading {
     const compiler = catalog ? new Compiler({ ...this.options, catalog }) : this.compiler;
     const setting = await compiler.compile(node.text, use).catch((error) => rethrowIn(node, error));
     for (const name of setting.calls) this.calls.add(name);
-    this.noteFields(node.text);
+    this.fieldNames.noteExpression(node.text);
     const compiled: Compiled<Results[As]> = {
       ...setting,
       text: node.text,
@@ -82,13 +80,10 @@ export class Reading {
     const hasFilter = /\[\$\{.*\b(f|record):/s.test(node.text);
     for (const [name] of hasFilter ? node.text.matchAll(/\brecord:\w+/g) : []) this.calls.add(name);
     const text = hasFilter ? node.text : await this.once(node);
-    this.noteFields(text);
+    this.fieldNames.notePath(text);
+    this.fieldNames.noteExpression(text);
     const place = text === node.text ? node : { ...node, offset: undefined };
     return this.compiler.pattern(text).catch((error) => rethrowIn(place, error));
-  }
-
-  noteFields(text: string): void {
-    for (const [name] of text.matchAll(/(?<=(?:^|['"])\/)[\p{L}\p{N}_-]+/gu)) this.fieldNames.add(name);
   }
 
   /** Tries each expression on an empty record, and describes the calls that throw. */

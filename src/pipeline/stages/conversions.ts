@@ -29,7 +29,7 @@ export type TargetType = (typeof TARGET_TYPES)[number];
 /** In the order of `Decimal`'s rounding modes. */
 export const ROUNDINGS = ['up', 'down', 'ceiling', 'floor', 'half_up', 'half_down', 'half_even'] as const;
 
-export interface Details {
+interface Details {
   readonly format?: DatePattern;
   readonly zone?: Zone;
   readonly locale?: string;
@@ -38,25 +38,27 @@ export interface Details {
   readonly encoding?: Charset;
 }
 
-/** The clock decides the century of a two-digit year. */
-export type Converter = (value: Value, clock: Clock) => Value;
+/** The clock decides the century of a two-digit year. A locale overrules `hasDecimalCommas`. */
+export type Converter = (value: Value, clock: Clock, hasDecimalCommas?: boolean) => Value;
+
+type Numeral = (value: Value) => Value;
 
 /** Null stays null in the new type, and so does an empty text unless that type is text. */
 export function converterTo(target: TargetType, details: Details): Converter {
   const type = target.toUpperCase() as Uppercase<TargetType>;
-  const change = ruleFor(target, details);
+  const usual = ruleFor(target, details, numeralReader(details.locale));
+  const withCommas = details.locale === undefined ? ruleFor(target, details, commaReader()) : usual;
   const keepsEmpty = target === 'string' || target === 'byte_array';
-  return (value, clock) => {
+  return (value, clock, hasDecimalCommas) => {
     if (bare(value) === null || (value === '' && !keepsEmpty)) return typed(type, null);
     if (isContainer(value)) cannotRead(value, `one ${type}`);
-    const result = change(value, clock);
+    const result = (hasDecimalCommas ? withCommas : usual)(value, clock);
     return type === 'DECIMAL' ? result : typed(type, bare(result) as never);
   };
 }
 
-function ruleFor(target: TargetType, details: Details): Converter {
+function ruleFor(target: TargetType, details: Details, numeral: Numeral): Converter {
   const { format, scale, rounding, encoding = charsetOf('UTF-8') } = details;
-  const numeral = numeralReader(details.locale);
   const wholeOf = (value: Value): Value => {
     const number = numeral(value);
     return typeof number === 'string' && /[.e]/i.test(number) ? asScaled(number).value : number;
@@ -107,11 +109,27 @@ function booleanOf(field: Value): boolean {
   return typeof value === 'string' ? cannotRead(field, 'a boolean') : asDouble(field) !== 0;
 }
 
-/** Rewrites a number as Java's parsers take it. Marks between digits count only in groups, so `1,5` is never 15. */
-function numeralReader(locale: string | undefined): (value: Value) => Value {
+function numeralReader(locale: string | undefined): Numeral {
   const parts = locale === undefined ? [] : new Intl.NumberFormat(locale).formatToParts(1234567.5);
   const markOf = (type: string): string | undefined => parts.find((part) => part.type === type)?.value;
-  const [point, mark] = [markOf('decimal') ?? '.', markOf('group') ?? ','];
+  return markedReader(markOf('decimal') ?? '.', markOf('group') ?? ',');
+}
+
+/** For the text of a file with decimal commas. A point may still be a decimal one, which an earlier stage has written. */
+function commaReader(): Numeral {
+  const [withComma, withPoint] = [markedReader(',', '.'), markedReader('.', ',')];
+  return (field) => {
+    if (typeof field !== 'string') return withPoint(field);
+    if (/^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/.test(field))
+      throw new ValueError(
+        `the "." in "${field}" may be a decimal mark or separate thousands, as the file seems to have decimal commas. Give a "locale", such as de-DE or en-US`,
+      );
+    return (/,[^.]*$|\..*\./.test(field) ? withComma : withPoint)(field);
+  };
+}
+
+/** Rewrites a number as Java's parsers take it. Marks between digits count only in groups, so `1,5` is never 15. */
+function markedReader(point: string, mark: string): Numeral {
   const marks = /\s/.test(mark) ? '\\s' : `[${mark}]`;
   const grouped = new RegExp(`^[+-]?[1-9]\\d{0,2}(?:${marks}\\d{2,3})*${marks}\\d{3}(?:[${point}]\\d*)?$`);
   const everyMark = new RegExp(marks, 'g');

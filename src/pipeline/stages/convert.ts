@@ -3,9 +3,8 @@ import { FIELD_TYPES, type FoundField, type PipelineRecord, typeOf } from '../..
 import { datePattern, zoneOf } from '../../library/shared/time/index.js';
 import { messageOf, ValueError } from '../../sdk/index.js';
 import { fieldPattern, group, listOf, oneOf, orByPath, pairsOf, text, whole } from '../settings/index.js';
-import type { Reading } from '../settings/reading.js';
 import { editor } from '../stage.js';
-import { type Converter, converterTo, type Details, ROUNDINGS, TARGET_TYPES, type TargetType } from './conversions.js';
+import { type Converter, converterTo, ROUNDINGS, TARGET_TYPES } from './conversions.js';
 import { leavesOf, spell } from './fields.js';
 
 interface Conversion {
@@ -14,13 +13,6 @@ interface Conversion {
 }
 
 export const targetType = oneOf(TARGET_TYPES);
-
-const NUMERIC: readonly TargetType[] = ['byte', 'short', 'integer', 'long', 'float', 'double', 'decimal'];
-
-function converterFor(to: TargetType, details: Details, reading: Reading): Converter {
-  reading.assumesDecimalPoint ||= NUMERIC.includes(to) && details.locale === undefined;
-  return converterTo(to, details);
-}
 
 const conversion = group({
   fields: listOf(fieldPattern).optional(),
@@ -31,14 +23,14 @@ const conversion = group({
     .optional()
     .about('A date pattern. The default is ISO 8601.'),
   zone: text.map((id) => zoneOf(id)).optional(),
-  locale: text.optional().about('How numbers are spelt, such as de-DE.'),
+  locale: text.optional().about('How numbers are spelt, such as de-DE. The default follows the file.'),
   scale: whole(0, 80).optional(),
   rounding: oneOf(ROUNDINGS).optional(),
   encoding: text.map((name) => charsetOf(name)).optional(),
-}).map(({ fields, ofType, to, ...how }, reading): Conversion => {
+}).map(({ fields, ofType, to, ...how }): Conversion => {
   if (!fields === !ofType) throw new ValueError('give either "fields" or "ofType"');
   const find = (record: PipelineRecord) => leavesOf(record).filter(({ value }) => typeOf(value) === ofType);
-  return { finders: fields ?? [{ find }], change: converterFor(to, how, reading) };
+  return { finders: fields ?? [{ find }], change: converterTo(to, how) };
 });
 
 export const convert = editor({
@@ -46,8 +38,8 @@ export const convert = editor({
   description: 'Changes the types of fields. Those that are missing are skipped.',
   settings: orByPath(
     listOf(conversion),
-    pairsOf(fieldPattern, targetType).map((pairs, reading) =>
-      pairs.map(([pattern, to]): Conversion => ({ finders: [pattern], change: converterFor(to, {}, reading) })),
+    pairsOf(fieldPattern, targetType).map((pairs) =>
+      pairs.map(([pattern, to]): Conversion => ({ finders: [pattern], change: converterTo(to, {}) })),
     ),
   ),
   edit(conversions, { clock }) {
@@ -56,7 +48,7 @@ export const convert = editor({
       for (const { finder, change } of steps) {
         for (const { path, value } of finder.find(record)) {
           try {
-            path.set(record, change(value, clock));
+            path.set(record, change(value, clock, record.hasDecimalCommas));
           } catch (error) {
             throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
           }

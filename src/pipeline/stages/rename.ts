@@ -1,4 +1,4 @@
-import { childrenOf, FieldPath, type FoundField, type PipelineRecord } from '../../library/el/record/index.js';
+import { childrenOf, FieldPath, type FoundField, PipelineRecord } from '../../library/el/record/index.js';
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
@@ -13,12 +13,20 @@ type IfExists = 'error' | 'continue' | 'replace' | 'number';
 const MOST_REMEMBERED = 4096;
 const LONGEST_REMEMBERED = 256;
 
+const isRegex = (from: string): boolean => /[(*+?\\]/.test(from);
+
+const source = text.map((from, { fieldNames }) => {
+  if (!isRegex(from)) fieldNames.notePath(from);
+  else fieldNames.notePattern((name) => finderFor(from, '/to')(new PipelineRecord(new Map([[name, null]]))).length > 0);
+  return from;
+});
+
 export const rename = editor({
   key: 'rename',
   description: 'Renames or moves fields. A source with ( * + ? or \\ is a regular expression over paths.',
   settings: group(
     {
-      fields: pairsOf(text, text),
+      fields: pairsOf(source, text),
       ifMissing: ifMissing.or('error'),
       ifExists: oneOf(['error', 'continue', 'replace', 'number']).or('error'),
       ifAmbiguous: ifMissing.or('error').about('For a field that several sources match.'),
@@ -48,7 +56,7 @@ export const rename = editor({
 });
 
 function finderFor(from: string, to: string): (record: PipelineRecord) => readonly Move[] {
-  if (!/[(*+?\\]/.test(from)) {
+  if (!isRegex(from)) {
     const path = FieldPath.parse(from);
     const moves: Move[] = [[path, FieldPath.parse(to), removerOf(path)]];
     return (record) => (path.get(record) === undefined ? [] : moves);

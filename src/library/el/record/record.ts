@@ -21,6 +21,8 @@ export class PipelineRecord {
   /** The stages that it has passed, joined with `:`. */
   stagesPath: string | undefined = undefined;
   failure: RecordFailure | undefined = undefined;
+  /** It was read as text from a file whose decimal mark is the comma. */
+  hasDecimalCommas = false;
 
   constructor(
     /** The root field, which the record owns. */
@@ -62,6 +64,7 @@ export class PipelineRecord {
       this.fieldAttributes && new Map(Array.from(this.fieldAttributes, ([path, each]) => [path, new Map(each)]));
     copy.stagesPath = this.stagesPath;
     copy.failure = this.failure;
+    copy.hasDecimalCommas = this.hasDecimalCommas;
     return copy;
   }
 }
