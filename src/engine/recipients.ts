@@ -5,12 +5,12 @@ import type { AppPlan, PartitionPlan } from '../plan/app.js';
 import { callsOfExprs } from '../plan/contents.js';
 import type { Expr } from '../plan/expression.js';
 import { queriesOf } from '../plan/flow.js';
-import type { QueryPlan } from '../plan/query.js';
+import type { QueryPlan, Step, StreamInput } from '../plan/query.js';
 import type { ErrorRecord } from '../runtime/errors/error-record.js';
 import { stateName } from '../runtime/state/state-names.js';
 import type { StateOwner } from '../runtime/state/units.js';
 
-type Failure = Pick<ErrorRecord, 'function' | 'place' | 'input' | 'time'>;
+type Failure = Pick<ErrorRecord, 'function' | 'place' | 'input' | 'time' | 'stream'>;
 
 /** A query, a partition as a whole, an aggregation or a sink, as a reader of one stream. */
 export interface Recipient {
@@ -109,31 +109,42 @@ function mayFollowARange(record: Failure, source: string, plan: AppPlan): boolea
   );
 }
 
-/** Whether the failure can have come after the event had changed state that later results depend on. */
+/** Whether the failure can have come after the event had changed state that later results depend on, or given a row. */
 function mayHaveCounted(
   { input, selection, events }: Pick<QueryPlan, 'input' | 'selection' | 'events'>,
   record: Failure,
 ): boolean {
-  if (input.kind === 'pattern') return false;
+  // Past the first step, an event is offered to one partial match after another.
+  if (input.kind === 'pattern')
+    return input.steps.flatMap(({ operands }) => operands).some(({ source }, at) => at > 0 && source === record.stream);
   const isJoin = input.kind === 'join';
-  const sides = (isJoin ? [input.left.input, input.right.input] : [input]).filter((side) => side.kind === 'stream');
+  const inputs = isJoin ? [input.left.input, input.right.input] : [input];
+  const sides = inputs.filter((side) => side.kind === 'stream');
   if (sides.length > 1 && sides[0]?.source === sides[1]?.source) return true;
   const hasWindow = sides.some(({ window }) => window);
-  const { columns, having, orderBy, groupBy, aggregates } = selection;
-  if (aggregates.length === 0 && !(hasWindow && (isJoin || events !== 'current'))) return false;
-
-  const steps = sides.flatMap(({ after }) => after);
+  const steps = sides.flatMap(lateSteps);
   const processors = steps.flatMap((step) => (step.kind === 'process' ? step.call : []));
+  const makesSeveralRows = isJoin || processors.length > 0;
+  const { columns, having, orderBy, groupBy, aggregates } = selection;
+  if (aggregates.length === 0 && !makesSeveralRows && !(hasWindow && events !== 'current')) return false;
+
   // Keys and arguments that were moved in front of the window are mere columns here.
-  const afterWindow = [
+  const forEachRow = [
     ...steps.flatMap((step) => (step.kind === 'filter' ? step.condition : step.kind === 'compute' ? step.values : [])),
     ...[...processors, ...aggregates].flatMap(({ args }) => args.map(({ value }) => value)),
     ...groupBy,
+    ...inputs.map((side) => (side.kind === 'stream' ? undefined : side.filter)),
     isJoin ? input.on : undefined,
   ];
-  const late = [...[...columns, ...orderBy].map(({ value }) => value), having, ...(hasWindow ? afterWindow : [])];
-  if (mayHaveFailedIn(late, record)) return true;
+  const results = [...[...columns, ...orderBy].map(({ value }) => value), having];
+  if (mayHaveFailedIn(hasWindow || makesSeveralRows ? [...results, ...forEachRow] : results, record)) return true;
   return [...processors, ...aggregates].some(({ span }) => record.function && span.start === record.place?.span.start);
+}
+
+/** Those from the first processor or the window on. */
+function lateSteps({ before, after }: StreamInput): Step[] {
+  const first = before.findIndex(({ kind }) => kind === 'process');
+  return [...(first < 0 ? [] : before.slice(first)), ...after];
 }
 
 function mayHaveFailedIn(exprs: readonly (Expr | undefined)[], { function: culprit, place }: Failure): boolean {

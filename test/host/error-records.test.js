@@ -137,6 +137,23 @@ test("a key that fails during a resend leaves the record with its query, and not
   expect([await column(host, 'Beside'), await column(host, 'Inner')]).toEqual([[-1], [-1]]);
 });
 
+test('an event is not sent again to a query that may have used it for a match or for some of its rows', async () => {
+  const text = `define stream In (n long); define stream Other (n long); define table Known (m long);
+    from In[n > 0] select n as m insert into Known; from In[n > 0] select -n as m insert into Known;
+    @info(name='joined') from In[n < 0] join Known select test:check(m) as m insert into A;
+    @info(name='words') from In#str:tokenize(str:concat('1,', convert(n, 'string')), ',')
+      select test:check(convert(token, 'long')) as m insert into B;
+    @info(name='later') from every a=In -> b=In[test:check(n) != 0] select a.n insert into C;
+    from every a=In[test:check(n) != 0] -> b=Other select a.n insert into D;
+    from In[test:check(n) != 0] join Known select m insert into E;`;
+  const host = await deploy(text, { functions });
+  await send(host, [2, -1]);
+  await stored(host, 5);
+  mend(host);
+  expect(await host.resendErrors()).toBe(2);
+  expect((await host.errors()).records.map(({ query }) => query)).toEqual(['joined', 'words', 'later']);
+});
+
 test('an aggregation gets its event once, unless one of its aggregates had it', async () => {
   const aggregation = (name, value) =>
     `define aggregation ${name} from In select count() as events, ${value} as n aggregate every year;`;
