@@ -6,8 +6,8 @@ export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 const ZERO = 48;
 const MINUS = 45;
 /** Up to this many digits make an exact double, and dividing one by a power of ten rounds correctly. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+export const EXACT_DIGITS = 15;
+export const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
 /** Thousands, or the lakhs and crores of India. */
 const grouped = (separators: string): string => `[1-9]\\d{0,2}([${separators}'’ \u00a0\u202f])(?:\\d{2,3}\\3)*\\d{3}`;

@@ -206,7 +206,7 @@ function ofCell(parse: (cell: string) => unknown): TextParser {
 }
 
 /** A string that a window or a table can keep without keeping its neighbours in the file. */
-function copyOf(text: string, start: number, end: number): string {
+export function copyOf(text: string, start: number, end: number): string {
   const cell = text.slice(start, end);
   return end - start < SHARED_SLICE ? cell : ` ${cell}`.slice(1);
 }

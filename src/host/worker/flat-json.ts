@@ -1,17 +1,14 @@
 import { isUtf8 } from 'node:buffer';
+import { EXACT_DIGITS, POWERS_OF_TEN } from '../../connectors/values/numbers.js';
+import { copyOf } from '../../connectors/values/read.js';
 
 const [TAB, LINE_FEED, RETURN, SPACE, QUOTE, COMMA, MINUS, POINT, ZERO, NINE, COLON] = [
   9, 10, 13, 32, 34, 44, 45, 46, 48, 57, 58,
 ];
 const [OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, LAST_ASCII] = [91, 92, 93, 123, 125, 127];
 
-/** A double holds this many digits exactly, so one division by a power of ten rounds as `Number` does. */
-const EXACT_DIGITS = 15;
-const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const NUMBER = /-?\d{1,30}(\.\d{1,30})?([eE][+-]?\d{1,3})?/y;
 const WORDS = [null, true, false].map((value) => ({ word: String(value), value }));
-/** From this length on, V8 makes a slice a view that keeps the whole body alive. */
-const SHARED_SLICE = 13;
 
 /** A member's name as it was written, with its quotes, and its place among the wanted names or -1. */
 interface Key {
@@ -122,7 +119,7 @@ class Scanner {
     this.at = end + 1;
     if (hasEscape) return unescaped(bytes.toString('utf8', start - 1, end + 1));
     if (!isAscii) return bytes.toString('utf8', start, end);
-    return end - start < SHARED_SLICE ? this.text.slice(start, end) : ` ${this.text.slice(start, end)}`.slice(1);
+    return copyOf(this.text, start, end);
   }
 
   private number(): number | bigint | undefined {
@@ -144,7 +141,7 @@ class Scanner {
     const hasExponent = byte > NINE && byte !== CLOSE_OBJECT;
     if (hasExponent || whole + places > EXACT_DIGITS) return this.longNumber();
     this.at = end;
-    const size = places === 0 ? digits : digits / (POWERS[places] as number);
+    const size = places === 0 ? digits : digits / (POWERS_OF_TEN[places] as number);
     return isNegative ? -size : size;
   }
 
