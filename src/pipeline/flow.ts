@@ -18,7 +18,7 @@ export interface Provenance {
 export interface FlowError extends PipelineErrorRecord, Pick<Provenance, 'file' | 'line'> {
   /** The input is the record as the origin made it, and not as the stage got it. */
   readonly isOriginal?: boolean;
-  /** The stage had passed something on for the record before it failed. */
+  /** The stage may have counted the record, or passed something on for it, before it failed. */
   readonly isPartlyDone?: boolean;
 }
 

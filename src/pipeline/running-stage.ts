@@ -5,7 +5,7 @@ import { messageOf, parseJson } from '../sdk/index.js';
 import type { StageCounts } from './api.js';
 import { type Flow, type FlowError, Halt, NOWHERE } from './flow.js';
 import { type Compiled, SettingError } from './settings/reading.js';
-import { type Emit, type Processor, RecordError, type Resume, type StageContext } from './stage.js';
+import { type Emit, LateError, type Processor, RecordError, type Resume, type StageContext } from './stage.js';
 
 /** Every stage has this output beside its own. If a stage reads it, error records go there and are not reported. */
 export const ERROR_LANE = 'errors';
@@ -177,10 +177,11 @@ export class RunningStage implements StageContext {
     this.errors++;
     const { json, original = json === undefined ? undefined : (parseJson(json, false) as Value) } = this.flow.current;
     const value = original === undefined ? record?.value : original;
+    const isPartlyDone = this.hasEmitted || error instanceof LateError;
     const described = {
       ...this.describe(error, value),
       isOriginal: original !== undefined,
-      isPartlyDone: this.hasEmitted,
+      isPartlyDone,
     };
     if (this.policy.onError === 'stop') this.flow.stop(described);
     if (this.errorLane.readers.length === 0 || described.input === undefined) {

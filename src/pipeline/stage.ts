@@ -87,6 +87,9 @@ export function editor<Settings>(
   });
 }
 
+/** A failure that may have come after the stage had counted the record. */
+export class LateError extends Error {}
+
 /** A record error with a code of its own. */
 export class RecordError extends Error {
   constructor(

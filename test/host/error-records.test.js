@@ -210,6 +210,13 @@ test.each(['report', 'stop'])(
   },
 );
 
+test("a record is kept if a stage's aggregate had it", async () => {
+  const text = `stages:\n  - aggregate: { function: 'test:total', input: /n, output: /total }`;
+  const host = await deploy({ language: 'pipeline', text }, { functions });
+  await send(host, [-1]);
+  expect((await host.errors()).records).toMatchObject([{ obstacle: expect.stringContaining('may have counted') }]);
+});
+
 test('records are stored once, move to files, and are all there after a crash', async () => {
   const host = await deploy(CHECKED, { functions });
   const numbers = Array.from({ length: 2500 }, (_, index) => -1 - index);

@@ -113,7 +113,9 @@ export class PipelineVersion {
     const { name } = this.pipeline.flow.origin;
     const stream = record.stage === name ? undefined : record.isOriginal ? name : record.stage;
     const obstacle =
-      stream && record.isPartlyDone ? `the stage ${record.stage} had passed it on in part before it failed` : undefined;
+      stream && record.isPartlyDone
+        ? `the stage ${record.stage} may have counted it, or passed it on in part`
+        : undefined;
     const address = stream === name || obstacle ? { id: record.stage, halted, obstacle } : undefined;
     this.around.report({ ...record, stream, address, time: this.sentAt ?? record.time });
   }

@@ -8,7 +8,7 @@ import { copyValue, type FieldPath, PipelineRecord, plainValue } from '../../lib
 import { refuse } from '../../plan/problems.js';
 import { type Aggregate, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
 import { fieldPath, group, listOf, text, type ValueOf } from '../settings/index.js';
-import { type Processor, type StageContext, stage } from '../stage.js';
+import { LateError, type Processor, type StageContext, stage } from '../stage.js';
 import type { StageQuery } from './aggregate-query.js';
 import { putDeep, spell } from './fields.js';
 
@@ -135,7 +135,7 @@ function processorFor(
       else later(() => emit(record));
     },
     ({ message, cause }) => {
-      if (turn) turn.errors.push(new Error(message, { cause }));
+      if (turn) turn.errors.push(new LateError(message, { cause }));
       else later(failing(new Error(message, { cause })));
     },
   );
