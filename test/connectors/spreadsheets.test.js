@@ -214,14 +214,24 @@ test("a conversion follows the file's decimal mark unless it has a locale", asyn
     'bare.yaml': 'stages:\n  - convert: { /weight: double }',
     'english.yaml': 'stages:\n  - convert: [{ fields: [/weight], to: double, locale: en-US }]',
     'in.csv': 'weight;n\n1,250;a\n1.234,5;b\n1.250;c\n',
+    'sum.yaml': 'stages:\n  - aggregate: { function: sum, input: /weight, output: /weight }',
+    'unclear.tsv': 'weight\tn\n1,250\ta\n2\tb\n',
     'points.csv': 'weight;n\n1,250;a\n2.5;b\n',
   });
-  const runs = ['bare.yaml -i in.csv', 'bare.yaml -i points.csv', 'english.yaml -i in.csv'];
+  const runs = [
+    'bare.yaml -i in.csv',
+    'bare.yaml -i points.csv',
+    'english.yaml -i in.csv',
+    'sum.yaml -i in.csv',
+    'bare.yaml -i unclear.tsv',
+  ];
   const results = await Promise.all(runs.map((each) => run(`run ${each}`)));
   expect(results.map(({ stdout }) => stdout.match(/(?<="weight":)[\d.]+/g))).toEqual([
     ['1.25', '1234.5'],
     ['1250', '2.5'],
     ['1250', '1.25'],
+    ['1.25', '1235.75'],
+    ['2'],
   ]);
   expect(results[0].stderr).toMatch(/in.csv:4: .*"1.250" may be a decimal mark or separate thousands/);
 });

@@ -68,9 +68,9 @@ export function openProcessor(
   }
   function take(arrival: Arrival): void {
     if (arrival[2]) {
-      const [file, line, , json, value, id, attributes, hasDecimalCommas] = arrival;
+      const [file, line, , json, value, id, attributes, decimalCommas] = arrival;
       const root = json === undefined ? value : (parseJson(json, false) as Value);
-      const record = Object.assign(new PipelineRecord(root, id, flow.origin.name), { attributes, hasDecimalCommas });
+      const record = Object.assign(new PipelineRecord(root, id, flow.origin.name), { attributes, decimalCommas });
       flow.send(record, file, line, json);
     } else flow.reject(new Error(arrival[3]), arrival[4], arrival[0], arrival[1]);
   }

@@ -13,14 +13,14 @@ type Read = [
   value: Value,
   id: string,
   attributes: PipelineRecord['attributes'],
-  hasDecimalCommas: boolean,
+  decimalCommas: PipelineRecord['decimalCommas'],
 ];
 type Rejected = [isRead: false, message: string, input: unknown];
 
 export function entranceTo(add: (arrival: Arrival) => void): Entrance {
   return {
-    send: ({ value, id, attributes, hasDecimalCommas }, file, line, json) =>
-      add([file, line, true, json, json === undefined ? value : null, id, attributes, hasDecimalCommas]),
+    send: ({ value, id, attributes, decimalCommas }, file, line, json) =>
+      add([file, line, true, json, json === undefined ? value : null, id, attributes, decimalCommas]),
     reject: (error, input, file, line) => add([file, line, false, messageOf(error), input]),
   };
 }

@@ -82,12 +82,12 @@ export class Intake {
       this.bytesBefore = this.bytesRead;
       this.file = open(signal);
       const { name } = this.file;
-      const {
-        batches,
-        hasDecimalCommas = false,
-        rootOf,
-        jsonOf,
-      } = await openRecords(this.file, parsing, this.pipeline, this.flags);
+      const { batches, decimalCommas, rootOf, jsonOf } = await openRecords(
+        this.file,
+        parsing,
+        this.pipeline,
+        this.flags,
+      );
       const attributes = needsHeader && path !== undefined && path !== STANDARD ? attributesOf(path) : undefined;
       for await (const batch of batches) {
         for (const item of batch) {
@@ -98,7 +98,7 @@ export class Intake {
               needsHeader ? `${name}::${item.line}` : '',
               flow.origin.name,
             );
-            record.hasDecimalCommas = hasDecimalCommas;
+            record.decimalCommas = decimalCommas;
             if (attributes) record.attributes = new Map(attributes);
             into.send(record, name, item.line, jsonOf?.(item.values));
           }

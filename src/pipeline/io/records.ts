@@ -2,7 +2,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { formatOfFile } from '../../catalog/formats.js';
 import { seekable } from '../../engine/database/files/bytes.js';
-import type { Value } from '../../library/el/record/index.js';
+import type { PipelineRecord, Value } from '../../library/el/record/index.js';
 import { type Extractor, type Field, type Logger, WHOLE_RECORD } from '../../sdk/index.js';
 import type { CompiledPipeline } from '../compile.js';
 import type { Origin } from '../ends.js';
@@ -15,8 +15,7 @@ export type Parsing = Partial<Pick<Origin & { kind: 'read' }, 'format' | 'option
 
 export interface Records {
   readonly batches: Batches;
-  /** Its cells stay text, and those that are numbers have a comma for their decimal mark. */
-  readonly hasDecimalCommas?: boolean | undefined;
+  readonly decimalCommas?: PipelineRecord['decimalCommas'];
   rootOf(values: unknown[]): Value;
   /** The text of a record that was read from JSON. */
   jsonOf?(values: unknown[]): string | undefined;
@@ -43,7 +42,7 @@ export async function openRecords(
   };
   const readers = new Readers(catalog, flags);
   const format = await readers.formatOf(file);
-  const { fields, shown, hasDecimalCommas } = await layoutOf(file, format, parsing, readers, encodingOf(flags), logger);
+  const { fields, shown, decimalCommas } = await layoutOf(file, format, parsing, readers, encodingOf(flags), logger);
   readers.options.refuseUnused();
   const settled = new Readers(catalog, {
     ...flags,
@@ -55,12 +54,12 @@ export async function openRecords(
     return { batches, rootOf: (values) => values[0] as Value, jsonOf: (values) => values[1] as string | undefined };
 
   const named = reading.fieldNames.respell(fields, file.name, logger);
-  return { batches, hasDecimalCommas, rootOf: rootMaker(named) };
+  return { batches, decimalCommas, rootOf: rootMaker(named) };
 }
 
 async function* nothing(): Batches {}
 
-interface Layout extends Pick<Records, 'hasDecimalCommas'> {
+interface Layout extends Pick<Records, 'decimalCommas'> {
   /** The columns to ask for. */
   readonly fields: readonly Field[];
   /** The options that a look at the file has settled. */
@@ -94,7 +93,7 @@ async function layoutOf(
       const found = await format.infer({ text, isWhole, options, warn });
       if (isCut && found.fields.length === 0)
         throw new Error(`its first line is longer than ${LONGEST_START} characters. List its "columns"`);
-      const { delimiter, units, decimal = delimiter === ';' ? ',' : '.' } = found.options ?? {};
+      const { delimiter, units, decimal = delimiter === ';' ? ',' : undefined } = found.options ?? {};
       if (delimiter === undefined) return { fields: found.fields, shown: [] };
       // Delimited text stays text until a stage converts it, so that no 00420 loses its zeros.
       const fields = found.fields.map(
@@ -103,7 +102,7 @@ async function layoutOf(
       return {
         fields,
         shown: [`delimiter=${delimiter}`, ...(units ? [`units=${units}`] : [])],
-        hasDecimalCommas: decimal === ',',
+        decimalCommas: decimal === ',' ? 'used' : decimal ? undefined : 'possible',
       };
     } catch (error) {
       throw inFile(name, error);

@@ -6,10 +6,11 @@ import { ValueReader } from '../../connectors/values/read.js';
 import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import { copyValue, type FieldPath, PipelineRecord, plainValue } from '../../library/el/record/index.js';
 import { refuse } from '../../plan/problems.js';
-import { type Aggregate, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
+import { type Aggregate, isNumeric, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
 import { fieldPath, group, listOf, text, type ValueOf } from '../settings/index.js';
 import { LateError, type Processor, type StageContext, stage } from '../stage.js';
 import type { StageQuery } from './aggregate-query.js';
+import { numeralIn } from './conversions.js';
 import { putDeep, spell } from './fields.js';
 
 const callee = text.map((name, { catalog }, { span }) => {
@@ -157,10 +158,13 @@ function processorFor(
   const valueAt = (path: FieldPath, record: PipelineRecord): unknown => plainValue(path.get(record) ?? null);
   const readers = inputs.map(({ path, type }) => {
     const convert = new ValueReader({}).json(type);
+    const isNumber = isNumeric(type);
     return (record: PipelineRecord): unknown => {
       if (!path) return null;
       try {
-        return convert(valueAt(path, record));
+        const value = valueAt(path, record);
+        const isFigure = isNumber && typeof value === 'string' && /\d/.test(value);
+        return convert(isFigure && record.decimalCommas === 'used' ? numeralIn('used', value) : value);
       } catch (error) {
         throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
       }

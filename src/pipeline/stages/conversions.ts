@@ -2,7 +2,7 @@ import { DateReader, isSerial } from '../../connectors/values/dates.js';
 import { type Charset, charsetOf } from '../../library/el/charsets.js';
 import { asDouble, asLong, asScaled, asSmallWhole, cannotRead, textOf } from '../../library/el/coercions.js';
 import { hostZone } from '../../library/el/host-zone.js';
-import { bare, scaled, typed, type Value } from '../../library/el/record/index.js';
+import { bare, type PipelineRecord, scaled, typed, type Value } from '../../library/el/record/index.js';
 import { checkedTime, type DatePattern, toInstant, type Zone } from '../../library/shared/time/index.js';
 import type { Clock } from '../../runtime/time/clock.js';
 import { type Decimal, ValueError } from '../../sdk/index.js';
@@ -38,8 +38,8 @@ interface Details {
   readonly encoding?: Charset;
 }
 
-/** The clock decides the century of a two-digit year. A locale overrules `hasDecimalCommas`. */
-export type Converter = (value: Value, clock: Clock, hasDecimalCommas?: boolean) => Value;
+/** The clock decides the century of a two-digit year. A locale overrules `decimalCommas`. */
+export type Converter = (value: Value, clock: Clock, decimalCommas?: PipelineRecord['decimalCommas']) => Value;
 
 type Numeral = (value: Value) => Value;
 
@@ -47,12 +47,14 @@ type Numeral = (value: Value) => Value;
 export function converterTo(target: TargetType, details: Details): Converter {
   const type = target.toUpperCase() as Uppercase<TargetType>;
   const usual = ruleFor(target, details, numeralReader(details.locale));
-  const withCommas = details.locale === undefined ? ruleFor(target, details, commaReader()) : usual;
+  const ruleIn = (commas: 'used' | 'possible'): Converter =>
+    details.locale === undefined ? ruleFor(target, details, (field) => numeralIn(commas, field)) : usual;
+  const rules = { used: ruleIn('used'), possible: ruleIn('possible') };
   const keepsEmpty = target === 'string' || target === 'byte_array';
-  return (value, clock, hasDecimalCommas) => {
+  return (value, clock, decimalCommas) => {
     if (bare(value) === null || (value === '' && !keepsEmpty)) return typed(type, null);
     if (isContainer(value)) cannotRead(value, `one ${type}`);
-    const result = (hasDecimalCommas ? withCommas : usual)(value, clock);
+    const result = (decimalCommas ? rules[decimalCommas] : usual)(value, clock);
     return type === 'DECIMAL' ? result : typed(type, bare(result) as never);
   };
 }
@@ -115,17 +117,17 @@ function numeralReader(locale: string | undefined): Numeral {
   return markedReader(markOf('decimal') ?? '.', markOf('group') ?? ',');
 }
 
-/** For the text of a file with decimal commas. A point may still be a decimal one, which an earlier stage has written. */
-function commaReader(): Numeral {
-  const [withComma, withPoint] = [markedReader(',', '.'), markedReader('.', ',')];
-  return (field) => {
-    if (typeof field !== 'string') return withPoint(field);
-    if (/^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/.test(field))
-      throw new ValueError(
-        `the "." in "${field}" may be a decimal mark or separate thousands, as the file seems to have decimal commas. Give a "locale", such as de-DE or en-US`,
-      );
-    return (/,[^.]*$|\..*\./.test(field) ? withComma : withPoint)(field);
-  };
+const [withComma, withPoint] = [markedReader(',', '.'), markedReader('.', ',')];
+
+/** For the text of a file that has, or may have, decimal commas. An earlier stage may still have written a point. */
+export function numeralIn(commas: 'used' | 'possible', field: Value): Value {
+  if (typeof field !== 'string') return withPoint(field);
+  const [, mark] = /^\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*$/.exec(field) ?? [];
+  if (mark === (commas === 'used' ? '.' : ','))
+    throw new ValueError(
+      `the "${mark}" in "${field}" may be a decimal mark or separate thousands in this file. Convert it with a "locale", such as de-DE or en-US`,
+    );
+  return (commas === 'used' && /,[^.]*$|\..*\./.test(field) ? withComma : withPoint)(field);
 }
 
 /** Rewrites a number as Java's parsers take it. Marks between digits count only in groups, so `1,5` is never 15. */

@@ -48,7 +48,7 @@ export const convert = editor({
       for (const { finder, change } of steps) {
         for (const { path, value } of finder.find(record)) {
           try {
-            path.set(record, change(value, clock, record.hasDecimalCommas));
+            path.set(record, change(value, clock, record.decimalCommas));
           } catch (error) {
             throw new ValueError(`${spell(path)}: ${messageOf(error)}`);
           }

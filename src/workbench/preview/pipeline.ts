@@ -119,12 +119,9 @@ export class PipelineRun {
     const settings: Parsing = origin.kind === 'source' ? { columns: origin.columns } : origin;
     // Typed records are told by their looks, whatever the origin reads.
     const parsing = isOwn ? settings : step.kind === 'file' ? parsingFor(settings, catalog, step.path) : {};
-    const {
-      rows,
-      name,
-      rootOf,
-      hasDecimalCommas = false,
-    } = await firstRows(step, limit, files, (input) => openRecords(input, parsing, this.pipeline, {}));
+    const { rows, name, rootOf, decimalCommas } = await firstRows(step, limit, files, (input) =>
+      openRecords(input, parsing, this.pipeline, {}),
+    );
     const attributes = step.kind === 'file' && readsHeader(this.pipeline) ? attributesOf(step.path) : undefined;
     const timePath = step.time ? FieldPath.parse(step.time.replace(/^(?![/[])/, '/')) : undefined;
     const dates = new DateReader(undefined);
@@ -136,7 +133,7 @@ export class PipelineRun {
       });
       if ('message' in row) return refusal(row.message, row.input);
       const record = new PipelineRecord(rootOf(row.values), `${name}::${row.line}`, flow.origin.name);
-      record.hasDecimalCommas = hasDecimalCommas;
+      record.decimalCommas = decimalCommas;
       if (attributes) record.attributes = new Map(attributes);
       const input = attempt(() => plainValue(record.value));
       try {

@@ -21,8 +21,8 @@ export class PipelineRecord {
   /** The stages that it has passed, joined with `:`. */
   stagesPath: string | undefined = undefined;
   failure: RecordFailure | undefined = undefined;
-  /** It was read as text from a file whose decimal mark is the comma. */
-  hasDecimalCommas = false;
+  /** Set if it was read as text from a file whose decimal mark is, or may be, the comma. */
+  decimalCommas: 'used' | 'possible' | undefined = undefined;
 
   constructor(
     /** The root field, which the record owns. */
@@ -64,7 +64,7 @@ export class PipelineRecord {
       this.fieldAttributes && new Map(Array.from(this.fieldAttributes, ([path, each]) => [path, new Map(each)]));
     copy.stagesPath = this.stagesPath;
     copy.failure = this.failure;
-    copy.hasDecimalCommas = this.hasDecimalCommas;
+    copy.decimalCommas = this.decimalCommas;
     return copy;
   }
 }
