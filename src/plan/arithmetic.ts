@@ -1,5 +1,5 @@
-import { addDecimals, decimalOfNumber, multiplyDecimals, subtractDecimals } from '../library/shared/small-decimals.js';
 import { Decimal, INTEGER_RANGES, type Long, type NumericType, type Type, toLong, ValueError } from '../sdk/index.js';
+import { addDecimals, decimalOfNumber, multiplyDecimals, subtractDecimals } from '../sdk/small-decimals.js';
 import type { ArithmeticOperator } from './expression.js';
 
 type Operations<T> = Readonly<Record<ArithmeticOperator, (a: T, b: T) => T | null>>;

@@ -1,5 +1,5 @@
 import { aggregate, Decimal, type Long, toLong } from '../../../sdk/index.js';
-import { decimalOfTicks, isExact, ticksOf } from '../../shared/small-decimals.js';
+import { decimalOfTicks, isExact, ticksOf } from '../../../sdk/small-decimals.js';
 import { exactSumCells, wholeSumCells } from './cells.js';
 import { ExactSum } from './exact-sum.js';
 

@@ -11,7 +11,7 @@ import {
   toLong,
   toText,
 } from '../../../sdk/index.js';
-import { decimalOfNumber } from '../../shared/small-decimals.js';
+import { decimalOfNumber } from '../../../sdk/small-decimals.js';
 
 /** Takes a value that is not null. Gives null where it has no counterpart in the other type. */
 export type Converter = (value: never) => unknown;

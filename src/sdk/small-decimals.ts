@@ -1,6 +1,6 @@
 // Everyday decimals, with up to seven places and below 900 million, are whole numbers of ticks that a double holds
 // exactly. Working on those spares the copies that each operation of a `Decimal` makes.
-import { Decimal } from '../../sdk/index.js';
+import { Decimal } from './decimal.js';
 
 /** The ticks in 1. A `Decimal` keeps its digits `d` in groups of seven too, which line up at the point. */
 const ONE = 1e7;
