@@ -27,11 +27,12 @@ from In select 2147483647 + step as sum insert into Sums;`;
 
 const megabytes = (bytes) => Number((bytes / 2 ** 20).toFixed(1));
 const memoryOf = (pid) => 1024 * Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]));
-const diskOf = (folder) =>
-  readdirSync(folder, { recursive: true }).reduce(
-    (sum, name) => sum + (statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  );
+// Error records are the user's data, and all are kept, so they are counted apart from what must stay flat.
+const holdsErrors = (name) => path.basename(path.dirname(name)) === 'errors';
+const diskOf = (folder, isCounted) =>
+  readdirSync(folder, { recursive: true })
+    .filter(isCounted)
+    .reduce((sum, name) => sum + (statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0);
 
 await inScratchFolder(async (folder) => {
   mkdirSync(path.join(folder, 'sink/functions'), { recursive: true });
@@ -59,18 +60,24 @@ await inScratchFolder(async (folder) => {
     };
     const senders = Promise.all(Array.from({ length: 4 }, send));
 
+    const data = path.join(folder, 'data');
     console.log('The most in each period, in MB:');
     for (let period = 1; period <= PERIODS; period++) {
-      const most = { server: 0, app: 0, disk: 0 };
+      const most = { server: 0, app: 0, disk: 0, errors: 0 };
       for (let sample = 0; sample < SAMPLES; sample++) {
         await Promise.race([senders, sleep((seconds * 1000) / PERIODS / SAMPLES)]);
         const { status } = await server.call(`GET ${APP}/status`);
         if (status.restarts > 0) throw new Error(`The app was restarted: ${status.lastRestart.reason}`);
-        const now = { server: memoryOf(process.pid), app: status.memoryBytes, disk: diskOf(path.join(folder, 'data')) };
+        const now = {
+          server: memoryOf(process.pid),
+          app: status.memoryBytes,
+          disk: diskOf(data, (name) => !holdsErrors(name)),
+          errors: diskOf(data, holdsErrors),
+        };
         for (const name in most) most[name] = Math.max(most[name], megabytes(now[name]));
       }
       console.log(
-        `${(seconds * period) / PERIODS} s: server ${most.server}, app ${most.app}, disk ${most.disk}; ${next} events`,
+        `${(seconds * period) / PERIODS} s: server ${most.server}, app ${most.app}, disk ${most.disk}, error records ${most.errors}; ${next} events`,
       );
     }
     isOver = true;
