@@ -19,7 +19,8 @@ const client = () => ({
 });
 
 async function produce(topic, values, more = (n) => ({ partition: n })) {
-  const producer = new Producer({ ...client(), serializers: stringSerializers });
+  // The client repeats a whole request that one partition refused, as happens after a restart. The others must know it again.
+  const producer = new Producer({ ...client(), idempotent: true, serializers: stringSerializers });
   const messages = values.map((n) => ({ topic, value: JSON.stringify({ event: { n } }), ...more(n) }));
   await eventually(() => producer.metadata({ topics: [topic] }));
   await producer.send({ messages, acks: -1 }).finally(() => producer.close());
@@ -31,6 +32,12 @@ async function committed(groupId, topic, partitions = [0]) {
     .listCommittedOffsets({ topics: [{ topic, partitions }] })
     .finally(() => consumer.close());
   return offsets.get(topic).reduce((sum, offset) => sum + Number(offset), 0);
+}
+
+async function recordsIn(topic) {
+  const consumer = new Consumer({ ...client(), groupId: 'counter' });
+  const ends = await consumer.listOffsets({ topics: [topic] }).finally(() => consumer.close());
+  return ends.get(topic).reduce((sum, offset) => sum + Number(offset), 0);
 }
 
 const from = (topics, more = '', map = '') =>
@@ -216,6 +223,7 @@ test('nothing is lost when the broker and the server are killed, under run and u
   server = await shop.serve();
   await arrived(21_000);
 
+  for (const name of names) expect(await recordsIn(`in-${name}`), `records fed to ${name}`).toBe(21_000);
   const counted = await server.ok(
     'POST /api/apps/flow/query',
     'from Seen select count() as all, distinctCount(n) as different',
