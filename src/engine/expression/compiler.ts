@@ -8,7 +8,7 @@ import {
   type ResultForm,
   type TemplatePlan,
 } from '../../languages/el/index.js';
-import { FieldPattern } from '../../library/el/record/index.js';
+import { type FieldFilter, FieldPattern, type OtherNames } from '../../library/el/record/index.js';
 import { parseSegments, type Segment } from '../../library/el/record/path-syntax.js';
 import { DriftMemory, type Scope } from '../../library/el/scope.js';
 import { callsOfExprs } from '../../plan/contents.js';
@@ -51,17 +51,18 @@ export class Compiler {
   }
 
   /** A field path with wildcards and `[${…}]` filters. */
-  async pattern(text: string): Promise<FieldPattern> {
+  async pattern(text: string, otherNames?: OtherNames): Promise<FieldPattern> {
     const filters = new Map<string, Setting<boolean>>();
     for (const segment of segmentsOf(text)) {
       if (segment.kind !== 'filter') continue;
       const filter = this.compile(segment.expression, { as: 'bool', reads: 'field' });
       filters.set(segment.expression, await filter.catch((error) => rethrowMoved(error, segment.start)));
     }
-    return new FieldPattern(text, (expression) => {
+    const filterFor = (expression: string): FieldFilter => {
       const filter = filters.get(expression) as Setting<boolean>;
       return (record, field) => filter.evaluate(record, { field });
-    });
+    };
+    return new FieldPattern(text, filterFor, otherNames);
   }
 
   async prepare(

@@ -65,7 +65,9 @@ export const fieldPath = text.map((path, reading) => {
   return FieldPath.parse(path);
 });
 /** A field path that may hold wildcards and filters. */
-export const fieldPattern = verbatim.map((node, reading) => reading.pattern(node));
+export const fieldPattern = verbatim.map((node, reading) => reading.pattern(node, 'rows'));
+/** The same for a stage that hides fields, which would let out any that it missed for their spelling. */
+export const secretPattern = verbatim.map((node, reading) => reading.pattern(node, 'all'));
 
 /** Whether a record that lacks a field is an error record. */
 export const ifMissing = oneOf(['error', 'continue']);

@@ -1,12 +1,14 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { Compiler } from '../../engine/expression/compiler.js';
 import type { Results, Setting, SettingsOptions, SettingUse } from '../../engine/expression/settings.js';
+import { defaultLogger } from '../../engine/logger.js';
 import { FieldPath, type FieldPattern, PipelineRecord } from '../../library/el/record/index.js';
 import type { Diagnostic, Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
 import { CallError } from '../../runtime/errors/failure.js';
-import { messageOf } from '../../sdk/index.js';
+import { type Logger, messageOf } from '../../sdk/index.js';
 import { FieldNames } from './field-names.js';
+import { otherSpellings, type Reach } from './spellings.js';
 import { spanIn, type WrittenScalar } from './written.js';
 
 /** Says where in the file an expression failed. */
@@ -31,11 +33,13 @@ export class Reading {
   readonly calls = new Set<string>();
   readonly fieldNames = new FieldNames();
   readonly catalog: Catalog;
+  readonly logger: Logger;
   private readonly compiler: Compiler;
   private readonly perRecord: Setting<unknown>[] = [];
 
   constructor(readonly options: SettingsOptions) {
     this.catalog = options.catalog;
+    this.logger = options.logger ?? defaultLogger;
     this.compiler = new Compiler(options);
   }
 
@@ -76,14 +80,16 @@ export class Reading {
   }
 
   /** A path with a filter keeps its `${…}`. Any other is worked out first. */
-  async pattern(node: WrittenScalar): Promise<FieldPattern> {
+  async pattern(node: WrittenScalar, reach: Reach): Promise<FieldPattern> {
     const hasFilter = /\[\$\{.*\b(f|record):/s.test(node.text);
     for (const [name] of hasFilter ? node.text.matchAll(/\brecord:\w+/g) : []) this.calls.add(name);
     const text = hasFilter ? node.text : await this.once(node);
     this.fieldNames.notePath(text);
     this.fieldNames.noteExpression(text);
     const place = text === node.text ? node : { ...node, offset: undefined };
-    return this.compiler.pattern(text).catch((error) => rethrowIn(place, error));
+    return this.compiler
+      .pattern(text, otherSpellings(text, reach, this.logger))
+      .catch((error) => rethrowIn(place, error));
   }
 
   /** Tries each expression on an empty record, and describes the calls that throw. */

@@ -1,7 +1,7 @@
 import { bare } from '../../library/el/record/index.js';
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
-import { fieldPattern, flag, group, listOf, text, whole } from '../settings/index.js';
+import { flag, group, listOf, secretPattern, text, whole } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { findAll, wrongType } from './fields.js';
 
@@ -9,7 +9,7 @@ const hidden = (value: string): string => 'x'.repeat(value.length);
 
 const masking = group(
   {
-    fields: listOf(fieldPattern),
+    fields: listOf(secretPattern),
     length: whole(0, 1000).optional().about('This many x, however long the text is.'),
     pattern: text.optional().about('Such as xxx-xx-####, in which # shows the character.'),
     regex: text.optional().about('Must match the whole text.'),

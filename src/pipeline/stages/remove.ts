@@ -8,11 +8,12 @@ import {
   type FoundField,
   isMap,
   namesOf,
+  type PipelineRecord,
   type Step,
   setEntry,
   type Value,
 } from '../../library/el/record/index.js';
-import { fieldPattern, flag, group, listOf, text } from '../settings/index.js';
+import { fieldPattern, flag, group, listOf, secretPattern, text } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { findAll, isContainer, removeAll, rootOf } from './fields.js';
 import { removerOf } from './remover.js';
@@ -20,10 +21,18 @@ import { removerOf } from './remover.js';
 export const remove = editor({
   key: 'remove',
   description: 'Removes fields: always, or only those that are null or equal a text.',
-  settings: group({ fields: listOf(fieldPattern), ifNull: flag.or(false), ifEquals: text.optional() }, 'fields'),
+  settings: group({ fields: listOf(secretPattern), ifNull: flag.or(false), ifEquals: text.optional() }, 'fields'),
   edit({ fields, ifNull, ifEquals }) {
     const always = !ifNull && ifEquals === undefined;
-    const removers = fields.flatMap(({ exact }) => (typeof exact?.last === 'string' ? removerOf(exact) : []));
+    const removers = fields.flatMap((pattern) => {
+      const { exact } = pattern;
+      if (typeof exact?.last !== 'string') return [];
+      const removeExact = removerOf(exact);
+      return (record: PipelineRecord): void => {
+        if (exact.get(record) !== undefined) removeExact(record);
+        else for (const { path } of pattern.find(record)) path.remove(record);
+      };
+    });
     if (always && removers.length === fields.length)
       return (record) => {
         for (const removeFrom of removers) removeFrom(record);

@@ -2,11 +2,13 @@ import { childrenOf, FieldPath, type FoundField, PipelineRecord } from '../../li
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
+import { reporterFor, withoutTwins } from '../settings/spellings.js';
 import { editor } from '../stage.js';
 import { missing, putDeep, removeAll, rootOf, spell } from './fields.js';
 import { removerOf } from './remover.js';
 
 type Move = readonly [from: FieldPath, to: FieldPath, remove?: (record: PipelineRecord) => void];
+type Finder = (record: PipelineRecord) => readonly Move[];
 type IfExists = 'error' | 'continue' | 'replace' | 'number';
 
 /** Records mostly have the same paths, so what a pattern makes of each is remembered, within these bounds. */
@@ -15,10 +17,13 @@ const LONGEST_REMEMBERED = 256;
 
 const isRegex = (from: string): boolean => /[(*+?\\]/.test(from);
 
-const source = text.map((from, { fieldNames }) => {
+/** A regular expression with a range of letters, a class or flags of its own has said which case it means. */
+const mindsCase = (from: string): boolean => /[a-z]-[a-z].*\]|\\p\{|\(\?[a-z-]+[:)]/i.test(from);
+
+const source = text.map((from, { fieldNames, logger }) => {
   if (!isRegex(from)) fieldNames.notePath(from);
   else fieldNames.notePattern((name) => finderFor(from, '/to')(new PipelineRecord(new Map([[name, null]]))).length > 0);
-  return from;
+  return { from, report: reporterFor(from, logger) };
 });
 
 export const rename = editor({
@@ -34,7 +39,10 @@ export const rename = editor({
     'fields',
   ),
   edit({ fields, ifMissing: whenMissing, ifExists, ifAmbiguous }) {
-    const finders = fields.map(([from, to]) => ({ from, find: finderFor(from, to) }));
+    const finders = fields.map(([{ from, report }, to]) => ({
+      from,
+      find: isRegex(from) && !mindsCase(from) ? anyCaseFinderFor(from, to, report) : finderFor(from, to),
+    }));
     return (record) => {
       let moves: readonly Move[] = [];
       for (const { from, find } of finders) {
@@ -55,14 +63,29 @@ export const rename = editor({
   },
 });
 
-function finderFor(from: string, to: string): (record: PipelineRecord) => readonly Move[] {
+/** Finds the columns of a row in other letter case too. */
+function anyCaseFinderFor(from: string, to: string, report: (name: string) => void): Finder {
+  const [findExact, findAny] = [finderFor(from, to), finderFor(from, to, '(?iu)')];
+  const columnsOf = (moves: readonly Move[]): string[] => moves.map(([{ steps }]) => steps[0] as string);
+  return (record) => {
+    const exact = findExact(record);
+    if (!(record.value instanceof Map)) return exact;
+    const any = findAny(record);
+    if (any.length === exact.length) return exact;
+    const others = withoutTwins(columnsOf(any), columnsOf(exact));
+    others.forEach(report);
+    return [...exact, ...any.filter(([{ steps }]) => others.includes(steps[0] as string))];
+  };
+}
+
+function finderFor(from: string, to: string, flags = ''): Finder {
   if (!isRegex(from)) {
     const path = FieldPath.parse(from);
     const moves: Move[] = [[path, FieldPath.parse(to), removerOf(path)]];
     return (record) => (path.get(record) === undefined ? [] : moves);
   }
   const pattern = javaRegex(
-    `^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
+    `${flags}^(?:${from.replace(/(?<!\\)\[(\d+|\*)\]/g, (_, at) => `\\[${at === '*' ? '\\d+' : at}\\]`)})$`,
   );
   const known = new Map<string, Move | null>();
   function moveOf(path: FieldPath): Move | null {

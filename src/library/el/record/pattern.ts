@@ -1,7 +1,7 @@
 import { childOf, FieldPath, type Step } from './path.js';
 import { malformedPath, parseSegments, type Segment } from './path-syntax.js';
 import type { PipelineRecord } from './record.js';
-import { entriesOf, isMap, type Value } from './values.js';
+import { entriesOf, type FieldMap, isMap, type Value } from './values.js';
 
 /** A field of a record, as it was when it was found. It is what the `f:` functions read. */
 export interface FoundField {
@@ -10,6 +10,16 @@ export interface FoundField {
 }
 
 export type FieldFilter = (record: PipelineRecord, field: FoundField) => boolean;
+
+export interface WrittenName {
+  readonly name: string;
+  readonly hasWildcards: boolean;
+}
+
+/** The further names of a map that a part of a path stands for, given those that it finds as it is written. */
+export type NameFinder = (map: FieldMap, exact: readonly string[]) => readonly string[];
+
+export type OtherNames = (written: WrittenName, depth: number) => NameFinder | undefined;
 
 type Narrowing = (field: FoundField, record: PipelineRecord) => FoundField[];
 
@@ -24,16 +34,25 @@ export class FieldPattern {
   /** The one field that it names, if it has neither. */
   readonly exact: FieldPath | undefined;
   private readonly narrowings: readonly Narrowing[];
+  private findsOthers = false;
 
   /** Throws a `ValueError` for a malformed path. `filterFor` gives the test for each `[${…}]`, if they are allowed. */
   constructor(
     readonly text: string,
     filterFor?: (expression: string) => FieldFilter,
+    otherNames?: OtherNames,
   ) {
     const segments = parseSegments(text);
     const steps = segments.map(exactStep).filter((step) => step !== undefined);
     this.exact = steps.length === segments.length ? new FieldPath(steps) : undefined;
-    this.narrowings = segments.map((segment) => {
+    this.narrowings = segments.map((segment, depth) => {
+      if (segment.kind === 'name') {
+        const hasWildcards = exactStep(segment) === undefined;
+        const isAny = hasWildcards && segment.name === '*';
+        const findOthers = isAny ? undefined : otherNames?.({ name: segment.name, hasWildcards }, depth);
+        this.findsOthers ||= findOthers !== undefined;
+        if (findOthers) return widened(narrowingFor(segment), findOthers, hasWildcards);
+      }
       if (segment.kind !== 'filter') return narrowingFor(segment);
       if (!filterFor) throw malformedPath(text, 'this setting takes no filter');
       const passes = filterFor(segment.expression);
@@ -45,7 +64,8 @@ export class FieldPattern {
   find(record: PipelineRecord): FoundField[] {
     if (this.exact) {
       const value = this.exact.get(record);
-      return value === undefined ? [] : [{ path: this.exact, value }];
+      if (value !== undefined) return [{ path: this.exact, value }];
+      if (!this.findsOthers) return [];
     }
     let found: FoundField[] = [{ path: FieldPath.ROOT, value: record.value }];
     for (const narrow of this.narrowings) found = found.flatMap((field) => narrow(field, record));
@@ -75,4 +95,16 @@ function narrowingFor(segment: Segment): Narrowing {
   });
   const matcher = new RegExp(`^${source}$`);
   return (field) => (isMap(field.value) ? childrenOf(field).filter(({ path }) => matcher.test(`${path.last}`)) : []);
+}
+
+function widened(narrow: Narrowing, findOthers: NameFinder, hasWildcards: boolean): Narrowing {
+  return (field, record) => {
+    const found = narrow(field, record);
+    if (!isMap(field.value) || (found.length > 0 && !hasWildcards)) return found;
+    const exact = found.map(({ path }) => path.last as string);
+    const others = findOthers(field.value, exact);
+    if (others.length === 0) return found;
+    const names = new Set([...exact, ...others]);
+    return childrenOf(field).filter(({ path }) => names.has(path.last as string));
+  };
 }

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { project } from '../cli/millrace.js';
+import { run } from './support.js';
+
+const row = (object) => new Map(Object.entries(object));
+const MD5_OF_1 = 'c4ca4238a0b923820dcc509a6f75849b';
+
+test('a wildcard masks the columns of a file however its header spells them, and says so once', async () => {
+  const { run: command } = project({
+    'p.yaml': 'stages:\n  - mask: /card*',
+    'in.csv': 'ID,CARD_NO,Card Holder,card_type\n1,4111,Al,visa\n2,5500,Bo,amex\n',
+  });
+  const { stdout, stderr } = await command('run p.yaml -i in.csv');
+  expect(JSON.parse(stdout.split('\n')[1])).toEqual({
+    ID: '2',
+    CARD_NO: 'xxxx',
+    'Card Holder': 'xx',
+    card_type: 'xxxx',
+  });
+  expect(stderr.match(/(?<=\/card\* is taken to mean )"[^"]+"/g)).toEqual(['"CARD_NO"', '"Card Holder"']);
+});
+
+test.each([
+  [{ mask: '/card*' }, { CARD_NO: 'x', n: '2' }],
+  [{ hash: { fields: '/card_*', with: 'md5' } }, { CARD_NO: MD5_OF_1, n: '2' }],
+  [{ remove: '/card_n?' }, { n: '2' }],
+  [{ keep: '/*no' }, { CARD_NO: '1' }],
+  [{ convert: { '/card*': 'long' } }, { CARD_NO: 1, n: '2' }],
+  [{ replace: { '/card*': 'gone' } }, { CARD_NO: 'gone', n: '2' }],
+  [{ set: { '/card*': 'gone' } }, { CARD_NO: 'gone', n: '2' }],
+  [{ rename: { '/card_(.*)': '/$1' } }, { NO: '1', n: '2' }],
+  [{ rename: { '/([a-z_]+)': '/old_$1' } }, { CARD_NO: '1', old_n: '2' }],
+])('%j over a row', async (stage, expected) => {
+  const { out, errors } = await run([stage], [row({ CARD_NO: '1', n: '2' })]);
+  expect([out.map((each) => Object.fromEntries(each)), errors]).toEqual([[expected], []]);
+});
+
+test.each([
+  ['/card_no', ['CARD_NO', 'cardNo', 'Card No', 'cardno'], ['card', 'card_no2']],
+  ['/card_no', ['card_no'], ['CARD_NO']],
+  ['/card*', ['card_no', 'CARD_PIN', 'Card No.', 'card-nº'], ['CARD_NO', 'CARD', 'discard']],
+  ['/card_*', ['cardNo', 'CARD PIN'], ['cardinal']],
+  ['/*_id', ['userId', 'SHOP ID'], ['paid']],
+  ['/*Id', ['userId', 'SHOP_ID'], ['paid']],
+  ['/*Number', ['CARDNUMBER'], ['n']],
+  ['/_*', ['_rev'], ['a_b', 'n']],
+  ['/id', ['ID'], ['_id']],
+  ['/größe*', ['GRÖßE_CM'], ['n']],
+  ["/'a*'", ['A*'], ['AB']],
+  ["/id[${f:name() == 'id'}]", [], ['ID']],
+])('removing %s takes the members %j and leaves %j', async (path, gone, left) => {
+  const record = Object.fromEntries([...gone, ...left].map((name) => [name, '1']));
+  const { out } = await run([{ remove: path }], [record]);
+  expect(Object.keys(out[0])).toEqual(left);
+});
+
+test('mask, hash and remove follow other spellings at any depth, and other stages do not', async () => {
+  const stages = [
+    { mask: '/users[*]/card' },
+    { hash: { fields: '/owner/pin', with: 'md5' } },
+    { remove: '/owner/ssn' },
+    { convert: { '/count*': 'long' } },
+  ];
+  const record = { Users: [{ CARD: '41' }, { card: '5' }], OWNER: { Pin: '1', SSN: '2' }, COUNTS: '3' };
+  const { out, warnings } = await run(stages, [record]);
+  expect(out).toEqual([{ Users: [{ CARD: 'xx' }, { card: 'x' }], OWNER: { Pin: MD5_OF_1 }, COUNTS: '3' }]);
+  expect(warnings).toContain('/owner/ssn is taken to mean "SSN" too, which is spelt another way');
+});
+
+test('renaming leaves the other spelling of a column that it has found', async () => {
+  const { out } = await run([{ rename: { '/a_(.*)': '/$1' } }], [row({ a_x: 1, A_X: 2, A_Y: 3 })]);
+  expect(Object.fromEntries(out[0])).toEqual({ x: 1, A_X: 2, Y: 3 });
+});
