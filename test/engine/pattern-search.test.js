@@ -64,3 +64,47 @@ describe.each([
       expect(rows.sort()).toEqual([...instances.values()].flatMap((naive) => rowsOf(naive, pattern)).sort());
     }));
 });
+
+describe('a comparison with an earlier event', () => {
+  const BIG = 2n ** 62n;
+  const event = fc.record({
+    k: fc.constantFrom(0, 0, 1, null),
+    n: fc.constantFrom(-2, -1, 0, 1, 2, 3, null, BIG, BIG + 1n, -BIG),
+    x: fc.constantFrom(-1.5, -0, 0, 1, 2, 2.5, null, Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY),
+  });
+  const comparison = fc
+    .tuple(
+      fc.constantFrom('n', 'x', 'x * 2', 'n - 1'),
+      fc.constantFrom('<', '<=', '>', '>='),
+      fc.constantFrom('a.n', 'a.x', 'a.x - 1', 'a.n * 2', '1 / a.x'),
+      fc.boolean(),
+    )
+    .map(([own, sign, earlier, turned]) => (turned ? `${earlier} ${sign} ${own}` : `${own} ${sign} ${earlier}`));
+
+  async function outcomeOf(filter, events, restoreAt) {
+    const run = await start(`define stream S (id int, k int, n long, x double);
+      from every a=S -> b=S[${filter}] within 12 millisec select a.id as first, b.id as second insert into Out;`);
+    for (const [id, values] of events.entries()) {
+      if (id === restoreAt) await run.restart();
+      run
+        .at(id)
+        .app.input('S')
+        .send({ id, ...values });
+    }
+    return { rows: run.timedRows, errors: run.errors.length };
+  }
+
+  it('skips no partial match that trying each of them would find or fail on', () =>
+    check(
+      100,
+      comparison,
+      fc.constantFrom('', 'k == a.k and '),
+      fc.array(event, { maxLength: 40, size: 'max' }),
+      fc.nat(60),
+      async (condition, key, events, restoreAt) => {
+        // The planner sees no threshold inside an "or".
+        const tryingAll = await outcomeOf(`${key}(id < 0 or ${condition})`, events);
+        expect(await outcomeOf(key + condition, events, restoreAt)).toEqual(tryingAll);
+      },
+    ));
+});

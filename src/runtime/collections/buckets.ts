@@ -71,12 +71,16 @@ export class Bucket<T> {
 export class HashIndex<T> {
   readonly byKey: KeyMap<Bucket<T>>;
 
-  constructor(parts: number, slack: number) {
+  constructor(
+    parts: number,
+    slack: number,
+    private readonly Kind: new (key: unknown) => Bucket<T> = Bucket,
+  ) {
     this.byKey = new KeyMap(Math.max(parts, 1), slack);
   }
 
   create(key: unknown): Bucket<T> {
-    return this.byKey.add(key, new Bucket(key));
+    return this.byKey.add(key, new this.Kind(key));
   }
 
   obtain(key: unknown): Bucket<T> {

@@ -1,4 +1,4 @@
-import { type Bucket, Link } from '../collections/buckets.js';
+import { Bucket, Link } from '../collections/buckets.js';
 import type { Timer } from '../time/timeline.js';
 
 /** An event that has been bound: its timestamp, and then those of its columns that are read later. */
@@ -37,7 +37,10 @@ export class Seat extends Link<Partial> {
   /** The seat at the step's other operand. */
   partner: Seat | null = null;
   earlier: Seat | null = null;
-  /** The first earlier value that the filter compares with. Having it here spares each event several cache misses. */
+  /**
+   * The filter's threshold, or else the first earlier value that it compares with. Having it here spares each event
+   * several cache misses.
+   */
   readonly compared: unknown;
 
   constructor(
@@ -55,6 +58,18 @@ export class Seat extends Link<Partial> {
   }
 }
 
+/** The seats of a queue with a threshold, or of one key in it. An event that is beyond their reach need try none. */
+export class Lane extends Bucket<Partial> {
+  /** No seat's threshold is higher. It does not fall when a seat leaves, but when generated code next walks them. */
+  reach = Number.NEGATIVE_INFINITY;
+
+  override append<L extends Link<Partial>>(seat: L): L {
+    const threshold = (seat as Link<Partial> as Seat).compared as number;
+    if (this.first === null || threshold > this.reach) this.reach = threshold;
+    return super.append(seat);
+  }
+}
+
 /** What is fixed about the queue of one operand. */
 export interface QueueRules {
   readonly number: number;
@@ -68,6 +83,8 @@ export interface QueueRules {
   readonly keyOf: ((slots: Slots) => unknown) | undefined;
   readonly parts: number;
   readonly comparedOf: ((slots: Slots) => unknown) | undefined;
+  /** Whether `comparedOf` gives a threshold. A floor is negated, so that a higher one always admits more. */
+  readonly hasThreshold: boolean;
 }
 
 export interface StepRules {

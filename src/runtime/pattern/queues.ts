@@ -1,7 +1,16 @@
 import { Bucket, HashIndex } from '../collections/buckets.js';
 import { Heap } from '../collections/heap.js';
 import type { SavedTimer } from '../time/timeline.js';
-import { type Bound, type Outcome, Partial, type QueueRules, Seat, type Slots, type StepRules } from './partial.js';
+import {
+  type Bound,
+  Lane,
+  type Outcome,
+  Partial,
+  type QueueRules,
+  Seat,
+  type Slots,
+  type StepRules,
+} from './partial.js';
 import type { PatternSite } from './site.js';
 
 type SavedSeat = readonly [Outcome, SavedTimer];
@@ -31,7 +40,10 @@ export abstract class Queues {
   private nextTicket = 0;
 
   constructor(readonly site: PatternSite) {
-    this.queues = site.queues.map(({ parts }) => (parts > 0 ? new HashIndex(parts, site.slack) : new Bucket(null)));
+    this.queues = site.queues.map(({ parts, hasThreshold }) => {
+      const Kind = hasThreshold ? Lane : Bucket<Partial>;
+      return parts > 0 ? new HashIndex(parts, site.slack, Kind) : new Kind(null);
+    });
   }
 
   abstract discardOld(time: number): boolean;

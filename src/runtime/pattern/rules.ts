@@ -2,7 +2,7 @@ import type { PatternInput } from '../../plan/pattern.js';
 import type { QueueRules, StepRules } from './partial.js';
 
 /** How each operand's queue is indexed, in the order of the pattern. */
-export type Indexing = readonly Pick<QueueRules, 'parts' | 'keyOf' | 'comparedOf'>[];
+export type Indexing = readonly Pick<QueueRules, 'parts' | 'keyOf' | 'comparedOf' | 'hasThreshold'>[];
 
 /** Lays a pattern's steps out in the form that the matcher reads for each move. */
 export function stepRules({ steps, repeats, contiguous }: PatternInput, indexing: Indexing): StepRules[] {
@@ -16,10 +16,10 @@ export function stepRules({ steps, repeats, contiguous }: PatternInput, indexing
     const queues: QueueRules[] = [];
     const rules = { index, kind: step.kind, min, max, queues, restarts, slotsBefore: [...slots], forks };
     step.operands.forEach((operand, position) => {
-      const { parts = 0, keyOf, comparedOf } = indexing[operands] ?? {};
+      const indexed = indexing[operands] as Indexing[number];
       const slot = operand.kind === 'event' ? operand.slot : -1;
       const silence = operand.kind === 'absence' ? operand.duration : undefined;
-      queues.push({ number: operands++, step: rules, second: position === 1, slot, silence, keyOf, parts, comparedOf });
+      queues.push({ number: operands++, step: rules, second: position === 1, slot, silence, ...indexed });
       if (slot >= 0) slots.push(slot);
     });
     return rules;
