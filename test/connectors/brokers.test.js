@@ -46,6 +46,10 @@ test.each([
   [configured('security.protocol:SASL_SSL,sasl.mechanism:PLAIN,sasl.jaas.config:hunter2'), 'must give a username'],
   [configured('hunter2'), 'optional.configuration must look like'],
   [`@sink(${KAFKA}, topic='t', sequence.id='a') define stream S (n int);`, 'sequence.id is not one of its options'],
+  [
+    `@sink(${KAFKA}, topic='t', optional.configuration='acks:1,enable.idempotence:true') define stream S (n int);`,
+    'enable.idempotence needs acks:all',
+  ],
   [mqtt('source', "topic='a/#/b'"), 'topic must list topics'],
   [mqtt('source', "topic='a', tls.ca.file='ca.pem'"), 'tls.ca.file needs a url that starts with ssl://'],
   [mqtt('sink', "topic='a/+'"), 'with no "+"'],

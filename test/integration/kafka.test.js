@@ -1,8 +1,8 @@
 import zlib from 'node:zlib';
 import { Consumer, compatibilityPartitioner, Producer, stringSerializers } from '@platformatic/kafka';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { eventually, isEach, numbers, running, shopWith } from './servers/apps.js';
-import { startKafka } from './servers/kafka.js';
+import { startKafka, TIME_LIMITS } from './servers/kafka.js';
 
 let kafka;
 beforeAll(async () => {
@@ -14,8 +14,9 @@ const client = () => ({
   clientId: 'test',
   bootstrapBrokers: [kafka.address],
   autocreateTopics: true,
-  retries: 20,
-  retryDelay: 200,
+  retries: 600,
+  retryDelay: 100,
+  ...TIME_LIMITS,
 });
 
 async function produce(topic, values, more = (n) => ({ partition: n })) {
@@ -99,6 +100,71 @@ test('keys, topics and partitions come from events, and a record that is refused
   await eventually(() => expect(reader.events.sort((a, b) => a.n - b.n)).toEqual(expected));
 });
 
+describe.each([false, true])(
+  'when a broker writes only part of a request, with enable.idempotence:%s',
+  (idempotent) => {
+    async function writing(...topics) {
+      const warnings = [];
+      const logger = { debug() {}, info() {}, warn: (line) => warnings.push(line), error() {} };
+      const settings = `, optional.configuration='enable.idempotence:${idempotent}'`;
+      const { app, errors } = await running(
+        `${to('{{topic}}', settings)} define stream Out (topic string, n int, text string);`,
+        { logger },
+      );
+      // While time stands still, the sink keeps what it knows of the topics, and never runs out of patience.
+      for (const clock of [Date, performance]) vi.spyOn(clock, 'now').mockReturnValue(clock.now());
+      onTestFinished(() => vi.restoreAllMocks());
+      /** Even numbers go to the first topic, and odd ones to the second. */
+      function send(values, text = () => '') {
+        app.input('Out').sendBatch(values.map((n) => ({ topic: topics[n % 2], n, text: text(n) })));
+        return app.connections.delivered();
+      }
+      return { send, errors, warnings };
+    }
+
+    async function expectRecords(topic, values) {
+      vi.restoreAllMocks();
+      expect(await recordsIn(topic)).toBe(values.length);
+      const { seen } = await reading(topic);
+      await eventually(() => expect(seen).toEqual(values));
+    }
+
+    test('only the rest is sent again, in order and with no warning', async () => {
+      const [steady, remade] = [`steady-${idempotent}`, `remade-${idempotent}`];
+      const { send, errors, warnings } = await writing(steady, remade);
+      await send([0, 1]);
+      await kafka.administer((admin) => admin.deleteTopics({ topics: [remade] }));
+      // The broker follows the controller in order, so after this it refuses the topic until the sink has it made again.
+      await kafka.createTopic(`after-${remade}`);
+      await send([2, 3, 4, 5]);
+      await send([6, 7, 8, 9]);
+      expect([errors, warnings]).toEqual([[], []]);
+      await expectRecords(steady, [0, 2, 4, 6, 8]);
+      await expectRecords(remade, [3, 5, 7, 9]);
+    });
+
+    test('what follows a refusal is not taken for a repeat', async () => {
+      const [roomy, tight] = [`roomy-${idempotent}`, `tight-${idempotent}`];
+      await kafka.createTopic(tight, 1, { 'max.message.bytes': '2000' });
+      const { send, errors, warnings } = await writing(roomy, tight);
+      await send([0, 1]);
+      await send([2, 3], () => 'x'.repeat(3000));
+      await send([4, 5]);
+      expect([errors, warnings]).toEqual([[expect.stringContaining('larger than')], []]);
+      await expectRecords(roomy, [0, 2, 4]);
+      await expectRecords(tight, [1, 5]);
+    });
+  },
+);
+
+test('a record with no key for a compacted topic is an error record', async () => {
+  await kafka.createTopic('compacted', 1, { 'cleanup.policy': 'compact' });
+  const { app, errors } = await running(`${to('compacted')} define stream Out (n int);`);
+  app.input('Out').send({ n: 1 });
+  await app.connections.delivered();
+  expect(errors).toEqual([expect.stringMatching(/cannot accept message without key/)]);
+});
+
 test('a group shares its partitions, and goes on from what it has committed', async () => {
   await kafka.createTopic('shared', 2);
   const readers = [await reading('shared'), await reading('shared')];
@@ -179,6 +245,7 @@ describe('with TLS and SASL', () => {
   }
 
   test.each(['PLAIN', 'SCRAM-SHA-512'])('%s carries events', async (mechanism) => {
+    await kafka.createTopic(mechanism);
     const { app, seen } = await secured(mechanism, kafka.secure.password);
     app.input('Out').send({ n: 1 });
     await eventually(() => expect(seen).toEqual([1]));
@@ -203,7 +270,7 @@ test('nothing is lost when the broker and the server are killed, under run and u
   - sink: { type: kafka, options: { ${ends}, topic: out-${name} } }`;
   const shop = shopWith({ 'app.siddhi': flow('run'), 'copy.yaml': pipeline('copy') });
   const names = ['run', 'copy', 'serve', 'hosted'];
-  for (const name of names) await kafka.createTopic(`in-${name}`, 3);
+  await Promise.all(names.flatMap((name) => [kafka.createTopic(`in-${name}`, 3), kafka.createTopic(`out-${name}`, 2)]));
   const feed = (values) => Promise.all(names.map((name) => produce(`in-${name}`, values)));
   const outputs = await Promise.all(names.map((name) => reading(`out-${name}`)));
   const arrived = (count) =>

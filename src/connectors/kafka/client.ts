@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
+import { promisify } from 'node:util';
 import type * as Kafka from '@platformatic/kafka';
 import { messageOf, requirePackage, UnavailableError } from '../../sdk/index.js';
 import { unzstd } from '../rarer-codecs.js';
 import { isTlsError } from '../tls-errors.js';
 import type { Cluster } from './options.js';
+import type { Place } from './records.js';
 
 export const kafka = requirePackage<typeof Kafka>('@platformatic/kafka', 1);
 
@@ -26,20 +28,48 @@ Object.assign(snappy, {
 });
 if (!zstd.available) Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(unzstd(data)) });
 
-export function clientOptions({ servers, config, login }: Cluster): Kafka.BaseOptions {
+export function requestTimeoutOf({ config }: Cluster): number {
+  return config['request.timeout.ms'] ?? 30_000;
+}
+
+export function clientOptions(cluster: Cluster): Kafka.BaseOptions {
+  const { servers, config, login } = cluster;
   const mechanism = config['sasl.mechanism'];
   const secure = config['security.protocol']?.endsWith('SSL');
   return {
     clientId: config['client.id'] ?? 'millrace',
     bootstrapBrokers: [...servers],
-    requestTimeout: config['request.timeout.ms'] ?? 30_000,
+    requestTimeout: requestTimeoutOf(cluster),
     autocreateTopics: true,
-    // These ride out a change of leader. For anything longer, the engine backs off and connects again.
+    // These ride out a short fault. For anything longer, the engine backs off and connects again.
     retries: 5,
     retryDelay: 100,
     ...(secure && { tls: tlsOptions(config), tlsServerName: servers.every((server) => /[a-z]/i.test(server)) }),
     ...(login && mechanism && { sasl: { mechanism, ...login } }),
   };
+}
+
+/** The client turns to the first server that takes connections. One that then hangs must not be first every time. */
+export function shuffled<Settings extends Cluster>(settings: Settings): Settings {
+  const { servers } = settings;
+  const first = Math.floor(Math.random() * servers.length);
+  return { ...settings, servers: [...servers.slice(first), ...servers.slice(0, first)] };
+}
+
+/** Mends two ways in which a client fails when one of several brokers is away. */
+export function mended<Client extends Kafka.Base<Kafka.BaseOptions>>(client: Client): Client {
+  const base: Kafka.Base<Kafka.BaseOptions> = client;
+  const toBroker = base[kafka.kGetConnection].bind(base);
+  const toAny = base[kafka.kGetBootstrapConnection].bind(base);
+  // It would throw, where nothing can catch it, for a broker that the cluster no longer lists.
+  base[kafka.kGetConnection] = (broker, done) =>
+    broker ? toBroker(broker, done) : done(new kafka.NetworkError('a broker has left the cluster'));
+  // It would wait for the first server each time, although that machine is off and another is connected.
+  base[kafka.kGetBootstrapConnection] = (done) => {
+    const [, open] = [...base.connections].find(([, connection]) => connection.isConnected()) ?? [];
+    return open ? done(null, open) : toAny(done);
+  };
+  return client;
 }
 
 function tlsOptions(config: Cluster['config']): ConnectionOptions {
@@ -106,4 +136,20 @@ export async function connect(
     await client.close().catch(() => {});
     throw error;
   }
+}
+
+export function leaderIn({ topics, brokers }: Kafka.ClusterMetadata, { topic, partition }: Place): Kafka.Broker {
+  const broker = brokers.get(topics.get(topic)?.partitions[partition]?.leader ?? -1);
+  if (!broker) throw new UnavailableError(`partition ${partition} of ${topic} has no leader`);
+  return broker;
+}
+
+/** What it takes to make a request of one broker, with none of the client's repeats. */
+export async function routeTo<Api>(
+  client: Kafka.Base<Kafka.BaseOptions>,
+  broker: Kafka.Broker,
+  request: string,
+): Promise<{ api: Api; connection: Kafka.Connection }> {
+  const api = (await promisify(client[kafka.kGetApi]).call(client, request)) as Api;
+  return { api, connection: (await promisify(client[kafka.kGetConnection]).call(client, broker)) as Kafka.Connection };
 }

@@ -1,7 +1,6 @@
-import { promisify } from 'node:util';
-import type { Base, BaseOptions, Broker, ClusterMetadata, Connection, fetchV17 } from '@platformatic/kafka';
+import type { Base, BaseOptions, Broker, ClusterMetadata, fetchV17 } from '@platformatic/kafka';
 import { UnavailableError } from '../../sdk/index.js';
-import { ask, causesOf, clientOptions, codeOf, connect, kafka } from './client.js';
+import { ask, causesOf, clientOptions, codeOf, connect, kafka, mended, routeTo } from './client.js';
 import type { Cursor } from './offsets.js';
 import type { SourceSettings } from './options.js';
 
@@ -11,7 +10,6 @@ const PARTITION_BYTES = 1 << 20;
 const RESPONSE_BYTES = 4 << 20;
 
 export type FetchResponse = fetchV17.FetchResponse;
-type FetchApi = typeof fetchV17.api;
 
 /**
  * Sends fetches, on connections of its own, so that no commit or heartbeat waits behind one. The client's consumer is
@@ -27,37 +25,31 @@ export class Fetcher {
   ) {}
 
   static async open(settings: SourceSettings): Promise<Fetcher> {
-    const client = new kafka.Base(clientOptions(settings));
+    const client = mended(new kafka.Base(clientOptions(settings)));
     return new Fetcher(client, settings, await connect(client, settings.topics));
-  }
-
-  leaderOf({ topic, partition }: Cursor): Broker {
-    const leader = this.metadata.topics.get(topic)?.partitions[partition]?.leader ?? -1;
-    const broker = this.metadata.brokers.get(leader);
-    if (!broker) throw new UnavailableError(`partition ${partition} of ${topic} has no leader`);
-    return broker;
   }
 
   /** An offset that does not exist is left for the caller to find in the response. */
   async fetch(broker: Broker, cursors: readonly Cursor[]): Promise<FetchResponse> {
-    const { client } = this;
     // A broker fills its response from the first partition on, so each takes its turn at the front.
     const front = this.turn++ % cursors.length;
-    const topics = [...cursors.slice(front), ...cursors.slice(0, front)].map(({ topicId, partition, offset }) => ({
-      topicId,
-      partitions: [
-        {
-          partition,
-          fetchOffset: BigInt(offset),
-          currentLeaderEpoch: -1,
-          lastFetchedEpoch: -1,
-          partitionMaxBytes: PARTITION_BYTES,
-        },
-      ],
-    }));
+    const topics = [...cursors.slice(front), ...cursors.slice(0, front)].map(
+      ({ topic, topicId, partition, offset }) => ({
+        topicId,
+        partitions: [
+          {
+            partition,
+            fetchOffset: BigInt(offset),
+            // Without it a former leader would answer, and call an offset that it has yet to copy out of range.
+            currentLeaderEpoch: this.metadata.topics.get(topic)?.partitions[partition]?.leaderEpoch ?? -1,
+            lastFetchedEpoch: -1,
+            partitionMaxBytes: PARTITION_BYTES,
+          },
+        ],
+      }),
+    );
     const isolation = this.settings.config['isolation.level'] === 'read_committed' ? 1 : 0;
-    const api = (await ask(promisify(client[kafka.kGetApi]).call(client, 'Fetch'))) as FetchApi;
-    const connection = (await ask(promisify(client[kafka.kGetConnection]).call(client, broker))) as Connection;
+    const { api, connection } = await ask(routeTo<typeof fetchV17.api>(this.client, broker, 'Fetch'));
     return ask(
       api.async(connection, LONGEST_POLL, 1, RESPONSE_BYTES, isolation, 0, 0, topics, [], '').catch((error) => {
         if (

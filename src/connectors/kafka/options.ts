@@ -94,7 +94,10 @@ export function readSinkOptions(options: OptionsOf<typeof SINK_OPTIONS>): SinkSe
   if (!fits(options.topic, TOPIC_NAME))
     throw new ArgumentError('topic', 'may hold only letters, digits, ".", "_" and "-"');
   if (!fits(options['partition.no'] ?? '0', /^\d+$/)) throw new ArgumentError('partition.no', 'must be a number');
-  return readCluster(options, PRODUCER);
+  const settings = readCluster(options, PRODUCER);
+  const { acks, 'enable.idempotence': idempotent } = settings.config;
+  if (idempotent && (acks === '0' || acks === '1')) throw new ArgumentError('enable.idempotence', 'needs acks:all');
+  return settings;
 }
 
 /** No message repeats a text of the configuration, as it may hold a password. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Broker, Consumer } from '@platformatic/kafka';
 import type { Message, SourceContext } from '../../sdk/index.js';
-import { ask, clientOptions, kafka } from './client.js';
+import { ask, causesOf, clientOptions, codeOf, kafka, leaderIn, mended, shuffled } from './client.js';
 import { Fetcher, type FetchResponse, LONGEST_POLL } from './fetcher.js';
 import { type Cursor, cursorAt, groupOffsets, type Position, resetOffset } from './offsets.js';
 import type { SourceSettings } from './options.js';
@@ -15,6 +15,10 @@ const OFFSET_OUT_OF_RANGE = 1;
 
 type Context = SourceContext<unknown, unknown, Position>;
 
+function isCoordinatorLost(error: unknown): boolean {
+  return /COORDINATOR/.test(codeOf(error)) || Object(error).code === kafka.NetworkError.code;
+}
+
 /** One connection of a Kafka source. It keeps one fetch under way to each broker that leads any of its partitions. */
 export class KafkaReader {
   private readonly consumer: Consumer;
@@ -24,7 +28,7 @@ export class KafkaReader {
   private followed: unknown;
   private readonly fetches = new Map<Broker, Promise<{ broker: Broker; cursors: Cursor[]; response: FetchResponse }>>();
   private readonly lags = new WeakMap<Cursor, number>();
-  /** What the group's heartbeat has failed with. */
+  /** The client never looks for the group's coordinator again, so to lose it ends this connection. */
   private failure: unknown;
 
   private constructor(
@@ -40,12 +44,13 @@ export class KafkaReader {
       rebalanceTimeout: 2 * sessionTimeout,
       heartbeatInterval: config['heartbeat.interval.ms'] ?? Math.min(1000, Math.floor(sessionTimeout / 3)),
     });
-    this.consumer.on('error', (error) => {
-      this.failure = error;
-    });
+    mended(this.consumer)
+      .on('error', (error) => this.fail(error))
+      .on('consumer:heartbeat:error', ({ error }) => this.fail(error));
   }
 
-  static async open(settings: SourceSettings): Promise<KafkaReader> {
+  static async open(given: SourceSettings): Promise<KafkaReader> {
+    const settings = shuffled(given);
     const fetcher = await Fetcher.open(settings);
     try {
       for (const [topic, { partitionsCount }] of fetcher.metadata.topics) {
@@ -67,10 +72,20 @@ export class KafkaReader {
 
   /** A partition that has gone to another member is that member's to commit. */
   async commit({ cursors }: Position): Promise<void> {
-    const offsets = cursors
-      .filter((cursor) => cursorAt(this.cursors, cursor))
-      .map(({ topic, partition, offset }) => ({ topic, partition, offset: BigInt(offset), leaderEpoch: -1 }));
-    if (this.settings.commits && offsets.length > 0) await ask(this.consumer.commit({ offsets }));
+    const own = () =>
+      cursors
+        .filter((cursor) => this.holds(cursor))
+        .map(({ topic, partition, offset }) => ({ topic, partition, offset: BigInt(offset), leaderEpoch: -1 }));
+    if (!this.settings.commits || own().length === 0) return;
+    const committing = this.consumer.commit({
+      // If it meets a rebalance, the client joins again and then reads this again.
+      get offsets() {
+        return own();
+      },
+    });
+    // One who is not a member has no heartbeat to tell it.
+    committing.catch((error) => causesOf(error).some(isCoordinatorLost) && this.fail(error));
+    await ask(committing);
   }
 
   async close(): Promise<void> {
@@ -81,6 +96,16 @@ export class KafkaReader {
       await consumer.close();
     });
     await Promise.allSettled([left, this.fetcher.close()]);
+  }
+
+  private holds(cursor: Cursor): boolean {
+    const assigned =
+      this.settings.partitions ?? this.consumer.assignments?.find(({ topic }) => topic === cursor.topic)?.partitions;
+    return cursorAt(this.cursors, cursor) !== undefined && (assigned ?? []).includes(cursor.partition);
+  }
+
+  private fail(error: unknown): void {
+    this.failure = error;
   }
 
   private async read(ctx: Context, records: RecordReader): Promise<void> {
@@ -136,7 +161,7 @@ export class KafkaReader {
   }
 
   private startFetches(): void {
-    const leaders = this.cursors.map((cursor) => this.fetcher.leaderOf(cursor));
+    const leaders = this.cursors.map((cursor) => leaderIn(this.fetcher.metadata, cursor));
     for (const broker of new Set(leaders)) {
       if (this.fetches.has(broker)) continue;
       const cursors = this.cursors.filter((_, index) => leaders[index] === broker);

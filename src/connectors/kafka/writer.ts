@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Producer, produceV11 } from '@platformatic/kafka';
+import type { MessageRecord } from '@platformatic/kafka';
 import { describeValue, messageOf, type OptionsOf, type Outgoing, type SinkContext } from '../../sdk/index.js';
-import { ask, causesOf, clientOptions, codeOf, connect, kafka } from './client.js';
+import { ask, causesOf, codeOf, kafka, requestTimeoutOf, shuffled } from './client.js';
 import { type SINK_OPTIONS, type SinkSettings, TOPIC_NAME } from './options.js';
+import { type Batch, Sender } from './sender.js';
 
 /** By default a broker takes about a megabyte at once for a partition. */
 const REQUEST_BYTES = 900_000;
 const RECORD_OVERHEAD = 24;
 /** For how many milliseconds a topic may be unknown, as it is while it is being created. */
 const CREATION_TIME = 5000;
+/** For how many milliseconds a partition may fail before the engine is told, as it does while its leader changes. */
+const ELECTION_TIME = 3000;
+const PAUSE = 100;
 /** The broker objects to the records themselves, so one of them may be at fault and the others not. */
 const REFUSAL =
   /^(MESSAGE_TOO_LARGE|RECORD_LIST_TOO_LARGE|INVALID_RECORD|INVALID_TIMESTAMP|TOPIC_AUTHORIZATION_FAILED)$/;
@@ -16,36 +20,26 @@ const REFUSAL =
 type Options = OptionsOf<typeof SINK_OPTIONS>;
 type Context = SinkContext<Options>;
 
-interface Addressed {
-  readonly topic: string;
+interface Addressed extends MessageRecord {
   readonly partition: number;
-  readonly key: Buffer | undefined;
-  readonly value: Buffer;
   readonly outgoing: Outgoing<Options>;
 }
 
-/** One connection of a Kafka sink. One request is under way at a time, which keeps each partition in order. */
+/** One connection of a Kafka sink. A partition has one batch under way at a time, which keeps it in order. */
 export class KafkaWriter {
   /** Messages with no key stay on one partition for a batch, as with Kafka's own client. */
   private batches = Math.floor(Math.random() * 1000);
   private readonly firstAsked = new Map<string, number>();
 
   private constructor(
-    private readonly producer: Producer,
-    private readonly acks: number,
+    private readonly sender: Sender,
+    private readonly patience: number,
   ) {}
 
   static async open(settings: SinkSettings): Promise<KafkaWriter> {
-    const {
-      acks = 'all',
-      'compression.type': compression = 'none',
-      'enable.idempotence': idempotent = false,
-    } = settings.config;
-    if (!kafka.compressionsAlgorithms[compression].available)
-      throw new Error(`writing with compression.type:${compression} needs Node 22.15 or later`);
-    const producer = new kafka.Producer({ ...clientOptions(settings), compression, idempotent });
-    await connect(producer, []);
-    return new KafkaWriter(producer, acks === 'all' ? -1 : Number(acks));
+    // A broker knows a repeat only from the same writer, so an idempotent one waits until a dead leader is replaced.
+    const patience = settings.config['enable.idempotence'] ? requestTimeoutOf(settings) : ELECTION_TIME;
+    return new KafkaWriter(await Sender.open(shuffled(settings)), patience);
   }
 
   async send(ctx: Context, messages: readonly Outgoing<Options>[]): Promise<void> {
@@ -75,7 +69,7 @@ export class KafkaWriter {
   }
 
   close(): Promise<void> {
-    return this.producer.close();
+    return this.sender.client.close();
   }
 
   /** Gives an error if the topic cannot be written to, and throws if the cluster cannot say. */
@@ -84,16 +78,17 @@ export class KafkaWriter {
       return new Error(`${describeValue(topic)} cannot be the name of a topic`);
     for (;;) {
       try {
-        const { topics } = await this.producer.metadata({ topics: [topic] });
+        const { topics } = await this.sender.client.metadata({ topics: [topic] });
+        this.firstAsked.delete(topic);
         return topics.get(topic)?.partitionsCount ?? new Error(`${topic} is one of Kafka's own topics`);
       } catch (error) {
         const refusal = causesOf(error).find((cause) => /^(TOPIC_AUTH|INVALID_TOPIC)/.test(codeOf(cause)));
         if (refusal) return new Error(`${topic}: ${messageOf(refusal)}`);
-        if (!messageOf(error).startsWith('Unknown topic')) await ask(Promise.reject(error));
+        if (!isUnknownTopic(error)) await ask(Promise.reject(error));
         const since = this.firstAsked.get(topic) ?? performance.now();
         if (performance.now() - since > CREATION_TIME) return new Error(`There is no topic ${topic}`);
         this.firstAsked.set(topic, since);
-        await sleep(100);
+        await sleep(PAUSE);
       }
     }
   }
@@ -109,34 +104,56 @@ export class KafkaWriter {
       wanted === undefined
         ? (key ? kafka.compatibilityPartitioner({ topic }, key) : this.batches) % count
         : Number(wanted);
-    return { topic, partition, key, value, outgoing };
+    return { topic, partition, key, value, outgoing } as Addressed;
+  }
+
+  /** Sends again only the partitions that were not written. */
+  private async produce(ctx: Context, records: readonly Addressed[]): Promise<void> {
+    let open = byPartition(records);
+    for (let deadline: number | undefined; open.length > 0; ) {
+      const isRepeat = deadline !== undefined;
+      if (isRepeat) await sleep(PAUSE, undefined, { signal: ctx.signal });
+      const failures = await this.sender.send(open, isRepeat);
+      for (const batch of open)
+        if (!failures.has(batch)) for (const { outgoing } of batch.records) ctx.accept(outgoing);
+      deadline ??= performance.now() + this.patience;
+      open = [];
+      for (const [batch, failure] of failures) {
+        const isRefused = REFUSAL.test(codeOf(failure));
+        if (!isRefused && isWorthRepeating(failure) && performance.now() < deadline) {
+          open.push(batch);
+          continue;
+        }
+        if (isRepeat || !isRefused) this.sender.startAfresh();
+        await (isRefused ? this.narrow(ctx, batch.records, failure) : ask(Promise.reject(failure)));
+      }
+    }
   }
 
   /** What the broker refuses is halved until the records at fault stand alone. */
-  private async produce(ctx: Context, messages: Addressed[]): Promise<void> {
-    if (messages.length === 0) return;
-    const failure = await this.producer.send({ messages, acks: this.acks }).then(
-      () => undefined,
-      (error: unknown) => error,
-    );
-    const causes = failure === undefined ? [] : causesOf(failure);
-    const reasons = causes.filter((cause) => !(cause instanceof AggregateError));
-    if (!reasons.every((reason) => REFUSAL.test(codeOf(reason)))) await ask(Promise.reject(failure));
-
-    const failed = causes
-      .flatMap((cause) =>
-        cause instanceof kafka.ResponseError ? (cause.response as produceV11.ProduceResponse).responses : [],
-      )
-      .flatMap(({ name, partitionResponses }) =>
-        partitionResponses.flatMap(({ index, errorCode }) => (errorCode ? `${name} ${index}` : [])),
-      );
-    const refused: Addressed[] = [];
-    for (const message of messages) {
-      if (failure !== undefined && (failed.length === 0 || failed.includes(`${message.topic} ${message.partition}`)))
-        refused.push(message);
-      else ctx.accept(message.outgoing);
-    }
-    if (refused.length === 1) ctx.reject((refused[0] as Addressed).outgoing, reasons[0]);
+  private async narrow(ctx: Context, refused: Addressed[], reason: unknown): Promise<void> {
+    if (refused.length === 1) ctx.reject((refused[0] as Addressed).outgoing, reason);
     else for (const half of [refused.splice(0, refused.length >> 1), refused]) await this.produce(ctx, half);
   }
+}
+
+function byPartition(records: readonly Addressed[]): Batch<Addressed>[] {
+  const topics = new Map<string, Batch<Addressed>[]>();
+  for (const record of records) {
+    const { topic, partition } = record;
+    const batches = topics.get(topic) ?? [];
+    if (batches.length === 0) topics.set(topic, batches);
+    batches[partition] ??= { topic, partition, records: [] };
+    batches[partition].records.push(record);
+  }
+  return [...topics.values()].flat();
+}
+
+/** The client marks the errors that only a new connection, or nothing, can mend. It counts a new topic among them. */
+function isWorthRepeating(failure: unknown): boolean {
+  return isUnknownTopic(failure) || !causesOf(failure).some((cause) => Object(cause).canRetry === false);
+}
+
+function isUnknownTopic(error: unknown): boolean {
+  return messageOf(error).startsWith('Unknown topic');
 }

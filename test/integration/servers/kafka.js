@@ -2,12 +2,16 @@ import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Admin } from '@platformatic/kafka';
 import { HOST, makeCertificate, requireInstalled, reservePorts, serverFolder, startServer } from './server.js';
 
 const JARS = fileURLToPath(new URL('../../../.ci/tools/kafka', import.meta.url));
+
+/** For a test's own clients. These only end what hangs. */
+export const TIME_LIMITS = { timeout: 60_000, connectTimeout: 60_000, requestTimeout: 90_000 };
 
 /** A small heap, and by default only the quick compiler, since these JVMs live for seconds. */
 const javaFlags = (optimised) => [
@@ -63,7 +67,7 @@ export async function startKafka({ optimised = false } = {}) {
 
   const address = `${HOST}:${ports[0]}`;
   async function administer(work) {
-    const admin = new Admin({ clientId: 'test', bootstrapBrokers: [address], retries: 0 });
+    const admin = new Admin({ clientId: 'test', bootstrapBrokers: [address], retries: 0, ...TIME_LIMITS });
     return work(admin).finally(() => admin.close());
   }
   const hasBroker = (admin) => admin.metadata({ topics: [] }).then(({ brokers }) => brokers.size > 0);
@@ -79,9 +83,13 @@ export async function startKafka({ optimised = false } = {}) {
     secure: { address: `${HOST}:${ports[1]}`, certificate, ...login },
     administer,
     createTopic: (topic, partitions = 1, settings = {}) =>
-      administer((admin) => {
+      administer(async (admin) => {
         const configs = Object.entries(settings).map(([name, value]) => ({ name, value }));
-        return admin.createTopics({ topics: [topic], partitions, replicas: 1, configs });
+        await admin.createTopics({ topics: [topic], partitions, replicas: 1, configs });
+        // The controller has answered, but the broker learns of the topic later, and leads its partitions later still.
+        const all = Array.from({ length: partitions }, (_, partitionIndex) => ({ partitionIndex, timestamp: -1n }));
+        while (!(await admin.listOffsets({ topics: [{ name: topic, partitions: all }] }).catch(() => false)))
+          await sleep(25);
       }),
   };
 }
