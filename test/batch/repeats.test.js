@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { aggregate, scalar } from 'millrace/sdk';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { inFolder } from '../database/support.js';
 import { open, rowsOf, valuesOf } from './support.js';
 
 const t = rowsOf(6, (n) => ({ n, k: n % 2 }));
@@ -32,6 +34,25 @@ test('a query that runs again sees new tables, parameters and the time', async (
     now.mockReturnValue(time);
     expect(await valuesOf(db, 'select now()')).toEqual([[new Date(time)]]);
   }
+});
+
+test('a query that runs again sees what has become of its files', async () => {
+  const { db, at, path } = await inFolder({ 'parts/a.csv': 'n,k\n1,x\n' });
+  await db.register('registered', path('parts'));
+  const runs = async () => [
+    ...(await twice(db, 'select * from registered')),
+    ...(await twice(db, `select * from ${at('parts')}`)),
+  ];
+  expect(await runs()).toEqual(Array(4).fill([[1, 'x']]));
+  writeFileSync(path('parts/a.csv'), 'k;m;n\ny;2,5;z\n');
+  expect(await runs()).toEqual(Array(4).fill([['y', 2.5, 'z']]));
+  writeFileSync(path('parts/b.csv'), 'k;m;n\nv;3,5;w\n');
+  expect(await runs()).toEqual(
+    Array(4).fill([
+      ['y', 2.5, 'z'],
+      ['v', 3.5, 'w'],
+    ]),
+  );
 });
 
 test('neither what a setup holds nor shared state outlives a run', async () => {

@@ -12,6 +12,9 @@ import { named, type StoredTable } from './warehouse/state.js';
 
 const MOST_SURVEYS = 64;
 
+/** Files that have not changed give the same set, and so the same table, by which a kept plan is known to hold. */
+const tablesOver = new WeakMap<FileSet, Map<string, SqlTable>>();
+
 export function declareFiles(location: string, { format, options = {}, types }: FileOptions = {}): Declared {
   const properties = Object.fromEntries(Object.entries(options).map(([key, value]) => [key, String(value)]));
   return { location: path.resolve(location), format, using: [], properties, types: types && fieldsOf(types) };
@@ -96,6 +99,9 @@ export class Tables {
   }
 
   private over(name: string, set: FileSet): SqlTable {
-    return fileTable(name, set, this.task.session.options.workers);
+    const byName = tablesOver.get(set) ?? new Map<string, SqlTable>();
+    const table = byName.get(name) ?? fileTable(name, set, this.task.session.options.workers);
+    tablesOver.set(set, byName.set(name, table));
+    return table;
   }
 }
