@@ -3,6 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Catalog, Entry } from '../catalog/catalog.js';
 import { formatOfFile } from '../catalog/formats.js';
 import { guessOrList } from '../catalog/suggest.js';
+import { encodingNamed } from '../engine/database/files/bytes.js';
 import { hostZone } from '../library/el/host-zone.js';
 import { bare, type PipelineRecord, type Value } from '../library/el/record/index.js';
 import { type Zone, zoneOf } from '../library/shared/time/index.js';
@@ -71,7 +72,9 @@ const read = group(
     regex: regex.optional().about('The same as a regular expression.'),
     subfolders: flag.or(false),
     order: oneOf(['name', 'time']).or('name'),
-    encoding: text.map((name) => new TextDecoder(name).encoding).optional(),
+    encoding: text
+      .map((name) => encodingNamed(name, (problem) => new ValueError(`the encoding ${problem}`)))
+      .optional(),
     ...parsing,
   },
   'path',

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { Decimal } from 'millrace/sdk';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { jsonLines } from '../cli/millrace.js';
 import { inFolder } from './support.js';
 
@@ -74,6 +75,38 @@ test.each(['snappy', 'zstd', 'gzip', 'brotli', 'lz4', 'uncompressed'])(
     expect(rows.slice(28)).toEqual([all.map(([, , value]) => value), all.map(() => null)]);
   },
 );
+
+const ZSTANDARD = Buffer.of(0x28, 0xb5, 0x2f, 0xfd);
+/** Its Huffman weights are coded with one symbol that takes no bits, so a decoder never uses up their stream. */
+const ENDLESS_FRAME = [
+  ZSTANDARD,
+  [0x20, 16], // One segment of 16 bytes
+  [0x5d, 0, 0], // The last block: compressed, 11 bytes
+  [0x02, 0xc1, 0x01], // 16 literals in 7 bytes
+  [5, 0xf0, 0x03, 0, 0, 1], // The weights: their length, the table and the stream
+  [1, 0], // The literals, and no sequences
+];
+
+test('a Zstandard page that never comes to an end is stopped, and the next file is read', async () => {
+  const { db, at, path } = await inFolder();
+  await duck(`COPY (SELECT i FROM range(100) t(i)) TO ${at('sound.parquet')} (COMPRESSION zstd)`);
+  const bytes = readFileSync(path('sound.parquet'));
+  Buffer.concat(ENDLESS_FRAME.map((part) => Buffer.from(part))).copy(bytes, bytes.indexOf(ZSTANDARD));
+  writeFileSync(path('endless.parquet'), bytes);
+
+  // The real limit stops the real decoder, only sooner.
+  const { runInContext } = Script.prototype;
+  const hasty = vi.spyOn(Script.prototype, 'runInContext').mockImplementation(function (context, options) {
+    return runInContext.call(this, context, { ...options, timeout: Math.ceil(options.timeout / 100) });
+  });
+  onTestFinished(() => hasty.mockRestore());
+  await expect(db.query(`SELECT * FROM ${at('endless.parquet')}`)).rejects.toThrow(
+    /endless\.parquet.*never comes to an end/,
+  );
+  expect(hasty).toHaveBeenCalledTimes(2);
+  hasty.mockRestore();
+  expect(await db.values(`SELECT sum(i) FROM ${at('sound.parquet')}`)).toEqual([[4950]]);
+});
 
 test.each(['snappy', 'gzip', 'none'])('DuckDB reads back the same types and values under %s', async (compression) => {
   const { db, at } = await inFolder();

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Catalog } from '../../catalog/catalog.js';
 import { describeFault } from '../../catalog/file-errors.js';
 import { formatOfContent, formatOfFile } from '../../catalog/formats.js';
-import { seekable } from '../../engine/database/files/bytes.js';
+import { encodingNamed, seekable } from '../../engine/database/files/bytes.js';
 import { decoding, type Extractor, type Field, type FileIndex, type Reader, rowsOfIndex } from '../../sdk/index.js';
 import { CommandError, EXIT } from './exit.js';
 import { FormatOptions, formatNamed } from './formats.js';
@@ -33,11 +33,7 @@ export type Batches = AsyncIterable<readonly (Row | Rejection)[]>;
 const INDEXED_BATCH = 4096;
 
 export function encodingOf({ encoding }: ReadFlags): string {
-  try {
-    return new TextDecoder(encoding).encoding;
-  } catch {
-    throw new CommandError(`--encoding ${encoding} is not known. Try utf-8, utf-16le or windows-1252`);
-  }
+  return encodingNamed(encoding, (problem) => new CommandError(`--encoding ${problem}`));
 }
 
 /** Reads input files as the flags say. */

@@ -46,6 +46,15 @@ export function seekable(file: FileVersion): SeekableFile {
   };
 }
 
+/** The usual name of an encoding, which is UTF-8 if none is given. */
+export function encodingNamed(name: string | undefined, errorFor: (problem: string) => Error): string {
+  try {
+    return new TextDecoder(name).encoding;
+  } catch {
+    throw errorFor(`${name} is not known. Try utf-8, utf-16le or windows-1252`);
+  }
+}
+
 export function isGzip(file: SeekableFile): boolean {
   const [first, second] = file.read(0, 2);
   return first === 0x1f && second === 0x8b;

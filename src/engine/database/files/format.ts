@@ -1,6 +1,7 @@
 import type { Recipe } from '../../../plan/relational/table-source.js';
 import { ArgumentError, type Extractor, findOption, type Outputer, readOptions } from '../../../sdk/index.js';
 import type { Functions } from '../functions.js';
+import { encodingNamed } from './bytes.js';
 
 /** A table's format as plain data, for the warehouse and for workers. */
 export interface FormatSpec {
@@ -29,11 +30,7 @@ export function optionsFor({ options }: Extractor | Outputer, { properties }: Fo
 }
 
 export function encodingOf({ properties }: FormatSpec): string {
-  try {
-    return new TextDecoder(properties[ENCODING]).encoding;
-  } catch {
-    throw new ArgumentError(ENCODING, `${properties[ENCODING]} is not known. Try utf-8, utf-16le or windows-1252`);
-  }
+  return encodingNamed(properties[ENCODING], (problem) => new ArgumentError(ENCODING, problem));
 }
 
 /** Throws an `ArgumentError` for a property that is missing or ill-formed, or that neither half has. */
