@@ -178,8 +178,14 @@ export class RunningApp implements App {
 
   private async begin(): Promise<void> {
     this.services.turns.requireNotStopped();
+    // A table that has been created cannot be taken back, so all else that can refuse goes first.
+    const createsTable = this.stores.lacksAnyOf(this.plan) && (await this.stores.probe(this.plan));
+    if (createsTable) {
+      await this.connections.openSinks();
+      await this.connections.connectSources();
+    }
     await this.stores.open(this.plan);
-    await this.connections.openSinks();
+    if (!createsTable) await this.connections.openSinks();
     this.run();
     await this.connections.openSources();
   }

@@ -82,6 +82,11 @@ export class Connections implements ConnectionControl {
     await this.startSinks(this.ends.sinks);
   }
 
+  /** Rejects as starting the sources would. They deliver nothing until they are started. */
+  async connectSources(): Promise<void> {
+    await within(PATIENCE, allSettled(this.ends.sources.map((source) => source.connect())));
+  }
+
   /** A host starts them itself. */
   async openSources(): Promise<void> {
     if (this.host) return;

@@ -36,9 +36,13 @@ export class TableStores {
     this.journal.readReceipts();
   }
 
-  /** Rejects as `open` would, as far as the stores can tell without changing anything. */
-  probe(plan: AppPlan): Promise<void> {
-    return this.forEachNew(plan, ({ store }, ctx) => store.entry.definition.callbacks.probe?.(ctx));
+  /** Rejects as `open` would, as far as the stores can tell without changing anything. True if it would create a table. */
+  async probe(plan: AppPlan): Promise<boolean> {
+    let creates = false;
+    await this.forEachNew(plan, async ({ store }, ctx) => {
+      if ((await store.entry.definition.callbacks.probe?.(ctx)) === true) creates = true;
+    });
+    return creates;
   }
 
   /** Gives a version its tables, which have been opened, and closes all others. */

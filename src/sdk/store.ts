@@ -84,7 +84,10 @@ export interface StoreCallbacks<Options = OptionsOf<OptionSpecs>> {
   check?(ctx: Omit<StoreContext<Options>, 'log' | 'canReplay'>): unknown;
   /** Connects, when the app starts. If it throws, the app does not start. */
   open(ctx: StoreContext<Options>): Awaitable<StoreTable>;
-  /** Runs in place of `open` in a dry run. It throws what that would, but creates and changes nothing. */
+  /**
+   * Runs before `open`, and in its place in a dry run. It throws what that would, but creates and changes nothing.
+   * If it gives true, `open` would create something, and so waits until the app's sinks and sources have connected.
+   */
   probe?(ctx: StoreContext<Options>): Awaitable<unknown>;
 }
 

@@ -1,8 +1,11 @@
-import { Decimal } from 'millrace/sdk';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { Decimal, source } from 'millrace/sdk';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { eventually, numbers, running, shopWith } from './servers/apps.js';
 import { startPostgres } from './servers/postgres.js';
+import { HOST } from './servers/server.js';
 
 let postgres;
 beforeAll(async () => {
@@ -223,4 +226,35 @@ test('each write is made once when PostgreSQL and the server are killed, under r
 
   expect(await run.exit).toBe(0);
   for (const name of ['ran', 'served']) expect(await written(name)).toEqual({ rows: 600, total: (600 * 599) / 2 });
+});
+
+test('a first deploy leaves no table if it is a dry run, or however late it is refused', async () => {
+  const taken = createServer().listen(0, HOST);
+  onTestFinished(() => taken.close());
+  await once(taken, 'listening');
+  const listener = `@source(type='http', receiver.url='http://${HOST}:${taken.address().port}/in')`;
+  const server = await shopWith({ file: '' }).serve();
+  const deploy = (more, query = '') =>
+    server.call(`PUT /api/apps/a${query}`, `@store(${postgres.store}) define table Early (n int); ${more}`);
+  const refusals = {
+    'store of Late': `@store(${postgres.store}, table.name='nowhere.t') define table Late (n int);`,
+    'sink of Out': "@sink(type='file', file.uri='file/out.json') define stream Out (n int);",
+    'source of In': `${listener} define stream In (n int);`,
+  };
+  for (const [part, text] of Object.entries(refusals))
+    expect((await deploy(text)).text).toContain(`${part} did not open`);
+  expect((await deploy('', '?dryRun=true')).body).toMatchObject({ dryRun: true, outcome: 'created' });
+  expect(await postgres.sql("SELECT to_regclass('early') AS found")).toEqual([{ found: null }]);
+});
+
+test('a source that connected before the table was made is opened once, and fills it', async () => {
+  let opened = 0;
+  const one = source({ name: 'one', open: () => void opened++, run: (ctx) => ctx.emit({ n: 1 }) });
+  const { app } = await running(
+    `@source(type='one') define stream In (n int); @store(${postgres.store}) define table Filled (n int);
+    from In insert into Filled;`,
+    { functions: [one] },
+  );
+  await app.sourcesEnded();
+  expect([opened, await postgres.sql('SELECT n FROM filled')]).toEqual([1, [{ n: 1 }]]);
 });

@@ -40,20 +40,27 @@ const UNDO: Statement = { text: 'SELECT WHERE false', needsRow: true };
 
 /** Creates the table if there is none. */
 export function findOrCreate(session: Session, ctx: Context, settings: Settings): Layout {
-  let described = describe(session, settings);
-  if (described.length === 0) {
-    const reply = session.run(creation(ctx, settings));
-    described = describe(session, settings);
-    if (described.length === 0 && 'problem' in reply) throw new Error(reply.problem);
-  }
-  return layoutOf(described, ctx);
+  return layoutOf(
+    describeOrRun(session, settings, () => creation(ctx, settings)),
+    ctx,
+  );
 }
 
-/** Throws what `findOrCreate` would, and leaves the database as it was. */
-export function findOrTryCreating(session: Session, ctx: Context, settings: Settings): void {
-  const described = describe(session, settings);
+/** Throws what `findOrCreate` would, and leaves the database as it was. True if the table is missing. */
+export function findOrTryCreating(session: Session, ctx: Context, settings: Settings): boolean {
+  const described = describeOrRun(session, settings, () => [...creation(ctx, settings), UNDO]);
   if (described.length > 0) layoutOf(described, ctx);
-  else session.rows(...creation(ctx, settings), UNDO);
+  return described.length === 0;
+}
+
+/** It is no failure if another app has created the table in the meantime. */
+function describeOrRun(session: Session, settings: Settings, statements: () => Statement[]): string[][] {
+  const found = describe(session, settings);
+  if (found.length > 0) return found;
+  const reply = session.run(statements());
+  const described = describe(session, settings);
+  if (described.length === 0 && 'problem' in reply) throw new Error(reply.problem);
+  return described;
 }
 
 function quotePath(path: readonly string[]): string {

@@ -28,10 +28,10 @@ export async function openTable(ctx: Context, settings: Settings): Promise<Store
   }
 }
 
-export async function probeTable(ctx: Context, settings: Settings): Promise<void> {
+export async function probeTable(ctx: Context, settings: Settings): Promise<boolean> {
   const session = await Session.open(settings, ctx);
   try {
-    findOrTryCreating(session, ctx, settings);
+    return findOrTryCreating(session, ctx, settings);
   } finally {
     session.close();
   }

@@ -24,6 +24,7 @@ export class RunningSource {
   lag: number | undefined;
   ended: Promise<void> = Promise.resolve();
   private readonly decoder: Decoder;
+  private connecting: ReturnType<Link['start']> | undefined;
   private position: unknown;
   private context: SourceContext | undefined;
   private committed: unknown;
@@ -39,10 +40,17 @@ export class RunningSource {
     this.decoder = decoderFor(config.mapping);
   }
 
-  /** Makes the first attempt to connect, and delivers once `ready` resolves. */
+  /** Makes the first attempt to connect, ahead of `start`. */
+  connect(): ReturnType<Link['start']> {
+    this.connecting = this.link.start();
+    return this.connecting;
+  }
+
+  /** Connects, unless that has been tried, and delivers once `ready` resolves. */
   start(position: unknown, ready: Promise<unknown>): Promise<unknown> {
     this.position = position;
-    const starting = this.link.start();
+    const starting = this.connecting ?? this.link.start();
+    this.connecting = undefined;
     this.ended = Promise.all([starting, ready]).then(
       ([failure]) => this.run(failure),
       () => {},
