@@ -1,13 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Expr, isVolatile, nodesOf } from '../plan/expression.js';
 import { collectsSeveral, type Operand, type PatternInput } from '../plan/pattern.js';
-import {
-  isSettledAt,
-  mustWaitItsTurn,
-  type Search,
-  searchPartials,
-  type Threshold,
-  thresholdAt,
-} from '../plan/search.js';
+import { isSettledAt, mustWaitItsTurn, type Search, searchPartials } from '../plan/search.js';
+import { asThreshold, type Threshold } from '../plan/threshold.js';
 import type { Build } from './build.js';
 import { type Code, commaList, js, lines, type Part, quote, when } from './code.js';
 import type { Row } from './consumer.js';
@@ -22,7 +17,7 @@ interface Queue {
   readonly operand: Operand;
   readonly search: Search;
   readonly threshold: Threshold | undefined;
-  /** Without a threshold, the node whose value each seat holds as `compared`. */
+  /** The node whose value each seat holds as `compared`. */
   readonly compared: Expr | undefined;
   /** The runtime queue. */
   readonly state: Code;
@@ -33,9 +28,12 @@ export function queuesOf(pattern: PatternInput, scope: Scope): Queue[] {
     .flatMap(({ operands }, step) => operands.map((operand) => ({ step, operand })))
     .map(({ step, operand }, number) => {
       const search = searchPartials(pattern, step, operand);
-      const threshold = thresholdAt(pattern, step, search);
       const isCompared = (node: Expr): boolean => node.kind === 'bound' && isSettledAt(pattern, step, node);
-      const compared = threshold ? undefined : search.rest.flatMap(nodesOf).find(isCompared);
+      // A sequence has only one partial match to try.
+      const threshold = search.rest
+        .map(asThreshold)
+        .find((each) => each && !pattern.contiguous && isCompared(each.value));
+      const compared = threshold?.value ?? search.rest.flatMap(nodesOf).find(isCompared);
       return { step, operand, search, threshold, compared, state: scope.state(`queue${number}`) };
     });
 }
@@ -43,9 +41,7 @@ export function queuesOf(pattern: PatternInput, scope: Scope): Queue[] {
 /** The queue's entry in the runtime's `Indexing`. */
 export function indexingOf(pattern: PatternInput, { search, threshold, compared }: Queue, scope: Scope): Code {
   const keyOf = declareKeyOf(pattern, search, scope) ?? js`undefined`;
-  const comparedOf = threshold
-    ? declareThresholdOf(pattern, threshold, scope)
-    : compared && js`(slots) => ${emit(compared, boundInputs(pattern, js`slots`), scope.build)}`;
+  const comparedOf = compared && js`(slots) => ${emit(compared, boundInputs(pattern, js`slots`), scope.build)}`;
   return js`{ parts: ${search.keys.length}, keyOf: ${keyOf}, comparedOf: ${comparedOf ?? js`undefined`}, hasThreshold: ${quote(threshold !== undefined)} }`;
 }
 
@@ -89,38 +85,18 @@ function declareKeyOf(pattern: PatternInput, { keys }: Search, scope: Scope): Co
   });
 }
 
-/** One side of a threshold as a double. Rounding a long can make two sides equal, but cannot change their order. */
-function level({ isFloor }: Threshold, side: Expr, inputs: Inputs, build: Build): Code {
-  return js`${isFloor && js`-`}Number(${emit(side, inputs, build)})`;
-}
-
-/** If a threshold overflows, every event tries that partial match, and the filter reports it. */
-function declareThresholdOf(pattern: PatternInput, threshold: Threshold, { build, options }: Scope): Code {
-  return build.module.function(
-    `${options.hint}_thresholdOf`,
-    [js`slots`],
-    () => js`try {
-      return ${level(threshold, threshold.stored, boundInputs(pattern, js`slots`), build)};
-    } catch {
-      return Infinity;
-    }`,
-  );
-}
-
-/** Visits those seats of a `Lane` whose threshold the event does not rule out, and notes the lane's true reach. */
-function walkLane(found: Code, threshold: Threshold, event: Row, build: Build, visit: (seat: Code) => Part): Code {
-  const [lane, own, reach] = ['lane', 'level', 'reach'].map((hint) => build.module.name(hint));
-  const visitInReach = (seat: Code): Part => [
-    js`if (${seat}.compared > ${reach}) ${reach} = ${seat}.compared;`,
-    js`if (${own} > ${seat}.compared) continue;`,
-    visit(seat),
-  ];
+/** Visits the seats of a `Lane`, unless the event fails the threshold at both of its ends. */
+function walkLane(found: Code, { fails }: Threshold, event: Row, build: Build, visit: (seat: Code) => Part): Code {
+  const [lane, hopeless] = ['lane', 'hopeless'].map((hint) => build.module.name(hint));
+  const failsAt = (end: Code): Code => emitTest(fails, { ...event, bound: () => js`${lane}.${end}` }, build);
+  // An overflow is left for the walk, which reports it.
   return js`const ${lane} = ${found};
-    const ${own} = ${level(threshold, threshold.probe, event, build)};
-    if (${lane} !== undefined && ${lane}.first !== null && !(${own} > ${lane}.reach)) {
-      let ${reach} = -Infinity;
-      ${walk(js`${lane}.first`, build, visitInReach)}
-      ${lane}.reach = ${reach};
+    if (${lane} !== undefined && ${lane}.first !== null) {
+      let ${hopeless} = false;
+      try {
+        ${hopeless} = ${failsAt(js`lowest`)} && ${failsAt(js`highest`)};
+      } catch {}
+      if (!${hopeless}) ${walk(js`${lane}.first`, build, (seat) => [js`${lane}.cover(${seat});`, visit(seat)])}
     }`;
 }
 
@@ -142,17 +118,18 @@ export function tryQueue(
   const trySeat = (seat: Code): Code => {
     const tests = search.rest.filter((condition) => !common.includes(condition));
     const inputs = boundInputs(pattern, js`${seat}.item.slots`, event);
-    const bound: typeof inputs.bound = (node) => (node === compared ? js`${seat}.compared` : inputs.bound(node));
+    const bound: typeof inputs.bound = (node) =>
+      isDeepStrictEqual(node, compared) ? js`${seat}.compared` : inputs.bound(node);
     const tried = when(
       tests.map((condition) => emitTest(condition, { ...inputs, bound }, build)),
       js`${site}.hits.push(${seat});`,
     );
     // The fault may lie in what this partial match has bound, and must not hold up the others.
     return js`try {
-        ${tried}
-      } catch (error) {
-        failure ??= error;
-      }`;
+      ${tried}
+    } catch (error) {
+      failure ??= error;
+    }`;
   };
   const tryAll = (bucket: Code): Code =>
     threshold ? walkLane(bucket, threshold, event, build, trySeat) : walk(js`${bucket}?.first`, build, trySeat);

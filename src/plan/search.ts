@@ -1,4 +1,4 @@
-import { isIntegral, isNumeric, type Type } from '../sdk/index.js';
+import { isNumeric, type Type } from '../sdk/index.js';
 import type { AggregationPlan, AppPlan, TablePlan } from './app.js';
 import { widener } from './arithmetic.js';
 import { type ComparisonOperator, type Expr, isVolatile, MIRRORED, nodesOf } from './expression.js';
@@ -198,8 +198,6 @@ export function searchSide(app: AppPlan, join: JoinInput, side: JoinSide): Searc
   );
 }
 
-const slotOf: StoredColumn = (node) => (node.kind === 'bound' ? node.slot : undefined);
-
 /** Whether a value stays the same while a partial match waits at a step. The last event of an open count does not. */
 export function isSettledAt({ steps }: PatternInput, step: number, node: Expr): boolean {
   if (node.kind !== 'bound') return true;
@@ -214,27 +212,6 @@ export function searchPartials(pattern: PatternInput, step: number, operand: Ope
   // A sequence has one partial match at a step at most, so an index would only cost.
   const canIndex = (stored: Expr): boolean =>
     !pattern.contiguous && nodesOf(stored).every((node) => isSettledAt(pattern, step, node));
+  const slotOf: StoredColumn = (node) => (node.kind === 'bound' ? node.slot : undefined);
   return searchOwnRows(conjunctsOf(operand.filter), slotOf, canIndex);
-}
-
-/** A number that each partial match fixes, and that an event's own must not exceed, or with `isFloor` fall short of. */
-export interface Threshold extends Equality {
-  readonly isFloor: boolean;
-}
-
-/** The first threshold among the conditions of a step. The event's side of it cannot throw. */
-export function thresholdAt(pattern: PatternInput, step: number, { rest }: Search): Threshold | undefined {
-  const isPlainNumber = (expr: Expr): boolean => isNumeric(expr.type) && isPrimitive(expr.type);
-  const isCalculation = (node: Expr): boolean =>
-    isPlainNumber(node) && ['literal', 'column', 'eventTime', 'bound', 'widen', 'arithmetic'].includes(node.kind);
-  const mayOverflow = (node: Expr): boolean => node.kind === 'arithmetic' && isIntegral(node.type);
-  const found = comparisons(rest, slotOf).find(
-    ({ operator, stored, probe, condition }) =>
-      /[<>]/.test(operator) &&
-      !(condition.kind === 'compare' && condition.ifNull) &&
-      nodesOf(stored).every((node) => isCalculation(node) && isSettledAt(pattern, step, node)) &&
-      nodesOf(probe).every((node) => isCalculation(node) && !mayOverflow(node)),
-  );
-  // A sequence has only one partial match to try.
-  return found && !pattern.contiguous ? { ...found, isFloor: found.operator.startsWith('<') } : undefined;
 }

@@ -72,14 +72,20 @@ describe('a comparison with an earlier event', () => {
     n: fc.constantFrom(-2, -1, 0, 1, 2, 3, null, BIG, BIG + 1n, -BIG),
     x: fc.constantFrom(-1.5, -0, 0, 1, 2, 2.5, null, Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY),
   });
+  const comparisonWith = (earlier) =>
+    fc
+      .tuple(
+        fc.constantFrom('n', 'x', 'x * 2', 'n - 1', '1'),
+        fc.constantFrom('<', '<=', '>', '>='),
+        fc.constantFrom('@', '@ * 2', 'x - @', '@ * x', '@ / n', '@ * 1e308 * 0', '1 / @', '@ % 2', '@ * @', 'a.k - @'),
+        fc.boolean(),
+      )
+      .map(([own, sign, other, turned]) => (turned ? [other, sign, own] : [own, sign, other]))
+      .map((parts) => parts.join(' ').replaceAll('@', earlier));
   const comparison = fc
-    .tuple(
-      fc.constantFrom('n', 'x', 'x * 2', 'n - 1'),
-      fc.constantFrom('<', '<=', '>', '>='),
-      fc.constantFrom('a.n', 'a.x', 'a.x - 1', 'a.n * 2', '1 / a.x'),
-      fc.boolean(),
-    )
-    .map(([own, sign, earlier, turned]) => (turned ? `${earlier} ${sign} ${own}` : `${own} ${sign} ${earlier}`));
+    .constantFrom('a.n', 'a.x')
+    .chain((earlier) => fc.array(comparisonWith(earlier), { minLength: 1, maxLength: 2 }))
+    .map((alternatives) => `(${alternatives.join(' or ')})`);
 
   async function outcomeOf(filter, events, restoreAt) {
     const run = await start(`define stream S (id int, k int, n long, x double);
@@ -96,14 +102,14 @@ describe('a comparison with an earlier event', () => {
 
   it('skips no partial match that trying each of them would find or fail on', () =>
     check(
-      100,
+      150,
       comparison,
       fc.constantFrom('', 'k == a.k and '),
       fc.array(event, { maxLength: 40, size: 'max' }),
       fc.nat(60),
       async (condition, key, events, restoreAt) => {
-        // The planner sees no threshold inside an "or".
-        const tryingAll = await outcomeOf(`${key}(id < 0 or ${condition})`, events);
+        // The planner sees no threshold inside a "not".
+        const tryingAll = await outcomeOf(`${key}not (id < 0 or not ${condition})`, events);
         expect(await outcomeOf(key + condition, events, restoreAt)).toEqual(tryingAll);
       },
     ));

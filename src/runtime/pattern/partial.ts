@@ -37,10 +37,7 @@ export class Seat extends Link<Partial> {
   /** The seat at the step's other operand. */
   partner: Seat | null = null;
   earlier: Seat | null = null;
-  /**
-   * The filter's threshold, or else the first earlier value that it compares with. Having it here spares each event
-   * several cache misses.
-   */
+  /** An earlier value that the filter compares with. Having it here spares each event several cache misses. */
   readonly compared: unknown;
 
   constructor(
@@ -58,15 +55,25 @@ export class Seat extends Link<Partial> {
   }
 }
 
-/** The seats of a queue with a threshold, or of one key in it. An event that is beyond their reach need try none. */
+/**
+ * The seats of a queue with a threshold, or of one key in it, and a range that holds their `compared` values.
+ * The range does not shrink when a seat leaves, but when generated code next walks the seats and covers each again.
+ */
 export class Lane extends Bucket<Partial> {
-  /** No seat's threshold is higher. It does not fall when a seat leaves, but when generated code next walks them. */
-  reach = Number.NEGATIVE_INFINITY;
+  lowest: number | bigint = 0;
+  highest: number | bigint = 0;
 
   override append<L extends Link<Partial>>(seat: L): L {
-    const threshold = (seat as Link<Partial> as Seat).compared as number;
-    if (this.first === null || threshold > this.reach) this.reach = threshold;
-    return super.append(seat);
+    this.cover(super.append(seat));
+    return seat;
+  }
+
+  /** A null or a NaN may come to stand at an end. No event is ruled out by such an end. */
+  cover(seat: Link<Partial>): void {
+    const value = (seat as Seat).compared as number | bigint;
+    if (seat === this.first) this.lowest = this.highest = value;
+    else if (value < this.lowest) this.lowest = value;
+    else if (value > this.highest) this.highest = value;
   }
 }
 
@@ -83,7 +90,7 @@ export interface QueueRules {
   readonly keyOf: ((slots: Slots) => unknown) | undefined;
   readonly parts: number;
   readonly comparedOf: ((slots: Slots) => unknown) | undefined;
-  /** Whether `comparedOf` gives a threshold. A floor is negated, so that a higher one always admits more. */
+  /** Whether its seats stand in `Lane`s. */
   readonly hasThreshold: boolean;
 }
 
