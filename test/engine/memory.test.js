@@ -55,6 +55,19 @@ describe('a partition', () => {
 it.each([
   ['a time window in a partition', keyed('from S#window.time(10) select count() as n insert into Counts;')],
   ['partial matches in a partition', keyed('from every a=S -> b=S within 10 millisec select a.k insert into Pairs;')],
+  [
+    'a join in a partition',
+    keyed('from S#window.time(10) as a join S#window.session(10) as b on a.k == b.k select a.k insert into Pairs;'),
+  ],
+  ...['timeBatch(10, 0)', 'unique:timeBatch(k, 10, 0)', 'unique:timeLengthBatch(k, 10, 0, 5)'].map((window) => [
+    `${window} in a partition`,
+    keyed(`from S#window.${window} select count() as n insert into Counts;`),
+  ]),
+  [
+    "a table's rows",
+    `${STREAMS} @primaryKey('k') define table T (k int);
+    from S insert into T; from S#window.delay(10) delete T on T.k == k;`,
+  ],
   ['partial matches', `${STREAMS} from every a=S -> R[k == a.k] within 10 millisec select a.k insert into Pairs;`],
   ['a join', `${STREAMS} from S#window.time(10) left outer join R#window.time(10) select count() as n insert into N;`],
   [

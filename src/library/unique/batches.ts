@@ -6,6 +6,7 @@ import {
   type Params,
   type Row,
   type Window,
+  type WindowContext,
   type WindowPolicy,
   window,
 } from '../../sdk/index.js';
@@ -22,44 +23,49 @@ interface Pending {
 
 type Which = 'first' | 'latest';
 
+/** There is none while a fresh one would do the same, so that its partition can be freed. */
+type State = Pending | undefined;
+
 /** Batches that end at `size` keys, after each `duration`, or both, as the call's arguments say. */
-function policyFor(site: CallSite, which: Which): WindowPolicy<Pending> {
+function policyFor(site: CallSite, which: Which): WindowPolicy<State> {
   const size = 'size' in site.constants ? atLeast(site, 'size', 1) : Number.POSITIVE_INFINITY;
   const duration = 'duration' in site.constants ? atLeast(site, 'duration', 1) : undefined;
   const start = site.constants.start as number | undefined;
 
-  const flush: Required<WindowPolicy<Pending>>['close'] = (ctx) => {
-    const rows = [...ctx.state.rows.values()];
-    ctx.state.rows.clear();
+  function flush(ctx: WindowContext<State>, pending: Pending): void {
+    const rows = [...pending.rows.values()];
+    pending.rows.clear();
     ctx.flush(rows);
-  };
-  const wake: typeof flush = (ctx) => {
-    const pending = ctx.state;
+  }
+  function wake(ctx: WindowContext<State>, pending: Pending): void {
     if (duration === undefined || pending.waking) return;
     pending.origin ??= ctx.now();
     pending.waking = true;
     ctx.schedule(boundaryAfter(ctx.now(), pending.origin, duration));
-  };
-  const byCount: WindowPolicy<Pending> = {
-    init: () => ({ rows: new Map(), origin: start, waking: false }),
+  }
+  const byCount: WindowPolicy<State> = {
     onRow(ctx, row, value) {
-      const { rows } = ctx.state;
+      ctx.state ??= { rows: new Map(), origin: start, waking: false };
+      const pending = ctx.state;
       const key = keyOf(value);
-      if (which === 'latest' || !rows.has(key)) rows.set(key, row);
-      wake(ctx);
-      if (rows.size === size) flush(ctx);
+      if (which === 'latest' || !pending.rows.has(key)) pending.rows.set(key, row);
+      wake(ctx, pending);
+      if (pending.rows.size === size) flush(ctx, pending);
     },
     close(ctx) {
-      if (ctx.state.rows.size > 0) flush(ctx);
+      if (ctx.state?.rows.size) flush(ctx, ctx.state);
     },
   };
   if (duration === undefined) return byCount;
   return {
     ...byCount,
     onTimer(ctx) {
-      ctx.state.waking = false;
-      flush(ctx);
-      if (ctx.size > 0) wake(ctx);
+      const pending = ctx.state;
+      if (pending === undefined) return;
+      pending.waking = false;
+      flush(ctx, pending);
+      if (ctx.size > 0) wake(ctx, pending);
+      else if (start !== undefined) ctx.state = undefined;
     },
   };
 }
@@ -69,7 +75,7 @@ const SAMPLE_CONSTANTS: Readonly<Record<string, number>> = { size: 2, duration: 
 function batches(name: string, which: Which, when: string, params: Params): Window {
   const constants = Object.keys(params).flatMap((parameter) => SAMPLE_CONSTANTS[parameter] ?? []);
   const keys = 'size' in params ? ['a', 'a', 'b'] : ['a', 'a', 'b', 'c'];
-  return window<Params, Pending>({
+  return window<Params, State>({
     name: `unique:${name}`,
     description: `A batch of the ${which} event of each key, ${when}.`,
     params: { key: 'any?', ...params },
