@@ -126,8 +126,12 @@ export class Table implements Stateful {
   }
 
   private write(slot: Slot, values: Values): void {
-    // A store that sees arrays of several kinds makes them all generic, which `Reflect.set` does not.
-    for (let index = 0; index < values.length; index++) Reflect.set(this.columns[index] as Values, slot, values[index]);
+    // A store that sees arrays of several kinds makes them all generic, which `push` and the far slower `Reflect.set` do not.
+    for (let index = 0; index < values.length; index++) {
+      const column = this.columns[index] as Values;
+      if (slot === column.length) column.push(values[index]);
+      else Reflect.set(column, slot, values[index]);
+    }
   }
 
   /** Gives a primary key to a slot. False if it had that key already; throws if another has. */

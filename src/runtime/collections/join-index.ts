@@ -60,9 +60,7 @@ export function joinMemo(indexOf: (owner: Instance) => JoinIndex, side: 'left' |
     save: (slot: number): SavedRow => [rows.keyOf(slot), rows.read(slot), rows.tickets[slot] as number],
     load([key, values, ticket]: SavedRow, owner) {
       const index = indexOf(owner);
-      const slot = rows.add((index.byKey.get(key) ?? index.create(key))[side], ticket);
-      rows.write(slot, (column) => values[column]);
-      return slot;
+      return rows.load((index.byKey.get(key) ?? index.create(key))[side], ticket, values);
     },
   };
 }

@@ -3,7 +3,8 @@ const NONE = -1;
 /**
  * The rows that one side of a join keeps, for all keys of its partition, with an array for each column. The rows of a
  * key form a circle through a slot of their own, its head, so that adding and removing neither allocate nor branch.
- * Generated code writes and reads the columns, and walks `next`.
+ * Generated code writes and reads the columns, and walks `next`. This class uses `at` and `push` on them, since an index
+ * that had met a column of texts would make V8 box the columns of numbers too.
  */
 export class JoinRows {
   readonly next: number[] = [];
@@ -16,9 +17,14 @@ export class JoinRows {
   private readonly keys: unknown[] = [];
   /** The first unused slot. `next` leads to the others. */
   private free = NONE;
+  private readonly stored: readonly { readonly column: number; readonly cells: unknown[] }[];
+  private readonly blankRow: readonly unknown[];
 
   constructor(stored: readonly number[]) {
-    this.columns = new Map(stored.map((column) => [column, []]));
+    // Arrays from one literal would all box their numbers once any had held a string.
+    this.columns = new Map(stored.map((column) => [column, Array.of<unknown>()]));
+    this.stored = Array.from(this.columns, ([column, cells]) => ({ column, cells }));
+    this.blankRow = Array.from(new Array(Math.max(-1, ...stored) + 1).keys(), () => undefined);
   }
 
   /** Gives the head of a new, empty circle. */
@@ -34,7 +40,7 @@ export class JoinRows {
     while (!this.isEmpty(head)) {
       const slot = this.next[head] as number;
       this.remove(slot);
-      this.write(slot, () => 0);
+      for (const { cells } of this.stored) if (typeof cells.at(slot) !== 'number') cells[slot] = 0;
     }
     this.remove(head);
     this.keys[head] = null;
@@ -75,28 +81,31 @@ export class JoinRows {
 
   /** A row's values by column, with `undefined` for those that are not stored. */
   read(slot: number): unknown[] {
-    const values: unknown[] = [];
-    for (const [column, cells] of this.columns) values[column] = cells[slot];
-    return Array.from(values);
+    const values = this.blankRow.slice();
+    for (const { column, cells } of this.stored) values[column] = cells.at(slot);
+    return values;
   }
 
-  write(slot: number, valueAt: (column: number) => unknown): void {
-    // An assignment that had met a column of texts would make V8 box the columns of numbers too.
-    for (const [column, cells] of this.columns) Reflect.set(cells, slot, valueAt(column));
+  /** As `add`, for a row that `read` gave. */
+  load(head: number, ticket: number, values: readonly unknown[]): number {
+    this.grow(values);
+    return this.add(head, ticket);
   }
 
   private take(): number {
+    if (this.free === NONE) this.grow(undefined);
     const slot = this.free;
-    if (slot === NONE) return this.grow();
     this.free = this.next[slot] as number;
     return slot;
   }
 
-  private grow(): number {
+  /** Makes a new slot, which is the next to be taken. */
+  private grow(values: readonly unknown[] | undefined): void {
     const slot = this.next.length;
-    this.next[slot] = this.previous[slot] = this.heads[slot] = this.tickets[slot] = NONE;
+    this.next[slot] = this.free;
+    this.free = slot;
+    this.previous[slot] = this.heads[slot] = this.tickets[slot] = NONE;
     this.keys[slot] = null;
-    this.write(slot, () => 0);
-    return slot;
+    for (const { column, cells } of this.stored) cells.push(values ? values[column] : 0);
   }
 }
