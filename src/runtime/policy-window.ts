@@ -36,6 +36,8 @@ export interface SavedPolicy extends SavedExtension {
   /** One for each row. */
   memos: readonly unknown[];
   readonly nextTicket: number;
+  /** True if `state` is known to have no rows but these. Never in a snapshot. */
+  readonly allInside?: boolean;
 }
 
 /** Holds a window's rows in order of entry, and carries out what its policy decides. */
@@ -161,7 +163,9 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
   }
 
   pack(): unknown {
-    return packPolicy(this.save());
+    const { call, callbacks } = this.site.policy;
+    // The saved forms of built-in policies are made afresh, and share no parts.
+    return packPolicy(this.save(), call.entry.origin.kind === 'built-in' && !!callbacks.save && this.allInside);
   }
 
   /** The heir gets the rows themselves, and of a built-in policy that it has too, the state itself. */
@@ -174,7 +178,13 @@ export class PolicyWindow extends Extension<WindowSetupContext> implements Windo
     const { call, callbacks } = this.site.policy;
     const { origin, definition } = call.entry;
     const canShare = origin.kind === 'built-in' && heir?.entry.definition === definition && !callbacks.release;
-    return this.saveWith(canShare ? this.lendExtension() : (copyState(this.saveExtension()) as SavedExtension), rows);
+    const extension = canShare ? this.lendExtension() : (copyState(this.saveExtension()) as SavedExtension);
+    return Object.assign(this.saveWith(extension, rows), { allInside: this.allInside });
+  }
+
+  private get allInside(): boolean {
+    const { definition } = this.site.policy.call.entry;
+    return definition.kind === 'window' && definition.allInside;
   }
 
   private saveWith(extension: SavedExtension, rows: readonly WindowRow[]): SavedPolicy {

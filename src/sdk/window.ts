@@ -90,6 +90,8 @@ export interface WindowTraits {
   readonly edits?: Computed<boolean>;
   /** Parameters whose values are keys: rows that differ in one never affect each other, so a cluster may part them. */
   readonly keyedBy?: readonly string[];
+  /** True if the state never refers to a row that is outside the window, so that a replacement need not search it. */
+  readonly allInside?: boolean;
   /** True if the policy calls `compile`, so that any attribute may be read. */
   readonly compiles?: boolean;
   /** Where this gives a shape, the callbacks are not used. */
@@ -127,6 +129,7 @@ export function window<const P extends Params, State = undefined>(options: Windo
       order: options.order ?? 'any',
       edits: options.edits ?? false,
       keyedBy: options.keyedBy ?? [],
+      allInside: options.allInside ?? false,
       compiles: options.compiles ?? false,
       shape: options.shape,
       examples: checkedExamples(options, 'rows'),

@@ -84,6 +84,27 @@ describe('a restored app', () => {
     expect(run.at(40).log.flatMap(({ values }) => values)).toEqual([0, 10, 20, 30, 40]);
   });
 
+  it.each([
+    'T#window.sort(40, v, "desc", k) select k, sum(v) as total',
+    'T#window.session(60, k) select k, sum(v) as total',
+    'T#window.session(60, v, 20) select k, sum(v) as total',
+    'T#window.delay(50) select k, v',
+    'T#window.unique(v) select k, sum(v) as total',
+    'T#window.time(50) as a join T#window.sort(30, v) as b on a.k == b.k and a.v == b.v select a.k, b.v',
+  ])('goes on with many rows in %s', async (query) => {
+    const text = `define stream T (k string, v double); from ${query} insert all events into Out;`;
+    const [run, unbroken] = [await start(text), await start(text)];
+    function feed(from, to) {
+      for (let at = from; at < to; at++)
+        for (const each of [run, unbroken]) each.at(at).send('T', [at % 11 ? `k${at % 23}` : null, (at * 7) % 46]);
+    }
+    feed(0, 100);
+    await run.restart();
+    feed(100, 200);
+    expect([run.at(400).log, run.errors]).toEqual([unbroken.at(400).log, []]);
+    expect(run.rows.length).toBeGreaterThan(150);
+  });
+
   it('shares nothing with another from the same bytes', async () => {
     const text = `${S} ${total(2)}`;
     const restore = (await start(text)).send('S', 1, 2).app.snapshot();

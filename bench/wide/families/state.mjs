@@ -15,6 +15,11 @@ const APPS = {
   '100,000 groups': grouped(`length(${ROWS})`, 'ts'),
   'session window': grouped('session(1 hour, region)', 'region'),
   'sort window': grouped(`sort(${ROWS}, amount)`, 'region'),
+  '100,000 sessions': grouped('session(1 hour, ts)', 'region'),
+  // The join keeps its rows, and only what it selects from them changes.
+  join: (selected) => `define stream R (visitor string);
+    @info(name='q') from S#window.length(${ROWS}) join R#window.length(10) on S.visitor == R.visitor
+    select amount * ${selected.length} as scaled insert into Out;`,
   '10,000 partitions': (selected) => `partition with (visitor of S) begin
     @info(name='q') from S#window.length(10) select ${selected} insert into Out; end;`,
 };

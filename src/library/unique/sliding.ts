@@ -35,6 +35,7 @@ const length = window<{ key: 'any?'; size: 'const int' }, Latest | undefined>({
   description: 'The latest event of each key, for at most `size` keys. A further key expires the oldest event.',
   params: { key: 'any?', size: 'const int' },
   examples: [{ rows: ['a', 'b', 'a', 'c'].map((key) => [key, 2]), result: [2, 3] }],
+  allInside: true,
   setup: (site) => void atLeast(site, 'size', 1),
   onRow: (ctx, row, key, size) => void admit(ctx, row, key, size, 0),
 });
@@ -44,6 +45,7 @@ const time = window<{ key: 'any?'; duration: 'const long' }, Latest | undefined>
   description: 'The latest event of each key, until `duration` after it came.',
   params: { key: 'any?', duration: 'const long' },
   examples: [{ rows: ['a', 'b', 'c', 'b'].map((key) => [key, 2500]), result: [2, 3] }],
+  allInside: true,
   setup(site) {
     const duration = atLeast(site, 'duration', 0);
     return {

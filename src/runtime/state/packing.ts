@@ -101,8 +101,8 @@ export function pack(state: unknown, codec?: Codec): unknown {
 }
 
 /** As `pack`, for what is serialised at once: most state needs no change, and then it is not copied either. */
-export function packIfNeeded(state: unknown): unknown {
-  return needsNoPacking(state) ? state : pack(state);
+export function packIfNeeded(state: unknown, codec?: Codec): unknown {
+  return needsNoPacking(state) ? state : pack(state, codec);
 }
 
 export function needsNoPacking(state: unknown): boolean {

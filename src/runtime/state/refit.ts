@@ -20,12 +20,13 @@ const isRing = (saved: unknown): saved is SavedRing =>
   typeof saved === 'object' && saved !== null && 'columns' in saved;
 const groupsIn = ({ groups = [] }: States): SavedGroup[] => (Array.isArray(groups) ? groups : [groups as SavedGroup]);
 
-const heldEvents = new WeakMap<object, Event[]>();
+const heldEvents = new WeakMap<object, readonly Event[]>();
 
-function eventsOf(saved: unknown): Event[] {
+function eventsOf(saved: unknown): readonly Event[] {
+  const { state, rows = [], allInside } = saved as Partial<SavedPolicy>;
+  if (allInside) return rows;
   const known = heldEvents.get(saved as object);
   if (known) return known;
-  const { state, rows = [] } = saved as Partial<SavedPolicy>;
   const events = (rows as readonly Event[]).concat(eventsOutside(state));
   heldEvents.set(saved as object, events);
   return events;

@@ -10,7 +10,7 @@ import { copyState, packIfNeeded } from './packing.js';
 import type { States } from './refit.js';
 import type { Instance, Stateful } from './state.js';
 import type { StateShape } from './state-shape.js';
-import { type StateOwner, statesOf, type Unit } from './units.js';
+import type { StateOwner, Unit } from './units.js';
 
 /** A snapshot that cannot be taken, or cannot be restored into this app. */
 export class SnapshotError extends Error {
@@ -113,7 +113,7 @@ export function estateOfUnits(units: readonly Unit[], timeline: Timeline): Estat
       legacies.set(owner.id, {
         signature: owner.signature,
         shape: owner.layout?.shape?.(),
-        isEmpty: all.every((instance) => statesOf(owner, instance).every((state) => state.isEmpty())),
+        isEmpty: [...owner.fields.values()].every((field) => all.every((instance) => instance[field]?.isEmpty())),
         loan,
         read: (heir) =>
           saveInstances(owner, all, (state, role) =>

@@ -14,6 +14,7 @@ export const delay = window({
   description: 'Holds each event until `duration` after its timestamp. Nothing expires, so aggregates only grow.',
   params: { duration: 'const long' },
   order: 'never',
+  allInside: true,
   setup(site): WindowPolicy<Held> {
     const duration = atLeast(site, 'duration', 0);
     return {

@@ -10,6 +10,7 @@ export const unique = window({
   description: 'The latest event of each key.',
   params: { key: 'any?', '...more': 'any?' },
   keyedBy: ['key', 'more'],
+  allInside: true,
   init: () => new Map<unknown, Row>(),
   onRow(ctx, row, first, ...more) {
     const key = jointKey(first, more);
@@ -68,6 +69,7 @@ function countFrequent(ctx: WindowContext<Tallies>, row: Row, size: number, key:
 
 const frequent = {
   name: 'frequent',
+  allInside: true,
   init: (): Tallies => new Map(),
   setup: (site: CallSite) => void atLeast(site, 'size', 1),
 } as const;

@@ -77,6 +77,7 @@ export const session = window({
   name: 'session',
   description: "Holds each key's events until it has had none for `gap`, and expires them together `latency` later.",
   params: { gap: 'const long', 'key?': 'any?', 'latency?': 'const long' },
+  allInside: true,
   setup(site): WindowPolicy<State> {
     const gap = atLeast(site, 'gap', 1);
     const latency = 'latency' in site.constants ? atLeast(site, 'latency', 0) : 0;

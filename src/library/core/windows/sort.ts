@@ -82,6 +82,7 @@ export const sort = window({
   name: 'sort',
   description: "The `size` events that sort first. Each key may be followed by 'asc', the default, or 'desc'.",
   params: { size: 'const int', key: 'any?', '...then': 'any?' },
+  allInside: true,
   setup(site): WindowPolicy<Ranking> {
     const size = atLeast(site, 'size', 0);
     const keys = sortKeysOf(site);
