@@ -13,17 +13,16 @@ afterAll(() => kafka?.stop());
 const client = () => ({
   clientId: 'test',
   bootstrapBrokers: [kafka.address],
-  autocreateTopics: true,
   retries: 600,
   retryDelay: 100,
   ...TIME_LIMITS,
 });
 
 async function produce(topic, values, more = (n) => ({ partition: n })) {
-  // The client repeats a whole request that one partition refused, as happens after a restart. The others must know it again.
+  // The client misreads a refusal of some partitions, or else repeats them all, so it must meet none.
+  await kafka.whenLed(topic);
   const producer = new Producer({ ...client(), idempotent: true, serializers: stringSerializers });
   const messages = values.map((n) => ({ topic, value: JSON.stringify({ event: { n } }), ...more(n) }));
-  await eventually(() => producer.metadata({ topics: [topic] }));
   await producer.send({ messages, acks: -1 }).finally(() => producer.close());
 }
 
@@ -217,6 +216,7 @@ test('a reader of committed records passes over aborted ones and tombstones', as
 });
 
 test('records that Kafka deleted before they were read are reported', async () => {
+  await kafka.createTopic('expiring');
   await produce('expiring', [0]);
   const first = await reading('expiring');
   await eventually(() => expect(first.seen).toEqual([0]));

@@ -144,12 +144,17 @@ export function leaderIn({ topics, brokers }: Kafka.ClusterMetadata, { topic, pa
   return broker;
 }
 
-/** What it takes to make a request of one broker, with none of the client's repeats. */
-export async function routeTo<Api>(
+/**
+ * What it takes to make a request of one broker, with none of the client's repeats.
+ * @param newest In later versions, a refusal names the partition's new leader, and the client misreads all that follows.
+ */
+export async function routeTo<Api extends { readonly version: number }>(
   client: Kafka.Base<Kafka.BaseOptions>,
   broker: Kafka.Broker,
   request: string,
+  newest: Api,
 ): Promise<{ api: Api; connection: Kafka.Connection }> {
-  const api = (await promisify(client[kafka.kGetApi]).call(client, request)) as Api;
-  return { api, connection: (await promisify(client[kafka.kGetConnection]).call(client, broker)) as Kafka.Connection };
+  const agreed = (await promisify(client[kafka.kGetApi]).call(client, request)) as unknown as Api;
+  const connection = (await promisify(client[kafka.kGetConnection]).call(client, broker)) as Kafka.Connection;
+  return { api: agreed.version < newest.version ? agreed : newest, connection };
 }

@@ -1,4 +1,4 @@
-import type { Base, BaseOptions, Broker, ClusterMetadata, fetchV17 } from '@platformatic/kafka';
+import type { Base, BaseOptions, Broker, ClusterMetadata, fetchV15 } from '@platformatic/kafka';
 import { UnavailableError } from '../../sdk/index.js';
 import { ask, causesOf, clientOptions, codeOf, connect, kafka, mended, routeTo } from './client.js';
 import type { Cursor } from './offsets.js';
@@ -9,7 +9,7 @@ export const LONGEST_POLL = 300;
 const PARTITION_BYTES = 1 << 20;
 const RESPONSE_BYTES = 4 << 20;
 
-export type FetchResponse = fetchV17.FetchResponse;
+export type FetchResponse = fetchV15.FetchResponse;
 
 /**
  * Sends fetches, on connections of its own, so that no commit or heartbeat waits behind one. The client's consumer is
@@ -49,7 +49,7 @@ export class Fetcher {
       }),
     );
     const isolation = this.settings.config['isolation.level'] === 'read_committed' ? 1 : 0;
-    const { api, connection } = await ask(routeTo<typeof fetchV17.api>(this.client, broker, 'Fetch'));
+    const { api, connection } = await ask(routeTo(this.client, broker, 'Fetch', kafka.fetchV15.api));
     return ask(
       api.async(connection, LONGEST_POLL, 1, RESPONSE_BYTES, isolation, 0, 0, topics, [], '').catch((error) => {
         if (

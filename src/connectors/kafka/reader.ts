@@ -26,6 +26,7 @@ export class KafkaReader {
   private released: readonly Cursor[] = [];
   /** What the group had assigned when `cursors` were made. */
   private followed: unknown;
+  private isPositionDue = false;
   private readonly fetches = new Map<Broker, Promise<{ broker: Broker; cursors: Cursor[]; response: FetchResponse }>>();
   private readonly lags = new WeakMap<Cursor, number>();
   /** The client never looks for the group's coordinator again, so to lose it ends this connection. */
@@ -157,7 +158,9 @@ export class KafkaReader {
       offset: cursorAt(known, place)?.offset ?? offsets[fresh.indexOf(place)] ?? 0,
     }));
     this.released = [...known, ...this.released].filter((cursor) => !cursorAt(this.cursors, cursor));
-    ctx.deliver([], this.position());
+    // A delivery tells the engine that all is well again, so unless it is pressing it waits until a fetch has worked.
+    this.isPositionDue = fresh.length === 0 && places.length > 0;
+    if (!this.isPositionDue) ctx.deliver([], this.position());
   }
 
   private startFetches(): void {
@@ -178,7 +181,6 @@ export class KafkaReader {
     // Some of these partitions may be another member's by now.
     if (this.followed !== this.consumer.assignments) return;
     const messages: Message[] = [];
-    let moved = false;
     for (const { topicId, partitions } of response.responses) {
       for (const fetched of partitions) {
         const cursor = cursors.find((each) => each.topicId === topicId && each.partition === fetched.partitionIndex);
@@ -187,13 +189,14 @@ export class KafkaReader {
         if (fetched.errorCode === OFFSET_OUT_OF_RANGE) await this.reset(ctx, cursor);
         else cursor.offset = records.read(fetched, cursor, offset, messages);
         this.lags.set(cursor, Math.max(0, Number(fetched.highWatermark) - cursor.offset));
-        moved ||= cursor.offset !== offset;
+        this.isPositionDue ||= cursor.offset !== offset;
       }
     }
     ctx.reportLag(this.cursors.reduce((sum, cursor) => sum + (this.lags.get(cursor) ?? 0), 0));
     // The broker works on the next fetch while these are processed.
     this.startFetches();
-    if (moved) ctx.deliver(messages, this.position());
+    if (this.isPositionDue) ctx.deliver(messages, this.position());
+    this.isPositionDue = false;
   }
 
   private async reset(ctx: Context, cursor: Cursor): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Broker, MessageRecord, NumericMap, Producer, ProducerInfo, produceV11 } from '@platformatic/kafka';
+import type { Broker, MessageRecord, NumericMap, Producer, ProducerInfo, produceV9 } from '@platformatic/kafka';
 import { clientOptions, connect, kafka, leaderIn, mended, requestTimeoutOf, routeTo } from './client.js';
 import type { SinkSettings } from './options.js';
 import type { Place } from './records.js';
@@ -71,12 +71,12 @@ export class Sender {
     const records = ([] as MessageRecord[]).concat(...batches.map((batch) => batch.records));
     const options = { compression, ...this.identity };
     try {
-      const { api, connection } = await routeTo<typeof produceV11.api>(client, broker, 'Produce');
+      const { api, connection } = await routeTo(client, broker, 'Produce', kafka.produceV9.api);
       await api.async(connection, acks === 'all' ? -1 : Number(acks), requestTimeoutOf(settings), records, options);
       return [];
     } catch (error) {
       if (!(error instanceof kafka.ResponseError)) return batches.map((batch) => [batch, error]);
-      const { responses } = error.response as produceV11.ProduceResponse;
+      const { responses } = error.response as produceV9.ProduceResponse;
       return batches.flatMap((batch): [Sent, unknown][] => {
         const { partitionResponses } = responses.find(({ name }) => name === batch.topic) ?? {};
         const answer = partitionResponses?.find(({ index }) => index === batch.partition);
@@ -87,7 +87,7 @@ export class Sender {
 }
 
 /** The broker's words on a record say more than those that go with its error code. */
-function errorIn({ errorCode, recordErrors }: produceV11.ProduceResponsePartition): Error {
+function errorIn({ errorCode, recordErrors }: produceV9.ProduceResponsePartition): Error {
   const error = new kafka.ProtocolError(errorCode);
   return Object.assign(error, { message: recordErrors[0]?.batchIndexErrorMessage ?? error.message });
 }

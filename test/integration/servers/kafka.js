@@ -70,6 +70,15 @@ export async function startKafka({ optimised = false } = {}) {
     const admin = new Admin({ clientId: 'test', bootstrapBrokers: [address], retries: 0, ...TIME_LIMITS });
     return work(admin).finally(() => admin.close());
   }
+  /** After a topic's creation or a restart, the broker takes up the partitions later than it lists them. */
+  async function whenLed(name) {
+    async function listEnds(admin) {
+      const { topics } = await admin.metadata({ topics: [name] });
+      const partitions = topics.get(name).partitions.map((_, partitionIndex) => ({ partitionIndex, timestamp: -1n }));
+      return admin.listOffsets({ topics: [{ name, partitions }] });
+    }
+    while (!(await administer(listEnds).catch(() => false))) await sleep(25);
+  }
   const hasBroker = (admin) => admin.metadata({ topics: [] }).then(({ brokers }) => brokers.size > 0);
   const server = await startServer({
     command: 'java',
@@ -82,14 +91,11 @@ export async function startKafka({ optimised = false } = {}) {
     address,
     secure: { address: `${HOST}:${ports[1]}`, certificate, ...login },
     administer,
-    createTopic: (topic, partitions = 1, settings = {}) =>
-      administer(async (admin) => {
-        const configs = Object.entries(settings).map(([name, value]) => ({ name, value }));
-        await admin.createTopics({ topics: [topic], partitions, replicas: 1, configs });
-        // The controller has answered, but the broker learns of the topic later, and leads its partitions later still.
-        const all = Array.from({ length: partitions }, (_, partitionIndex) => ({ partitionIndex, timestamp: -1n }));
-        while (!(await admin.listOffsets({ topics: [{ name: topic, partitions: all }] }).catch(() => false)))
-          await sleep(25);
-      }),
+    whenLed,
+    async createTopic(topic, partitions = 1, settings = {}) {
+      const configs = Object.entries(settings).map(([name, value]) => ({ name, value }));
+      await administer((admin) => admin.createTopics({ topics: [topic], partitions, replicas: 1, configs }));
+      await whenLed(topic);
+    },
   };
 }
