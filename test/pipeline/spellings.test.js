@@ -42,7 +42,12 @@ test.each([
   ['/card_*', ['cardNo', 'CARD PIN'], ['cardinal']],
   ['/*_id', ['userId', 'SHOP ID'], ['paid']],
   ['/*Id', ['userId', 'SHOP_ID'], ['paid']],
-  ['/*Number', ['CARDNUMBER'], ['n']],
+  ['/*Id', [], ['paid', 'PAID']],
+  ['/ssn*', ['SSN_1', 'SSNLast4'], ['ss_net_paid']],
+  ['/ID*', ['ID_1', 'id_2'], ['idle_time']],
+  ['/temp*', ['temp1', 'Temp Max', 'template name'], ['Temperature']],
+  ['/card*', ['CARDNO', 'Cardholder Name'], ['ID']],
+  ['/q1_1', ['Q1-1'], ['q11']],
   ['/_*', ['_rev'], ['a_b', 'n']],
   ['/id', ['ID'], ['_id']],
   ['/größe*', ['GRÖßE_CM'], ['n']],
@@ -65,6 +70,37 @@ test('mask, hash and remove follow other spellings at any depth, and other stage
   const { out, warnings } = await run(stages, [record]);
   expect(out).toEqual([{ Users: [{ CARD: 'xx' }, { card: 'x' }], OWNER: { Pin: MD5_OF_1 }, COUNTS: '3' }]);
   expect(warnings).toContain('/owner/ssn is taken to mean "SSN" too, which is spelt another way');
+});
+
+test('a name that fits only within a word is left, and the warning names it once', async () => {
+  const record = () => row({ CARDNUMBER: '41', userId: '1', paid: 'no' });
+  const { out, warnings } = await run([{ mask: '/*Number' }, { rename: { '/(.*)Id': '/$1' } }], [record(), record()]);
+  expect(Object.fromEntries(out[1])).toEqual({ CARDNUMBER: '41', user: '1', paid: 'no' });
+  expect(warnings).toEqual([
+    '/*Number is not taken to mean "CARDNUMBER". If that is meant, write it as it is spelt',
+    '/(.*)Id is not taken to mean "paid". If that is meant, write it as it is spelt',
+  ]);
+});
+
+test('a header in capitals is still known for one once some columns are read under other names', async () => {
+  const { run: command } = project({
+    'p.yaml': 'stages:\n  - convert: { /id: long }\n  - mask: /card*',
+    'in.csv': 'ID,CARDNO\n1,4111\n',
+  });
+  expect(JSON.parse((await command('run p.yaml -i in.csv')).stdout)).toEqual({ id: 1, CARDNO: 'xxxx' });
+});
+
+test.each([
+  [{ set: { '/cardHash': MD5_OF_1 } }, '/card_*', { cardHash: MD5_OF_1 }],
+  [{ hash: { fields: '/card_no', into: '/cardHash', with: 'md5' } }, '/card_*', { cardHash: MD5_OF_1 }],
+  [{ rename: { '/card_no': '/cardNo' } }, '/card_no', { cardNo: '1' }],
+])('what %j has made is no other spelling of %s', async (stage, path, expected) => {
+  expect((await run([stage, { remove: path }], [{ card_no: '1' }])).out).toEqual([expected]);
+});
+
+test('a name that only a later stage makes is masked in the data', async () => {
+  const stages = [{ mask: '/card_no' }, { set: { '/old': "${record:value('/cardNo')}", '/cardNo': '' } }];
+  expect((await run(stages, [{ cardNo: '41' }])).out[0].old).toBe('xx');
 });
 
 test('renaming leaves the other spelling of a column that it has found', async () => {

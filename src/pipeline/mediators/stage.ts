@@ -7,7 +7,7 @@ import { CompileError } from '../../plan/compile-error.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { Refusal } from '../../plan/problems.js';
 import { keyOf, ValueError } from '../../sdk/index.js';
-import { expression, fieldPath, group, listOf, pairsOf, text, verbatim } from '../settings/index.js';
+import { expression, fieldPath, group, listOf, pairsOf, targetPath, text, verbatim } from '../settings/index.js';
 import { spanIn } from '../settings/written.js';
 import { editor } from '../stage.js';
 import { missing, put, spell } from '../stages/fields.js';
@@ -65,7 +65,7 @@ export const mediate = editor({
         .optional()
         .about('A file that holds them.'),
       field: fieldPath.optional().about('The payload. The default is the whole record.'),
-      into: fieldPath.optional().about('Where the result goes. The default is the same field.'),
+      into: targetPath.optional().about('Where the result goes. The default is the same field.'),
       properties: pairsOf(text, expression('string')).or([]).about('Properties to set before the first mediator.'),
       attributes: listOf(text).or([]).about('Properties to keep as header attributes.'),
     },

@@ -1,4 +1,5 @@
 import { matchNames } from '../../connectors/values/names.js';
+import type { FieldPath } from '../../library/el/record/index.js';
 import { parseSegments } from '../../library/el/record/path-syntax.js';
 import type { Field, Logger } from '../../sdk/index.js';
 import { CommandError } from '../files/exit.js';
@@ -9,6 +10,7 @@ const PATH_ARGUMENT = /\brecord:\w+\(\s*(['"])(\/(?:\\.|(?!\1)[^\\])*)\1/g;
 /** The first names of the field paths that are written out in a pipeline. */
 export class FieldNames {
   private readonly names = new Set<string>();
+  private readonly made = new Set<string>();
   private readonly patterns: ((name: string) => boolean)[] = [];
 
   notePath(path: string): void {
@@ -22,6 +24,19 @@ export class FieldNames {
 
   noteExpression(text: string): void {
     for (const [, , path = ''] of text.matchAll(PATH_ARGUMENT)) this.notePath(path.replace(/\\(.)/g, '$1'));
+  }
+
+  has(name: string): boolean {
+    return this.names.has(name) || this.made.has(name);
+  }
+
+  /** A stage puts a value at this path. */
+  noteMade({ last }: FieldPath): void {
+    if (typeof last === 'string') this.made.add(last);
+  }
+
+  madeSoFar(): ReadonlySet<string> {
+    return new Set(this.made);
   }
 
   /** A column that a pattern finds keeps its spelling. */

@@ -64,6 +64,11 @@ export const fieldPath = text.map((path, reading) => {
   reading.fieldNames.notePath(path);
   return FieldPath.parse(path);
 });
+/** A path at which a stage puts a value. */
+export const targetPath = fieldPath.map((path, { fieldNames }) => {
+  fieldNames.noteMade(path);
+  return path;
+});
 /** A field path that may hold wildcards and filters. */
 export const fieldPattern = verbatim.map((node, reading) => reading.pattern(node, 'rows'));
 /** The same for a stage that hides fields, which would let out any that it missed for their spelling. */

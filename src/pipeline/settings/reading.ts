@@ -8,7 +8,7 @@ import { Refusal, refuse } from '../../plan/problems.js';
 import { CallError } from '../../runtime/errors/failure.js';
 import { type Logger, messageOf } from '../../sdk/index.js';
 import { FieldNames } from './field-names.js';
-import { otherSpellings, type Reach } from './spellings.js';
+import { type Reach, Spellings } from './spellings.js';
 import { spanIn, type WrittenScalar } from './written.js';
 
 /** Says where in the file an expression failed. */
@@ -87,9 +87,11 @@ export class Reading {
     this.fieldNames.notePath(text);
     this.fieldNames.noteExpression(text);
     const place = text === node.text ? node : { ...node, offset: undefined };
-    return this.compiler
-      .pattern(text, otherSpellings(text, reach, this.logger))
-      .catch((error) => rethrowIn(place, error));
+    return this.compiler.pattern(text, this.spellingsOf(text).within(reach)).catch((error) => rethrowIn(place, error));
+  }
+
+  spellingsOf(path: string): Spellings {
+    return new Spellings(path, this.fieldNames, this.logger);
   }
 
   /** Tries each expression on an empty record, and describes the calls that throw. */

@@ -1,69 +1,118 @@
 // Finds the fields that a path would miss only for how their names are spelt.
-import { type FieldMap, type NameFinder, namesOf, type WrittenName } from '../../library/el/record/index.js';
+import { namesOf, type OtherNames, type WrittenName } from '../../library/el/record/index.js';
 import { cached } from '../../library/shared/cache.js';
 import { describeValue, type Logger } from '../../sdk/index.js';
+import type { FieldNames } from './field-names.js';
 
 /** With `rows`, only a wildcard among the columns of a row finds other spellings. With `all`, every name does. */
 export type Reach = 'rows' | 'all';
+
+/** How a name fits a part of a path. `/temp*` fits `TEMP_MAX` by whole words, and `Temperature` only by letters. */
+type Fit = 'words' | 'letters' | 'none';
 
 const MOST_REMEMBERED = 4096;
 /** Names can come from data, so a path reports only so many. */
 const MOST_WARNINGS = 20;
 
-const BREAK = /[\s_-]+|(?<=[\p{Ll}*])(?=\p{Lu})/gu;
+const BREAK = /[\s_-]+|(?<=[\p{Ll}*])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu;
+const WORD_EDGE = '(?!(?<=\\p{Ll})\\p{Ll})';
+const INNER_BREAK = /(?<=[^*])_(?=[^*])/g;
 
 /** `Card No`, `CARD-NO` and `cardNo` all give `card_no`. */
 const wordsOf = (name: string): string => name.normalize().trim().replace(BREAK, '_').toLowerCase();
 
-/** The same for all spellings of a name. A mark at its edge counts, so that `/id` never finds `_id`. */
-const keyOf = (name: string): string => wordsOf(name).replace(/(?<=.)_(?=.)/gs, '');
+/** The same for all spellings of a name. A break at its edge or between digits counts: `_id` is not `id`, nor `q1_1` `q11`. */
+const keyOf = cached((name) => wordsOf(name).replace(/(?<=\D)_(?=.)|(?<=.)_(?=\D)/gs, ''), MOST_REMEMBERED);
 
-/** A break beside `*` counts too, so that `/*_id` never finds `paid`. */
-function testFor({ name, hasWildcards }: WrittenName): (other: string) => boolean {
-  const key = keyOf(name);
-  if (!hasWildcards) return cached((other) => keyOf(other) === key, MOST_REMEMBERED);
-  const marks = [...wordsOf(name).replace(/(?<=[^*])_(?=[^*])/g, '')];
-  const parts = marks.map((mark, index) => {
-    if (mark === '*') return '.+';
-    const gap = index === 0 || marks[index - 1] === '*' ? '' : '_?';
-    return gap + (mark === '?' ? '[^_]' : `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+function sourceOf(mark: string): string {
+  if (mark === '*') return '.+';
+  return mark === '?' ? '[^_]' : `\\u{${mark.codePointAt(0)?.toString(16)}}`;
+}
+
+function matcherOf(glob: string, sourceAt: (mark: string, index: number, marks: string[]) => string): RegExp {
+  return new RegExp(`^${[...glob].map(sourceAt).join('')}$`, 'su');
+}
+
+/** A break beside `*` counts too, so that `/*_id` never fits `paid`. */
+function fitFor({ name, hasWildcards }: WrittenName): (other: string) => Fit {
+  if (!hasWildcards) return (other) => (keyOf(other) === keyOf(name) ? 'words' : 'none');
+  const asWritten = matcherOf(name, sourceOf);
+  const byWords = matcherOf(wordsOf(name).replace(INNER_BREAK, ''), (mark, index, marks) => {
+    if (mark === '*') return `${WORD_EDGE}.+${WORD_EDGE}`;
+    return (index === 0 || marks[index - 1] === '*' ? '' : '_?') + sourceOf(mark);
   });
-  const matcher = new RegExp(`^${parts.join('')}$`, 'su');
-  return cached((other) => matcher.test(wordsOf(other)), MOST_REMEMBERED);
-}
-
-/** Of two spellings of one name, the one that was found as it is written wins. */
-export function withoutTwins(others: readonly string[], exact: readonly string[]): readonly string[] {
-  if (others.length === 0 || exact.length === 0) return others;
-  const taken = new Set(exact.map(rememberedKeyOf));
-  return others.filter((name) => !taken.has(rememberedKeyOf(name)));
-}
-
-const rememberedKeyOf = cached(keyOf, MOST_REMEMBERED);
-
-/** Gives a function that warns, once for each name, that a path has found it in another spelling. */
-export function reporterFor(path: string, logger: Logger): (name: string) => void {
-  const reported = new Set<string>();
-  return (name) => {
-    if (reported.has(name) || reported.size === MOST_WARNINGS) return;
-    reported.add(name);
-    logger.warn(`${path} is taken to mean ${describeValue(name)} too, which is spelt another way`);
+  const unbroken = wordsOf(name.replace(/\*\p{Lu}/gu, (start) => start.toLowerCase())).replace(INNER_BREAK, ' ');
+  const byLetters = matcherOf(unbroken, (mark) => (mark === ' ' ? '_?' : sourceOf(mark)));
+  return (other) => {
+    const words = wordsOf(other);
+    if (asWritten.test(other) || byWords.test(words)) return 'words';
+    return byLetters.test(words) ? 'letters' : 'none';
   };
 }
 
-export function otherSpellings(path: string, reach: Reach, logger: Logger) {
-  const report = reporterFor(path, logger);
-  return (written: WrittenName, depth: number): NameFinder | undefined => {
-    if (reach === 'rows' && (depth > 0 || !written.hasWildcards)) return undefined;
-    // In `/*Id` the capital starts a word. Only where the path finds nothing else may `userid` be meant.
-    const [fits, fitsAnyhow] = [testFor(written), testFor({ ...written, name: written.name.toLowerCase() })];
-    return (map: FieldMap, exact) => {
-      if (reach === 'rows' && !(map instanceof Map)) return [];
-      const names = namesOf(map);
-      const fitting = names.filter(fits);
-      const others = withoutTwins(fitting.length + exact.length > 0 ? fitting : names.filter(fitsAnyhow), exact);
-      others.forEach(report);
-      return others;
+/** Decides, for one path, which of the names that it fits in another spelling it takes, and says so once for each. */
+export class Spellings {
+  private readonly reported = new Set<string>();
+  /** A field that an earlier stage has made is spelt just as the pipeline means it. */
+  private readonly made: ReadonlySet<string>;
+
+  constructor(
+    private readonly path: string,
+    private readonly fieldNames: FieldNames,
+    private readonly logger: Logger,
+  ) {
+    this.made = fieldNames.madeSoFar();
+  }
+
+  within(reach: Reach): OtherNames {
+    return (written, depth) => {
+      if (reach === 'rows' && (depth > 0 || !written.hasWildcards)) return undefined;
+      const fitOf = cached(fitFor(written), MOST_REMEMBERED);
+      const fits = (name: string): boolean => fitOf(name) !== 'none';
+      const isByWords = (name: string): boolean => fitOf(name) === 'words';
+      return (map, exact) => {
+        if (reach === 'rows' && !(map instanceof Map)) return [];
+        const names = namesOf(map);
+        return this.choose(written.name, names, exact, names.filter(fits), isByWords);
+      };
     };
-  };
+  }
+
+  /** Those of a map's `fitting` names that `written` takes, besides the `exact` ones, which win over their twins. */
+  choose(
+    written: string,
+    names: readonly string[],
+    exact: readonly string[],
+    fitting: readonly string[],
+    isByWords: (name: string) => boolean,
+  ): readonly string[] {
+    if (fitting.length === 0 || (fitting.length === exact.length && fitting.every((name, at) => name === exact[at])))
+      return [];
+    const found = new Set(exact.map(keyOf));
+    let isCapitalised: boolean | undefined;
+    return fitting.filter((name) => {
+      if (found.has(keyOf(name))) return false;
+      isCapitalised ??= this.differOnlyInCapitals(written, names);
+      const isTaken = !this.made.has(name) && (isByWords(name) || isCapitalised);
+      this.report(name, isTaken);
+      return isTaken;
+    });
+  }
+
+  /** Whether the path is in small letters and the data is not. It then finds what it would if the data were too. */
+  private differOnlyInCapitals(written: string, names: readonly string[]): boolean {
+    return !/\p{Lu}/u.test(written) && names.every((name) => !/^\p{Ll}/u.test(name) || this.fieldNames.has(name));
+  }
+
+  private report(name: string, isTaken: boolean): void {
+    const { path, reported } = this;
+    const key = `${isTaken} ${name}`;
+    if (reported.has(key) || reported.size === MOST_WARNINGS) return;
+    reported.add(key);
+    this.logger.warn(
+      isTaken
+        ? `${path} is taken to mean ${describeValue(name)} too, which is spelt another way`
+        : `${path} is not taken to mean ${describeValue(name)}. If that is meant, write it as it is spelt`,
+    );
+  }
 }

@@ -7,7 +7,7 @@ import { fieldMaker } from '../../languages/el/planner/coerce.js';
 import { copyValue, type FieldPath, PipelineRecord, plainValue } from '../../library/el/record/index.js';
 import { refuse } from '../../plan/problems.js';
 import { type Aggregate, isNumeric, messageOf, parseType, type Type, ValueError } from '../../sdk/index.js';
-import { fieldPath, group, listOf, text, type ValueOf } from '../settings/index.js';
+import { fieldPath, group, listOf, targetPath, text, type ValueOf } from '../settings/index.js';
 import { LateError, type Processor, type StageContext, stage } from '../stage.js';
 import type { StageQuery } from './aggregate-query.js';
 import { numeralIn } from './conversions.js';
@@ -30,7 +30,7 @@ const settings = group({
   type: listOf(text.map(parseType))
     .or([])
     .about('What to read each input as. The default is what the aggregate takes, or double.'),
-  output: fieldPath.about('The field that gets the result.'),
+  output: targetPath.about('The field that gets the result.'),
   parameter: text.optional().about('What the aggregate gets as ctx.parameter.'),
   window: text.optional().about('Such as length(10) or timeBatch(1 min). The default is all records so far.'),
   groupBy: listOf(fieldPath).or([]),

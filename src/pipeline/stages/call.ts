@@ -4,7 +4,7 @@ import { didYouMean } from '../../catalog/suggest.js';
 import { refuse } from '../../plan/problems.js';
 import { requireCallbacks } from '../../sdk/definition.js';
 import { type Context, compute, type StreamProcessor, scalar, type TableFunction } from '../../sdk/index.js';
-import { fieldPath, group, verbatim } from '../settings/index.js';
+import { group, targetPath, verbatim } from '../settings/index.js';
 import { stage } from '../stage.js';
 import { type Callee, CallRun } from './call-run.js';
 
@@ -63,7 +63,7 @@ export const call = stage({
   description:
     'Calls a table function or a stream processor. Each row that it emits is a record with those columns added.',
   settings: group(
-    { function: invocation, into: fieldPath.optional().about('A map for the columns. The default is the root.') },
+    { function: invocation, into: targetPath.optional().about('A map for the columns. The default is the root.') },
     'function',
   ),
   build({ function: { link, evaluate }, into }, ctx) {

@@ -9,7 +9,7 @@ import {
   setEntry,
 } from '../../library/el/record/index.js';
 import { ValueError } from '../../sdk/index.js';
-import { fieldPath, fieldPattern, flag, group, listOf, oneOf, text } from '../settings/index.js';
+import { fieldPattern, flag, group, listOf, oneOf, targetPath, text } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { fieldsWithin, findAll, isContainer, putDeep, removeAll, rootOf, spell, wrongType } from './fields.js';
 
@@ -21,7 +21,7 @@ export const flatten = editor({
     {
       fields: listOf(fieldPattern).optional(),
       separator: text.or('.'),
-      into: fieldPath.optional().about('A map for the results. By default each field is flattened in place.'),
+      into: targetPath.optional().about('A map for the results. By default each field is flattened in place.'),
       keepOriginals: flag.or(false),
       ifExists: oneOf(['error', 'replace', 'continue']).or('error'),
     },

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { textOf } from '../../library/el/coercions.js';
 import { bare, type FoundField, typeOf } from '../../library/el/record/index.js';
 import { ValueError } from '../../sdk/index.js';
-import { fieldPath, group, ifMissing, listOf, oneOf, secretPattern, text } from '../settings/index.js';
+import { group, ifMissing, listOf, oneOf, secretPattern, targetPath, text } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { findAll, isContainer, leavesOf, put, wrongType } from './fields.js';
 import { murmur3 } from './murmur3.js';
@@ -11,7 +11,7 @@ const hashing = group(
   {
     fields: listOf(secretPattern).optional().about('The default is the whole record.'),
     with: oneOf(['md5', 'sha1', 'sha256', 'sha512', 'murmur3_128']).or('sha256'),
-    into: fieldPath.optional().about('A field for one hash of them all. By default each is hashed in place.'),
+    into: targetPath.optional().about('A field for one hash of them all. By default each is hashed in place.'),
     attribute: text.optional().about('The same, as a header attribute.'),
     separator: text.or('').about('Hashed after each field.'),
     ifMissing: ifMissing.or('error'),

@@ -1,6 +1,6 @@
 import type { Value } from '../../library/el/record/index.js';
 import { messageOf, parseJson, ValueError } from '../../sdk/index.js';
-import { fieldPath, flag, group } from '../settings/index.js';
+import { fieldPath, flag, group, targetPath } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { put, spell, textAt } from './fields.js';
 
@@ -9,7 +9,7 @@ const CONTROL = /(?![\t\r\n])\p{Cc}/gu;
 export const parseJsonField = editor({
   key: 'parseJson',
   description: 'Parses the JSON in a text field.',
-  settings: group({ field: fieldPath, into: fieldPath.optional(), removeControlCharacters: flag.or(false) }, 'field'),
+  settings: group({ field: fieldPath, into: targetPath.optional(), removeControlCharacters: flag.or(false) }, 'field'),
   edit:
     ({ field, into = field, removeControlCharacters }) =>
     (record) => {

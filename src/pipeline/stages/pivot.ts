@@ -1,6 +1,6 @@
 import { childrenOf, copyValue } from '../../library/el/record/index.js';
 import { ValueError } from '../../sdk/index.js';
-import { fieldPath, flag, group, ifMissing, oneOf } from '../settings/index.js';
+import { fieldPath, flag, group, ifMissing, oneOf, targetPath } from '../settings/index.js';
 import { stage } from '../stage.js';
 import { isContainer, missing, put, spell, wrongType } from './fields.js';
 
@@ -10,8 +10,8 @@ export const pivot = stage({
   settings: group(
     {
       field: fieldPath,
-      into: fieldPath.optional().about('Where the member goes. The default is in place of the list.'),
-      nameInto: fieldPath.optional().about("Where the member's name goes."),
+      into: targetPath.optional().about('Where the member goes. The default is in place of the list.'),
+      nameInto: targetPath.optional().about("Where the member's name goes."),
       copyFields: flag.or(true).about('If false, the member is the whole record.'),
       ifMissing: ifMissing.or('error'),
       ifEmpty: oneOf(['error', 'continue', 'drop']).or('error'),

@@ -2,7 +2,7 @@ import { childrenOf, FieldPath, type FoundField, PipelineRecord } from '../../li
 import { javaRegex } from '../../library/shared/regex/index.js';
 import { ValueError } from '../../sdk/index.js';
 import { group, ifMissing, oneOf, pairsOf, text } from '../settings/index.js';
-import { reporterFor, withoutTwins } from '../settings/spellings.js';
+import type { Spellings } from '../settings/spellings.js';
 import { editor } from '../stage.js';
 import { missing, putDeep, removeAll, rootOf, spell } from './fields.js';
 import { removerOf } from './remover.js';
@@ -20,10 +20,19 @@ const isRegex = (from: string): boolean => /[(*+?\\]/.test(from);
 /** A regular expression with a range of letters, a class or flags of its own has said which case it means. */
 const mindsCase = (from: string): boolean => /[a-z]-[a-z].*\]|\\p\{|\(\?[a-z-]+[:)]/i.test(from);
 
-const source = text.map((from, { fieldNames, logger }) => {
+/** Whether a letter stands next to a group or a wildcard, as in `/(.*)Id`, so that a match may end within a word. */
+const cutsWords = (from: string): boolean => /\p{L}(?:[(.]|\\w)|[)*+]\p{L}/u.test(from);
+
+const source = text.map((from, reading) => {
+  const { fieldNames } = reading;
   if (!isRegex(from)) fieldNames.notePath(from);
   else fieldNames.notePattern((name) => finderFor(from, '/to')(new PipelineRecord(new Map([[name, null]]))).length > 0);
-  return { from, report: reporterFor(from, logger) };
+  return { from, spellings: reading.spellingsOf(from) };
+});
+
+const target = text.map((to, { fieldNames }) => {
+  if (!/[$\\]/.test(to)) fieldNames.noteMade(FieldPath.parse(to));
+  return to;
 });
 
 export const rename = editor({
@@ -31,7 +40,7 @@ export const rename = editor({
   description: 'Renames or moves fields. A source with ( * + ? or \\ is a regular expression over paths.',
   settings: group(
     {
-      fields: pairsOf(source, text),
+      fields: pairsOf(source, target),
       ifMissing: ifMissing.or('error'),
       ifExists: oneOf(['error', 'continue', 'replace', 'number']).or('error'),
       ifAmbiguous: ifMissing.or('error').about('For a field that several sources match.'),
@@ -39,9 +48,9 @@ export const rename = editor({
     'fields',
   ),
   edit({ fields, ifMissing: whenMissing, ifExists, ifAmbiguous }) {
-    const finders = fields.map(([{ from, report }, to]) => ({
+    const finders = fields.map(([{ from, spellings }, to]) => ({
       from,
-      find: isRegex(from) && !mindsCase(from) ? anyCaseFinderFor(from, to, report) : finderFor(from, to),
+      find: isRegex(from) && !mindsCase(from) ? anyCaseFinderFor(from, to, spellings) : finderFor(from, to),
     }));
     return (record) => {
       let moves: readonly Move[] = [];
@@ -64,16 +73,16 @@ export const rename = editor({
 });
 
 /** Finds the columns of a row in other letter case too. */
-function anyCaseFinderFor(from: string, to: string, report: (name: string) => void): Finder {
+function anyCaseFinderFor(from: string, to: string, spellings: Spellings): Finder {
   const [findExact, findAny] = [finderFor(from, to), finderFor(from, to, '(?iu)')];
+  const isByWords = !cutsWords(from);
   const columnsOf = (moves: readonly Move[]): string[] => moves.map(([{ steps }]) => steps[0] as string);
   return (record) => {
     const exact = findExact(record);
     if (!(record.value instanceof Map)) return exact;
     const any = findAny(record);
     if (any.length === exact.length) return exact;
-    const others = withoutTwins(columnsOf(any), columnsOf(exact));
-    others.forEach(report);
+    const others = spellings.choose(from, [...record.value.keys()], columnsOf(exact), columnsOf(any), () => isByWords);
     return [...exact, ...any.filter(([{ steps }]) => others.includes(steps[0] as string))];
   };
 }

@@ -13,13 +13,18 @@ import { put, spell } from './fields.js';
 
 const attributes = pairsOf(text, expression('string'));
 
+const targetPattern = fieldPattern.map((pattern, { fieldNames }) => {
+  if (pattern.exact) fieldNames.noteMade(pattern.exact);
+  return pattern;
+});
+
 export const set = editor({
   key: 'set',
   description: 'Sets fields, header attributes and field attributes, in that order. Each sees those before it.',
   errorCode: 'EXPR_03',
   settings: group(
     {
-      fields: pairsOf(fieldPattern, expression('field')).or([]),
+      fields: pairsOf(targetPattern, expression('field')).or([]),
       attributes: attributes.or([]),
       fieldAttributes: pairsOf(fieldPath, attributes).or([]),
     },

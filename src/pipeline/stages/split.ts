@@ -1,6 +1,6 @@
 import { bare } from '../../library/el/record/index.js';
 import { ValueError } from '../../sdk/index.js';
-import { fieldPath, flag, group, ifMissing, listOf, regex } from '../settings/index.js';
+import { fieldPath, flag, group, ifMissing, listOf, regex, targetPath } from '../settings/index.js';
 import { editor } from '../stage.js';
 import { put, spell, textAt } from './fields.js';
 
@@ -10,8 +10,8 @@ export const split = editor({
   settings: group({
     field: fieldPath,
     separator: regex,
-    into: listOf(fieldPath),
-    rest: fieldPath.optional().about('A list for further pieces. By default they stay in the last field.'),
+    into: listOf(targetPath),
+    rest: targetPath.optional().about('A list for further pieces. By default they stay in the last field.'),
     keepOriginal: flag.or(false),
     ifTooFew: ifMissing.or('error').about('With "continue", the remaining fields are null.'),
   }),

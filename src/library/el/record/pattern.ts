@@ -68,7 +68,10 @@ export class FieldPattern {
       if (!this.findsOthers) return [];
     }
     let found: FoundField[] = [{ path: FieldPath.ROOT, value: record.value }];
-    for (const narrow of this.narrowings) found = found.flatMap((field) => narrow(field, record));
+    // `flatMap` is slow, and most steps start from one field.
+    for (const narrow of this.narrowings)
+      found =
+        found.length === 1 ? narrow(found[0] as FoundField, record) : found.flatMap((field) => narrow(field, record));
     return found;
   }
 }
