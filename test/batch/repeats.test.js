@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { aggregate, scalar } from 'millrace/sdk';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { inFolder } from '../database/support.js';
@@ -53,6 +53,19 @@ test('a query that runs again sees what has become of its files', async () => {
       ['v', 3.5, 'w'],
     ]),
   );
+});
+
+test('a file that is overwritten as by cp -p, with the same size and date, is read afresh', async () => {
+  const { db, at, path } = await inFolder({ 'a.csv': 'n,k\n1,x\n' });
+  const file = path('a.csv');
+  utimesSync(file, 1000, 1000);
+  const { ctimeMs } = statSync(file);
+  expect(await valuesOf(db, `select * from ${at('a.csv')}`)).toEqual([[1, 'x']]);
+  writeFileSync(file, 'k,n\ny,2\n');
+  // A file system's clock moves in steps.
+  do utimesSync(file, 1000, 1000);
+  while (statSync(file).ctimeMs === ctimeMs);
+  expect(await valuesOf(db, `select * from ${at('a.csv')}`)).toEqual([['y', 2]]);
 });
 
 test('neither what a setup holds nor shared state outlives a run', async () => {

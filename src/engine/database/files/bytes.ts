@@ -11,6 +11,8 @@ export interface FileVersion {
   readonly size: number;
   /** Absent for a file that never changes. */
   readonly stamp?: string;
+  /** Tells it from a copy that kept the size and the date. It is no part of the stamp, as a `chmod` moves it too. */
+  readonly touched?: number;
 }
 
 function stampOf({ ino, size, mtimeMs }: Stats): string {
@@ -19,7 +21,7 @@ function stampOf({ ino, size, mtimeMs }: Stats): string {
 
 export function versionOf(path: string): FileVersion {
   const stats = statSync(path);
-  return { path, size: stats.size, stamp: stampOf(stats) };
+  return { path, size: stats.size, stamp: stampOf(stats), touched: stats.ctimeMs };
 }
 
 /** Offsets that were worked out on one version of a file must not be used on another. */
