@@ -49,3 +49,7 @@ export function wideRows(count, nulls = 0) {
   const cell = ([name, type]) => [name, below(100) < 100 * nulls ? null : cells[type]()];
   return Array.from({ length: count }, () => Object.fromEntries(Object.entries(WIDE_TYPES).map(cell)));
 }
+
+export function logLine({ visitor, item }) {
+  return `10.0.0.${item % 256} - ${visitor} [01/Jan/2026:10:00:00 +0000] "GET /items/${item} HTTP/1.1" 200 ${item}`;
+}

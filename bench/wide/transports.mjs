@@ -19,8 +19,8 @@ export async function publish(annotation, thousands, functions) {
 }
 
 /** Runs until the source has given all the events that `cause` brings about. */
-export async function receive(annotation, thousands, cause, functions) {
-  const app = await compile(`${annotation} ${STREAM}`, { functions, logger });
+export async function receive(annotation, thousands, cause, functions, stream = STREAM) {
+  const app = await compile(`${annotation} ${stream}`, { functions, logger });
   let left = thousands * EVENTS.length;
   const done = new Promise((resolve) => app.on('S', () => --left === 0 && resolve()));
   await app.start();

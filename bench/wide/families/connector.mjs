@@ -5,6 +5,7 @@ import { Agent, createServer, request } from 'node:http';
 import { sink, source } from 'millrace/sdk';
 import { WebSocket, WebSocketServer } from 'ws';
 import { missingRows, namesOf } from '../coverage.mjs';
+import { logLine } from '../data.mjs';
 import { EVENTS, publish, receive, transportRow } from '../transports.mjs';
 
 const HOST = '127.0.0.1';
@@ -22,6 +23,12 @@ const parse = transportRow(
   repeated(() => TEXTS.map((text) => JSON.parse(text))),
 );
 
+function decode(messages, map, count, stream) {
+  const run = (ctx) => repeated(() => ctx.deliver(messages))(count);
+  const given = source({ name: 'given', mapping: 'passThrough', run });
+  return receive(`@source(type='given', @map(${map}))`, count, undefined, [given], stream);
+}
+
 function mappingRows(name, thousands, out = `type='${name}'`, back = out) {
   let messages;
   const keep = (_, batch) => {
@@ -31,10 +38,7 @@ function mappingRows(name, thousands, out = `type='${name}'`, back = out) {
     publish(`@sink(type='kept', @map(${out}))`, count, [sink({ name: 'kept', mapping: 'passThrough', send: keep })]);
   async function read(count) {
     if (!messages) await write(1);
-    const run = (ctx) => repeated(() => ctx.deliver(messages))(count);
-    await receive(`@source(type='given', @map(${back}))`, count, undefined, [
-      source({ name: 'given', mapping: 'passThrough', run }),
-    ]);
+    await decode(messages, back, count);
   }
   return [
     transportRow(`write ${name}`, thousands, write, stringify),
@@ -42,8 +46,13 @@ function mappingRows(name, thousands, out = `type='${name}'`, back = out) {
   ];
 }
 
+const LOG_LINES = EVENTS.map((event) => ({ payload: logLine(event) }));
+const readLog = (count) =>
+  decode(LOG_LINES, "type='weblog'", count, 'define stream S (auth string, request string, bytes long);');
+
 const MAPPINGS = { passThrough: 50, json: 50, csv: 50, text: 50, keyvalue: 50, xml: 20 };
 const mappings = [
+  transportRow('read weblog', 50, readLog, parse),
   ...Object.entries(MAPPINGS).flatMap(([name, thousands]) => mappingRows(name, thousands)),
   ...mappingRows(
     'json, by template and path',
@@ -161,6 +170,6 @@ const TIMED = ['file', 'log', 'inMemory', 'http', 'websocket', 'websocket-server
 export const rows = [
   ...mappings,
   ...transports,
-  ...missingRows(namesOf('mapping'), Object.keys(MAPPINGS)),
+  ...missingRows(namesOf('mapping'), [...Object.keys(MAPPINGS), 'weblog']),
   ...missingRows(['source', 'sink', 'store'].flatMap(namesOf), TIMED),
 ];

@@ -1,7 +1,7 @@
 // Reading and writing every format through SQL, against DuckDB. For a format that it lacks, it gets the rows as CSV.
 import { rmSync, writeFileSync } from 'node:fs';
 import { missingRows, namesOf } from '../coverage.mjs';
-import { VISIT_TYPES, visits, WIDE_TYPES, wideRows } from '../data.mjs';
+import { logLine, VISIT_TYPES, visits, WIDE_TYPES, wideRows } from '../data.mjs';
 import { db, duck, duckQuery, load } from '../databases.mjs';
 import { leastCost, remembered } from '../timing.mjs';
 
@@ -15,10 +15,6 @@ const SHAPES = {
 };
 const LABELS = { usual: '', small: ', 100 rows', wide: ', 60 columns', nulls: ', mostly null', long: ', long texts' };
 const DUCKDB_OPTIONS = { csv: '', tsv: "(DELIMITER '\t')", json: '(ARRAY true)', jsonl: '', parquet: '' };
-
-function logLine({ visitor, item }) {
-  return `10.0.0.${item % 256} - ${visitor} [01/Jan/2026:10:00:00 +0000] "GET /items/${item} HTTP/1.1" 200 ${item}`;
-}
 
 const tableOf = remembered(async (shape) => {
   const [rows, types] = SHAPES[shape]();
