@@ -101,11 +101,11 @@ export class JoinRows {
 
   /** Makes a new slot, which is the next to be taken. */
   private grow(values: readonly unknown[] | undefined): void {
-    const slot = this.next.length;
-    this.next[slot] = this.free;
-    this.free = slot;
-    this.previous[slot] = this.heads[slot] = this.tickets[slot] = NONE;
-    this.keys[slot] = null;
+    this.free = this.next.push(this.free) - 1;
+    this.previous.push(NONE);
+    this.heads.push(NONE);
+    this.tickets.push(NONE);
+    this.keys.push(null);
     for (const { column, cells } of this.stored) cells.push(values ? values[column] : 0);
   }
 }

@@ -86,7 +86,7 @@ export function columnChecker({ needs, bound }: StateLayout): (states: States) =
         groupsIn(states).every(({ candidate }) => !candidate || columns.every((at) => fieldOf(at) in candidate));
     if (!role.endsWith(' index')) return (states) => hasColumns(states[role], isRing(states[role]) ? all : columns);
     const window = role.replace(/ index$/, '');
-    return (states) => indexedRows(states[window]).every((row) => columns.every((at) => row[at] !== undefined));
+    return (states) => memosOf(states[window]).every((memo) => !memo || joinedRowHas(memo, columns));
   });
   return (states) => {
     for (const { slots } of (states.pattern as SavedQueues | undefined)?.partials ?? []) {
@@ -98,9 +98,10 @@ export function columnChecker({ needs, bound }: StateLayout): (states: States) =
   };
 }
 
-/** The values of a join's rows, which are saved as the memos of their window. */
-function indexedRows(saved: unknown): unknown[][] {
-  return memosOf(saved).flatMap((memo) => (memo ? [(memo as [unknown, unknown[]])[1]] : []));
+/** The values of a join's row are saved as its memo in the window. */
+function joinedRowHas(memo: unknown, columns: readonly number[]): boolean {
+  const values = (memo as [unknown, unknown[]])[1];
+  return columns.every((at) => values[at] !== undefined);
 }
 
 function memosOf(saved: unknown): readonly unknown[] {
