@@ -42,10 +42,10 @@ test.each([
   ['/card_*', ['cardNo', 'CARD PIN'], ['cardinal']],
   ['/*_id', ['userId', 'SHOP ID'], ['paid']],
   ['/*Id', ['userId', 'SHOP_ID'], ['paid']],
-  ['/*Id', [], ['paid', 'PAID']],
+  ['/*Id', [], ['paid', 'isValid', 'IS_PAID']],
   ['/ssn*', ['SSN_1', 'SSNLast4'], ['ss_net_paid']],
   ['/ID*', ['ID_1', 'id_2'], ['idle_time']],
-  ['/temp*', ['temp1', 'Temp Max', 'template name'], ['Temperature']],
+  ['/temp*', ['temp1', 'Temp Max', 'template name'], ['attempt']],
   ['/card*', ['CARDNO', 'Cardholder Name'], ['ID']],
   ['/q1_1', ['Q1-1'], ['q11']],
   ['/_*', ['_rev'], ['a_b', 'n']],
@@ -73,13 +73,45 @@ test('mask, hash and remove follow other spellings at any depth, and other stage
 });
 
 test('a name that fits only within a word is left, and the warning names it once', async () => {
-  const record = () => row({ CARDNUMBER: '41', userId: '1', paid: 'no' });
-  const { out, warnings } = await run([{ mask: '/*Number' }, { rename: { '/(.*)Id': '/$1' } }], [record(), record()]);
-  expect(Object.fromEntries(out[1])).toEqual({ CARDNUMBER: '41', user: '1', paid: 'no' });
+  const record = () => row({ userId: '1', paid: 'no' });
+  const { out, warnings } = await run([{ mask: '/*Id' }, { rename: { '/(.*)Id': '/$1' } }], [record(), record()]);
+  expect(Object.fromEntries(out[1])).toEqual({ user: 'x', paid: 'no' });
   expect(warnings).toEqual([
-    '/*Number is not taken to mean "CARDNUMBER". If that is meant, write it as it is spelt',
+    '/*Id is not taken to mean "paid". If that is meant, write it as it is spelt',
     '/(.*)Id is not taken to mean "paid". If that is meant, write it as it is spelt',
   ]);
+});
+
+test.each([
+  [{ mask: '/*Number' }, 'CARDNUMBER', row({ ID: '1', CARDNUMBER: '41' })],
+  [{ mask: '/*Number' }, 'cardnumber', row({ id: '1', cardnumber: '41' })],
+  [{ keep: '/*Number' }, 'CARDNUMBER', row({ ID: '1', CARDNUMBER: '41' })],
+  [{ hash: { fields: '/*Number' } }, 'Cardnumber', row({ Id: '1', Cardnumber: '41' })],
+  [{ remove: '/user/*Number' }, 'CARDNUMBER', { user: { userId: '1', CARDNUMBER: '41' } }],
+  [{ remove: '/card*' }, 'Cardholder Name', row({ id: '1', 'Cardholder Name': 'Al' })],
+])('%j refuses a record with %s, which it may or may not mean', async (stage, name, record) => {
+  const { out, errors } = await run([stage], [record]);
+  expect([out, errors.length]).toEqual([[], 1]);
+  expect(errors[0].message).toContain(`means "${name}". If it does, write the path in that letter case`);
+});
+
+test.each([
+  ['/*NUMBER', 'xx'],
+  ['/*_Number', '41'],
+  [['/*Number', '/CARDNUMBER'], 'xx'],
+])('%j settles whether CARDNUMBER is meant', async (fields, CARDNUMBER) => {
+  const { out } = await run([{ mask: { fields } }], [row({ CARDNUMBER: '41', phoneNumber: '5' })]);
+  expect(Object.fromEntries(out[0])).toEqual({ CARDNUMBER, phoneNumber: 'x' });
+});
+
+test('a header in small letters is still known for one once a column is read under a name with capitals', async () => {
+  const { run: command } = project({
+    'p.yaml': 'stages:\n  - convert: { /userId: long }\n  - mask: /*Number',
+    'in.csv': 'userid,cardnumber\n1,4111\n',
+  });
+  const { stdout, stderr } = await command('run p.yaml -i in.csv');
+  expect(stdout).toBe('');
+  expect(stderr).toContain('cannot tell whether /*Number means "cardnumber"');
 });
 
 test('a header in capitals is still known for one once some columns are read under other names', async () => {

@@ -1,14 +1,17 @@
 // Finds the fields that a path would miss only for how their names are spelt.
 import { namesOf, type OtherNames, type WrittenName } from '../../library/el/record/index.js';
 import { cached } from '../../library/shared/cache.js';
-import { describeValue, type Logger } from '../../sdk/index.js';
+import { describeValue, type Logger, ValueError } from '../../sdk/index.js';
 import type { FieldNames } from './field-names.js';
 
 /** With `rows`, only a wildcard among the columns of a row finds other spellings. With `all`, every name does. */
 export type Reach = 'rows' | 'all';
 
-/** How a name fits a part of a path. `/temp*` fits `TEMP_MAX` by whole words, and `Temperature` only by letters. */
-type Fit = 'words' | 'letters' | 'none';
+/**
+ * How a name fits a part of a path. `/*Id` fits `SHOP_ID` by whole words, and `isValid` only by letters.
+ * It is `unclear` if only letters fit and the spelling hides whether that is chance. A wrong guess could leak or destroy.
+ */
+type Fit = 'words' | 'letters' | 'unclear' | 'none';
 
 const MOST_REMEMBERED = 4096;
 /** Names can come from data, so a path reports only so many. */
@@ -50,6 +53,13 @@ function fitFor({ name, hasWildcards }: WrittenName): (other: string) => Fit {
   };
 }
 
+/** Whether a name shows that it has no word where a capital of the path begins one. `PAID` could stand for `paId`. */
+function showsItsWords(name: string, written: string, header: readonly string[] | undefined): boolean {
+  if (!/\p{Lu}/u.test(written)) return false;
+  if (wordsOf(name).includes('_')) return true;
+  return /^\p{Ll}/u.test(name) && (header?.some((other) => /\p{Ll}\p{Lu}/u.test(other)) ?? true);
+}
+
 /** Decides, for one path, which of the names that it fits in another spelling it takes, and says so once for each. */
 export class Spellings {
   private readonly reported = new Set<string>();
@@ -69,11 +79,16 @@ export class Spellings {
       if (reach === 'rows' && (depth > 0 || !written.hasWildcards)) return undefined;
       const fitOf = cached(fitFor(written), MOST_REMEMBERED);
       const fits = (name: string): boolean => fitOf(name) !== 'none';
-      const isByWords = (name: string): boolean => fitOf(name) === 'words';
       return (map, exact) => {
-        if (reach === 'rows' && !(map instanceof Map)) return [];
+        const isRow = map instanceof Map;
+        if (reach === 'rows' && !isRow) return [];
         const names = namesOf(map);
-        return this.choose(written.name, names, exact, names.filter(fits), isByWords);
+        return this.choose(written.name, names, exact, names.filter(fits), (name) => {
+          const fit = fitOf(name);
+          if (fit !== 'letters' || this.fieldNames.has(name)) return fit;
+          const header = isRow ? names.filter((other) => !this.fieldNames.has(other)) : undefined;
+          return showsItsWords(name, written.name, header) ? fit : 'unclear';
+        });
       };
     };
   }
@@ -84,7 +99,7 @@ export class Spellings {
     names: readonly string[],
     exact: readonly string[],
     fitting: readonly string[],
-    isByWords: (name: string) => boolean,
+    fitOf: (name: string) => Fit,
   ): readonly string[] {
     if (fitting.length === 0 || (fitting.length === exact.length && fitting.every((name, at) => name === exact[at])))
       return [];
@@ -93,7 +108,12 @@ export class Spellings {
     return fitting.filter((name) => {
       if (found.has(keyOf(name))) return false;
       isCapitalised ??= this.differOnlyInCapitals(written, names);
-      const isTaken = !this.made.has(name) && (isByWords(name) || isCapitalised);
+      const fit = fitOf(name);
+      const isTaken = !this.made.has(name) && (fit === 'words' || isCapitalised);
+      if (!isTaken && fit === 'unclear')
+        throw new ValueError(
+          `cannot tell whether ${this.path} means ${describeValue(name)}. If it does, write the path in that letter case. If not, put _ beside the *`,
+        );
       this.report(name, isTaken);
       return isTaken;
     });

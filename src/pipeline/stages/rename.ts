@@ -75,14 +75,14 @@ export const rename = editor({
 /** Finds the columns of a row in other letter case too. */
 function anyCaseFinderFor(from: string, to: string, spellings: Spellings): Finder {
   const [findExact, findAny] = [finderFor(from, to), finderFor(from, to, '(?iu)')];
-  const isByWords = !cutsWords(from);
+  const fit = cutsWords(from) ? 'letters' : 'words';
   const columnsOf = (moves: readonly Move[]): string[] => moves.map(([{ steps }]) => steps[0] as string);
   return (record) => {
     const exact = findExact(record);
     if (!(record.value instanceof Map)) return exact;
     const any = findAny(record);
     if (any.length === exact.length) return exact;
-    const others = spellings.choose(from, [...record.value.keys()], columnsOf(exact), columnsOf(any), () => isByWords);
+    const others = spellings.choose(from, [...record.value.keys()], columnsOf(exact), columnsOf(any), () => fit);
     return [...exact, ...any.filter(([{ steps }]) => others.includes(steps[0] as string))];
   };
 }
