@@ -18,6 +18,7 @@ import type { RunningStage } from './running-stage.js';
 import { Reading } from './settings/reading.js';
 import { blaming, inTurn } from './settings/shape.js';
 import { entryOf, isBlank, parseWritten, type Written } from './settings/written.js';
+import type { StageKind } from './stage.js';
 import { processors } from './stages/index.js';
 import { isExport } from './streamsets/export.js';
 import { laneNamed, wire } from './wiring.js';
@@ -34,6 +35,8 @@ export interface CompiledPipeline {
   readonly origin: Origin;
   readonly destinations: readonly Destination[];
   readonly rules: readonly Rule[];
+  /** A stage hides values, which an error record's input would give away. */
+  readonly hidesValues: boolean;
   readonly reading: Reading;
   readonly catalog: Catalog;
   readonly logger: Logger;
@@ -54,6 +57,8 @@ export async function compilePipeline(text: string, options: PipelineOptions): P
   }
 }
 
+const processorOf = (key: string): StageKind | undefined => processors.find((each) => each.key === key);
+
 async function compileSource(source: Source, options: PipelineOptions, logger: Logger): Promise<CompiledPipeline> {
   const root = parseWritten(source.text);
   const { clock = wallClock } = options;
@@ -73,7 +78,7 @@ async function compileSource(source: Source, options: PipelineOptions, logger: L
   const destinations: Destination[] = [];
   const builds = flow.stages.map((stage, index) => async () => {
     const { key, settings, span } = entries[index] as StageEntry;
-    const kind = processors.find((each) => each.key === key);
+    const kind = processorOf(key);
     if (kind) stage.processor = await blaming(span, () => kind.build(settings, stage));
     if (key in DESTINATIONS) destinations.push({ stage, target: settings as Target });
     if (key === 'trash') stage.connect(() => stage.drop());
@@ -86,6 +91,7 @@ async function compileSource(source: Source, options: PipelineOptions, logger: L
     origin: entries[0]?.settings as Origin,
     destinations,
     rules,
+    hidesValues: entries.some(({ key, settings }) => processorOf(key)?.hides?.(settings)),
     reading,
     catalog: shared.catalog,
     logger,

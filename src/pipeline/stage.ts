@@ -53,6 +53,8 @@ export interface StageOptions<Settings> {
   lanes?(settings: Settings): readonly string[];
   /** Outputs whose records count as dropped if no stage reads them. Any other must be read. */
   readonly spareLanes?: readonly string[];
+  /** Whether it is there to keep values from being seen. */
+  hides?(settings: Settings): boolean;
   /** The code of its error records, where StreamSets has one. */
   readonly errorCode?: string;
   /** What this throws is a compile error at the stage. */

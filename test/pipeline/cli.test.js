@@ -112,3 +112,15 @@ test('import writes YAML that runs, and replaces no file', async () => {
   expect([again.code, ran.code]).toEqual([2, 0]);
   expect(readdirSync(files.path('out')).map((name) => files.read(`out/${name}`))).toEqual(['{"t":7}\n']);
 });
+
+test.each(['mask: /card', 'hash: { fields: /card }'])('%s keeps a failed record out of the log', async (stage) => {
+  const input = 'card,n\n4111-1111,x\n';
+  const { run, read } = project({ 'p.yaml': `stages:\n  - ${stage}\n  - convert: { /n: long }`, 'in.csv': input });
+  const printed = async (...args) => (await run(...args)).stderr.match(/^ {2}input: (.*)/m)[1];
+  const withheld = 'not printed, since the pipeline masks or hashes fields';
+  expect(await printed('run p.yaml -i in.csv')).toBe(withheld);
+  expect(await printed('run p.yaml --errors bad.jsonl', input)).toBe(withheld);
+  expect(JSON.parse(read('bad.jsonl')).input).toEqual({ card: '4111-1111', n: 'x' });
+  // Nothing else would be left of a record from a pipe.
+  expect(await printed('run p.yaml', input)).toBe('{"card":"4111-1111","n":"x"}');
+});

@@ -57,9 +57,7 @@ export async function submit(file: string, flags: SubmitFlags): Promise<void> {
   const installation = findInstallation();
   const settings = remote ? await settingsOn(remote, job) : job.settings;
   const stopper = new Stopper();
-  const printer = await Printer.open(submission.catalog, flags, submission.printed, printedErrors, (error) =>
-    stopper.fail(error),
-  );
+  const printer = await Printer.open(submission, flags, printedErrors, (error) => stopper.fail(error));
   const files = await projectFiles(process.cwd(), flags.functions ?? [], submission.named);
   const jar = jarOf({ ...job, settings }, files, installation);
   const cluster = remote ?? (await LocalCluster.start(installation, { taskManagers: 1, slots: parallelism }));

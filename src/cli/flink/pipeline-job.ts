@@ -79,7 +79,8 @@ export async function pipelineJob(file: string, setting: Setting): Promise<Submi
         ? { name: stage.name, folder: String(sinks[at]?.folder).replace(/^file:/, '') }
         : [],
     );
-    return { name, nodes, work, catalog: pipeline.catalog, named: namedIn(work, pipeline), printed };
+    const { catalog, hidesValues } = pipeline;
+    return { name, nodes, work, catalog, named: namedIn(work, pipeline), printed, hidesValues };
   } finally {
     pipeline.flow.release();
   }

@@ -1,5 +1,4 @@
 import { readFileSync, rmSync } from 'node:fs';
-import type { Catalog } from '../../catalog/catalog.js';
 import { filesUnder } from '../../catalog/sources.js';
 import { eventMaker } from '../../flink/app/routing.js';
 import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
@@ -10,26 +9,24 @@ import { Readers } from '../../pipeline/files/rows.js';
 import type { Field } from '../../sdk/index.js';
 import { Outputs, type RowWriter } from '../files/outputs.js';
 import { printError } from '../terminal/messages.js';
-import type { Printed } from './submission.js';
+import type { Printed, Submission } from './submission.js';
 
 /** Flink hides the files that it has not committed. */
 const HIDDEN = /^\./;
 
 /** Prints the results and the error records of a local job as they are committed. */
 export class Printer {
-  private readonly errors = new ErrorLog(printError);
-
   static async open(
-    catalog: Catalog,
+    { catalog, printed: results, hidesValues }: Submission,
     flags: WriteFlags,
-    results: readonly Printed[],
     errorFolder: string | undefined,
     fail: (error: unknown) => void,
   ): Promise<Printer> {
     const outputs = new Outputs(catalog, flags, fail);
     const tables = results.flatMap(({ name, fields }) => (fields ? { name, fields } : []));
     const writers = tables.length > 0 ? await outputs.open(STANDARD, tables) : new Map();
-    return new Printer(new Readers(catalog, {}), outputs, results, writers, errorFolder);
+    const errors = new ErrorLog(printError, hidesValues);
+    return new Printer(new Readers(catalog, {}), outputs, results, writers, errors, errorFolder);
   }
 
   private constructor(
@@ -37,6 +34,7 @@ export class Printer {
     private readonly outputs: Outputs,
     private readonly results: readonly Printed[],
     private readonly writers: ReadonlyMap<string, RowWriter>,
+    private readonly errors: ErrorLog,
     private readonly errorFolder: string | undefined,
   ) {}
 

@@ -53,4 +53,6 @@ export interface Submission extends Pick<Job, 'name' | 'nodes' | 'work'> {
   /** The texts in it that may be names of the project's files. */
   readonly named: readonly string[];
   readonly printed: readonly Printed[];
+  /** The inputs of its error records are not to be printed. */
+  readonly hidesValues?: boolean;
 }

@@ -26,10 +26,13 @@ export async function run(path: string, flags: Flags): Promise<void> {
   if (stray) throw new CommandError(`--${stray} is for SiddhiQL apps, not pipelines`);
   const pipeline = await loadPipeline(path, flags);
   const { flow, catalog } = pipeline;
-  const [stopper, errors] = [new Stopper(), new ErrorLog(printError)];
+  const stopper = new Stopper();
   const fail = (error: unknown): void => stopper.fail(error);
   const outputs = new Outputs(catalog, flags, fail);
   const intake = await Intake.of(pipeline, flags);
+  const isLive = intake?.size === undefined;
+  // Without a file to find it in, what is printed is all that is left of a record.
+  const errors = new ErrorLog(printError, pipeline.hidesValues && (!isLive || flags.errors !== undefined));
   const claim = overlapGuard([path, ...(intake?.paths ?? filesOf([pipeline.origin]))]);
   const destinations = withOutputs(pipeline, flags.output);
   filesOf(destinations.map(({ target }) => target)).forEach(claim);
@@ -78,7 +81,6 @@ export async function run(path: string, flags: Flags): Promise<void> {
     // After Ctrl-C it is the stop that waits for the sinks, as that gives up on a dead one.
     await stopper.until(drain());
   };
-  const isLive = intake?.size === undefined;
   outputs.keepUnfinished = isLive;
 
   async function feed(): Promise<void> {

@@ -13,7 +13,7 @@ export async function carriedPipeline(context: Context<PipelineWork>): Promise<C
   const params = Object.fromEntries(keyValues('--set', flags.set));
   const catalog = carriedCatalog(process.cwd());
   const pipeline = await compilePipeline(source.text, { catalog, file: source.name, params, logger });
-  const errors = sendingTo(context, new ErrorLog(logger.error), PIPELINE_ERROR_FIELDS);
+  const errors = sendingTo(context, new ErrorLog(logger.error, pipeline.hidesValues), PIPELINE_ERROR_FIELDS);
   pipeline.flow.onErrors = (records) => {
     for (const record of records) errors.addAt(record);
   };

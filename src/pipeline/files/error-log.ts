@@ -7,6 +7,7 @@ import type { Rejection } from './rows.js';
 /** How many records are printed as well when a file gets them all. */
 const MOST_PRINTED = 10;
 const LONGEST_INPUT = 200;
+const HIDDEN_INPUT = 'not printed, since the pipeline masks or hashes fields';
 
 /** The members of a line of `--errors`. */
 export const ERROR_FIELDS: readonly Field[] = Object.entries({
@@ -37,7 +38,11 @@ export class ErrorLog {
   private line = 0;
   private copy: { readonly path: string; readonly write: (record: NamedRow) => void } | undefined;
 
-  constructor(private readonly print: (text: string) => void) {}
+  constructor(
+    private readonly print: (text: string) => void,
+    /** Inputs are filed but not printed. */
+    private readonly hidesInputs = false,
+  ) {}
 
   /** Where the records are filed, if they are. */
   get path(): string | undefined {
@@ -92,10 +97,13 @@ export class ErrorLog {
     ].filter(Boolean);
     if (culprits.length > 0) lines.push(`  in ${culprits.join(', ')}`);
     lines.push(...userSourceLines(record.cause));
-    if (input) lines.push(`  input: ${input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input}`);
+    if (input) lines.push(`  input: ${this.hidesInputs ? HIDDEN_INPUT : shortened(input)}`);
     this.print(lines.join('\n'));
   }
 }
+
+const shortened = (input: string): string =>
+  input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input;
 
 /** Nothing for an input that is unknown, or that holds itself. */
 function inputJson(input: unknown): string | undefined {

@@ -26,6 +26,7 @@ export const hash = editor({
   key: 'hash',
   description: 'Hashes fields, in place or into another field, as hexadecimal text.',
   settings: listOf(hashing),
+  hides: (hashings) => hashings.some(({ fields }) => fields !== undefined),
   edit: (hashings) => (record) => {
     for (const { fields, with: algorithm, into, attribute, separator, ifMissing: whenMissing } of hashings) {
       const digest = (found: readonly FoundField[]): string => {

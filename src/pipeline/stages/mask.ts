@@ -47,6 +47,7 @@ export const mask = editor({
   key: 'mask',
   description: 'Hides text behind x. A field that is not text makes an error record.',
   settings: listOf(masking),
+  hides: () => true,
   edit: (maskings) => (record) => {
     for (const { fields, hide } of maskings) {
       for (const { path, value } of findAll(fields, record)) {
