@@ -1,6 +1,7 @@
 import type { Entry } from '../catalog/catalog.js';
 import { writtenParameters } from '../catalog/catalog.js';
 import { withArticle } from '../catalog/suggest.js';
+import { counted } from '../sdk/counted.js';
 import {
   type FunctionDefinition,
   type IndexedField,
@@ -48,7 +49,7 @@ export function chooseOverload<D extends FunctionDefinition>(
   const [best] = matches;
   if (!best) {
     const name = entries[0]?.name;
-    const given = args.length === 1 ? '1 argument' : `${args.length} arguments`;
+    const given = counted(args.length, 'argument');
     const message = args.length === 0 ? `${name} needs arguments` : `${name} does not take ${given}`;
     refuse('argument-count', message, span, usage);
   }

@@ -1,3 +1,4 @@
+import { counted } from '../sdk/counted.js';
 import type { FunctionDefinition } from '../sdk/index.js';
 import { difference, LAST_DIGITS } from './compare.js';
 import { describeThrow, isFault } from './faults.js';
@@ -50,7 +51,7 @@ export async function checkEach<E>(
     if (problems.length > 0) failures.push(verdict(`example ${index + 1}`, problems));
   }
   if (failures.length > 0 || examples.length === 0) return failures;
-  return [verdict(examples.length === 1 ? '1 example' : `${examples.length} examples`)];
+  return [verdict(counted(examples.length, 'example'))];
 }
 
 export function checkExamples(subject: Subject, open: Open): Promise<Check[]> {

@@ -87,7 +87,7 @@ test.each([
     ['{"n":1}', '{"n":', '[{"m":1},{"n":2}]', Buffer.of(0xff), '{"n":"x"}'],
     [/JSON/, /n: it is missing/, /UTF-8/, /n: expected/],
   ],
-  ["type='csv'", ['1\n3,4\n2', '"1'], [/expected 1 cells, got 2/, /quote/]],
+  ["type='csv'", ['1\n3,4\n2', '"1'], [/expected 1 cell, got 2/, /quote/]],
   [
     "type='xml'",
     [

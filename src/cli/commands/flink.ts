@@ -2,10 +2,10 @@ import { printable } from '../../catalog/marked-line.js';
 import { guessOrList } from '../../catalog/suggest.js';
 import { Cluster, hasEnded, type JobSummary } from '../../flink/cluster/rest.js';
 import { locationOf } from '../../flink/locations.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError } from '../exit.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';
-import { counted } from '../terminal/text.js';
 
 interface ClusterFlags {
   readonly flink: string;

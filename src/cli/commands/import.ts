@@ -2,9 +2,9 @@ import { type ImportedFunction, importNames } from '../../catalog/import/import-
 import { printable } from '../../catalog/marked-line.js';
 import { SETTINGS_FILE } from '../../catalog/settings.js';
 import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError } from '../exit.js';
 import { isPipelineFile } from '../files/source-text.js';
-import { counted } from '../terminal/text.js';
 
 export async function importFiles(files: readonly string[], { out }: { readonly out?: string }): Promise<void> {
   if (files.some(isPipelineFile)) return (await import('../pipeline/import.js')).importExport(files, out);

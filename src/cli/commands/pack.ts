@@ -4,9 +4,9 @@ import { isBundle } from '../../catalog/bundle/format.js';
 import { packProject } from '../../catalog/bundle/pack.js';
 import type { ProjectOptions } from '../../catalog/project.js';
 import { replaceFile } from '../../catalog/replace-file.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError, reasonOf } from '../exit.js';
 import { printMessage } from '../terminal/messages.js';
-import { counted } from '../terminal/text.js';
 
 export async function pack(flags: ProjectOptions & { readonly out?: string }): Promise<void> {
   const file = outputFile(flags.out);

@@ -5,13 +5,14 @@ import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
 import { sampleSource } from '../../pipeline/io/transports.js';
 import { type Picture, pictureOf } from '../../pipeline/picture.js';
 import type { RunningStage } from '../../pipeline/running-stage.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError, EXIT } from '../exit.js';
 import { isPipelineFile } from '../files/source-text.js';
 import type { AppFlags } from '../load-app.js';
 import { changeLines } from '../pipeline/changes.js';
 import { loadPipeline } from '../pipeline/load.js';
 import { Stopper } from '../run/stopper.js';
-import { counted, styled } from '../terminal/text.js';
+import { styled } from '../terminal/text.js';
 
 export async function preview(
   file: string,

@@ -12,6 +12,7 @@ import { jarOf } from '../../flink/pack/jar.js';
 import { projectFiles } from '../../flink/pack/project.js';
 import { MOST_SHARDS } from '../../flink/rows/outbox.js';
 import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError, EXIT } from '../exit.js';
 import { duration, keyValues } from '../flags.js';
 import { appJob } from '../flink/app-job.js';
@@ -20,7 +21,6 @@ import { kindOf, refuseFlags } from '../flink/subject.js';
 import type { Setting, Submission, SubmitFlags } from '../flink/submission.js';
 import { Stopper } from '../run/stopper.js';
 import { logger, printMessage } from '../terminal/messages.js';
-import { counted } from '../terminal/text.js';
 
 const USUAL_SHARDS = 12;
 

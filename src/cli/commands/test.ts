@@ -1,11 +1,12 @@
 import { printable } from '../../catalog/marked-line.js';
 import { loadProject } from '../../catalog/project.js';
 import { STDOUT, writeFully } from '../../pipeline/files/descriptors.js';
+import { counted } from '../../sdk/counted.js';
 import { checkProject } from '../../testing/project.js';
 import { formatReport, hasFailed, MARKS, type Report } from '../../testing/report.js';
 import { CommandError, EXIT } from '../exit.js';
 import { printMessage } from '../terminal/messages.js';
-import { counted, styled } from '../terminal/text.js';
+import { styled } from '../terminal/text.js';
 import { awaitDebugger, pauseForBreakpoints } from '../test/debugger.js';
 import type { SampleFlags } from '../test/sample.js';
 import { isWatchedRun, watch } from '../test/watch.js';

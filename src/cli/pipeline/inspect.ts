@@ -2,9 +2,9 @@
 
 import type { Origin, Target } from '../../pipeline/ends.js';
 import { CompileError } from '../../plan/compile-error.js';
+import { counted } from '../../sdk/counted.js';
 import type { AppFlags } from '../load-app.js';
 import { printMessage } from '../terminal/messages.js';
-import { counted } from '../terminal/text.js';
 import { loadPipeline } from './load.js';
 
 export async function checkPipeline(file: string, flags: AppFlags): Promise<void> {

@@ -7,6 +7,7 @@ import { FileDestination } from '../../pipeline/io/file-destination.js';
 import { Intake, type IntakeFlags } from '../../pipeline/io/intake.js';
 import { withOutputs } from '../../pipeline/io/replacements.js';
 import { connectionsOf } from '../../pipeline/io/transports.js';
+import { counted } from '../../sdk/counted.js';
 import { CommandError, EXIT } from '../exit.js';
 import { Outputs } from '../files/outputs.js';
 import { filesOfConnectors, overlapGuard } from '../files/overlap.js';
@@ -16,7 +17,6 @@ import { Stopper } from '../run/stopper.js';
 import { printError, printMessage } from '../terminal/messages.js';
 import { showProgress } from '../terminal/progress.js';
 import { tableFormat } from '../terminal/table.js';
-import { counted } from '../terminal/text.js';
 import { loadPipeline } from './load.js';
 
 type Flags = AppFlags & ExecutionFlags & IntakeFlags & { readonly output?: readonly string[] };

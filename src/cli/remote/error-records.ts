@@ -1,9 +1,9 @@
 import { printable } from '../../catalog/marked-line.js';
 import type { StoredError } from '../../host/api.js';
+import { counted } from '../../sdk/counted.js';
 import { wholeNumber } from '../flags.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';
-import { counted } from '../terminal/text.js';
 import { Client } from './client.js';
 import type { ServerFlags } from './target.js';
 

@@ -1,9 +1,9 @@
+import { counted } from '../../sdk/counted.js';
 import type { TailEvents } from '../../server/api.js';
 import { CommandError, EXIT } from '../exit.js';
 import { wholeNumber } from '../flags.js';
 import { printMessage } from '../terminal/messages.js';
 import { printResult } from '../terminal/results.js';
-import { counted } from '../terminal/text.js';
 import { Client } from './client.js';
 import type { ServerFlags } from './target.js';
 

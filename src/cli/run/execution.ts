@@ -8,13 +8,13 @@ import { InputFile } from '../../pipeline/files/input-file.js';
 import { Readers, type ReadFlags } from '../../pipeline/files/rows.js';
 import type { Timing } from '../../pipeline/files/timing.js';
 import type { ManualClock } from '../../runtime/time/clock.js';
+import { counted } from '../../sdk/counted.js';
 import { messageOf } from '../../sdk/index.js';
 import { EXIT } from '../exit.js';
 import { reportFailure } from '../failure.js';
 import { Outputs } from '../files/outputs.js';
 import { printError, printMessage } from '../terminal/messages.js';
 import { showProgress } from '../terminal/progress.js';
-import { counted } from '../terminal/text.js';
 import type { Routes } from './routes.js';
 import { Stopper } from './stopper.js';
 

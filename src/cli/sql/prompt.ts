@@ -4,9 +4,9 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { isComplete } from '../../languages/sql/index.js';
+import { counted } from '../../sdk/counted.js';
 import { reportFailure } from '../failure.js';
 import { printMessage } from '../terminal/messages.js';
-import { counted } from '../terminal/text.js';
 import type { ScriptRunner } from './runner.js';
 
 const PROMPT = 'sql> ';

@@ -1,6 +1,7 @@
 import { STDERR } from '../../pipeline/files/descriptors.js';
+import { counted } from '../../sdk/counted.js';
 import { clearStatus, showStatus } from './messages.js';
-import { counted, isCapable } from './text.js';
+import { isCapable } from './text.js';
 
 /** In milliseconds. A run that is over sooner shows no bar at all. */
 const INTERVAL = 200;

@@ -8,8 +8,3 @@ export function isCapable(descriptor: number): boolean {
 export function styled(descriptor: number, style: Parameters<typeof styleText>[0], text: string): string {
   return isCapable(descriptor) && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
 }
-
-/** "1 row", "20,000 rows". */
-export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
-}

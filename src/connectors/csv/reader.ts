@@ -1,3 +1,4 @@
+import { counted } from '../../sdk/counted.js';
 import {
   type ExtractorContext,
   FormatError,
@@ -181,7 +182,7 @@ class RowParser {
 
   /** The row, or what is wrong with it. */
   private parse(text: string, line: number): unknown[] | string {
-    if (!this.fits()) return `expected ${this.width} cells, found ${this.splitter.count}`;
+    if (!this.fits()) return `expected ${counted(this.width, 'cell')}, found ${this.splitter.count}`;
     const { columns } = this;
     const row = new Array<unknown>(columns.length);
     let index = 0;

@@ -1,3 +1,4 @@
+import { counted } from '../../sdk/counted.js';
 import { type DecoderContext, type Message, messageOf, type OptionsOf, ValueError } from '../../sdk/index.js';
 import { delimitersFor, NULL_CELL, withoutGuard } from '../csv/dialect.js';
 import { findHeader, type Layout } from '../csv/header.js';
@@ -102,7 +103,7 @@ function rowTaker(ctx: Context, { splitter, columns, width }: Layout, isTable: b
       if (totals?.isTotal(text, at, next)) {
         if (options.totals !== 'skip') reject(new ValueError(TOTALS_PROBLEM), line);
       } else if ((isStrict && splitter.count < width) || (!ctx.paths && !splitter.isBlankFrom(width))) {
-        const problem = `expected ${width} cells, got ${splitter.count}, with the delimiter "${splitter.delimiter}"`;
+        const problem = `expected ${counted(width, 'cell')}, got ${splitter.count}, with the delimiter "${splitter.delimiter}"`;
         reject(new ValueError(problem), line);
       } else take(text, line);
     }

@@ -3,6 +3,7 @@ import type { AppPlan } from '../../plan/app.js';
 import { queriesOf, sourcesOf } from '../../plan/flow.js';
 import type { QueryPlan } from '../../plan/query.js';
 import { inputsOf, topologyOf } from '../../plan/topology.js';
+import { counted } from '../../sdk/counted.js';
 import type { Counter, Diagram, DiagramEdge, DiagramNode, Field, Span } from '../api.js';
 import { type QueryLanguage, statementsOf } from '../statements.js';
 
@@ -40,7 +41,7 @@ export function appDiagram(plan: AppPlan, text: string, language: QueryLanguage)
       id: idOf(plan, name),
       kind: kindOf(plan, name),
       label: name.replace(/@\d+$/, ''),
-      summary: summaryOf(plan, name) ?? `${fields.length} field${fields.length === 1 ? '' : 's'}`,
+      summary: summaryOf(plan, name) ?? counted(fields.length, 'field'),
       span: definitions.get(name) ?? queries.find(({ action }) => action.target === name)?.span,
       fields: plainFields(fields),
       isInput: entries.includes(name),

@@ -5,6 +5,7 @@ import type { Span } from '../../../plan/diagnostic.js';
 import { column, type Expr } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Action, Assignment } from '../../../plan/query.js';
+import { counted } from '../../../sdk/counted.js';
 import type { Field, IndexedField, Type } from '../../../sdk/index.js';
 import { isDynamic } from '../../../sdk/index.js';
 import type * as syntax from '../syntax/tree.js';
@@ -56,7 +57,7 @@ function requireSameColumns(target: Declared, columns: Columns, span: Span): voi
   const title = titleOf(target);
   const schema = `Its attributes are, in this order: ${listed(fields.map(({ name, type }) => `${name} ${type}`))}.`;
   if (columns.length !== fields.length) {
-    const attributes = fields.length === 1 ? '1 attribute' : `${fields.length} attributes`;
+    const attributes = counted(fields.length, 'attribute');
     refuse('schema-mismatch', `${title} has ${attributes}, but the query selects ${columns.length}`, span, schema);
   }
   for (const [index, { name, value, span }] of columns.entries()) {

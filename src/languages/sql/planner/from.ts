@@ -4,6 +4,7 @@ import { computeFor } from '../../../plan/call.js';
 import { literal } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import type { Relation } from '../../../plan/relational/relation.js';
+import { counted } from '../../../sdk/counted.js';
 import type { Field } from '../../../sdk/index.js';
 import { findCallee } from '../expressions/functions.js';
 import { requirePlain, resolve } from '../expressions/resolve.js';
@@ -11,7 +12,7 @@ import type { Binding } from '../expressions/scope.js';
 import type { From, FromOf, TableName } from '../syntax/tree.js';
 import { type Context, scopeOf, within } from './context.js';
 import { bindJoin } from './joins.js';
-import { type Bound, bindingsIn, columnsIn, counted, renamed } from './outputs.js';
+import { type Bound, bindingsIn, columnsIn, renamed } from './outputs.js';
 import { bindQuery } from './queries.js';
 import { Stage } from './subqueries.js';
 
@@ -103,7 +104,7 @@ export function expand(
         ? names.length < declared.length
         : names.length !== declared.length
   ) {
-    const message = `${syntax.name.text} gives ${definition.open ? 'at least ' : ''}${counted(declared.length || 1)}, and AS names ${names.length}`;
+    const message = `${syntax.name.text} gives ${definition.open ? 'at least ' : ''}${counted(declared.length || 1, 'column')}, and AS names ${names.length}`;
     refuse('column-count', message, names[0]?.span ?? span);
   }
   const fields: readonly Field[] =

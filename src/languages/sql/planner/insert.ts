@@ -1,6 +1,7 @@
 import { guessOrList } from '../../../catalog/suggest.js';
 import { literal } from '../../../plan/expression.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
+import { counted } from '../../../sdk/counted.js';
 import type { Name } from '../../shared/token.js';
 import { bindExpression } from '../expressions/bind.js';
 import { cast } from '../expressions/conversions.js';
@@ -8,7 +9,7 @@ import { matchName } from '../names.js';
 import type { Insert } from '../syntax/statement-tree.js';
 import { type Context, scopeOf } from './context.js';
 import type { InsertPlan, InsertTarget, SqlField } from './options.js';
-import { counted, project, typedIn } from './outputs.js';
+import { project, typedIn } from './outputs.js';
 import { bindQuery } from './queries.js';
 
 /** The query gives the listed columns, or else all, and then each partition column that has no value yet. */
@@ -24,7 +25,7 @@ export function bindInsert(context: Context, insert: Insert, target: InsertTarge
     const hint = `It takes ${given.map(({ name }) => name).join(', ')}.`;
     refuse(
       'column-count',
-      `${table.text} takes ${counted(given.length)} here, but gets ${outputs.length}`,
+      `${table.text} takes ${counted(given.length, 'column')} here, but gets ${outputs.length}`,
       query.span,
       hint,
     );

@@ -2,6 +2,7 @@ import { isUntypedNull } from '../../../plan/coercion.js';
 import type { Span } from '../../../plan/diagnostic.js';
 import { refuse } from '../../../plan/problems.js';
 import { type Column, type Relation, read } from '../../../plan/relational/relation.js';
+import { counted } from '../../../sdk/counted.js';
 import type { Name } from '../../shared/token.js';
 import type { Environment } from '../expressions/environment.js';
 import { type Binding, sizedAs, type Typed, type Value } from '../expressions/scope.js';
@@ -83,15 +84,12 @@ export function reproject(env: Environment, { relation, outputs }: Bound, values
 /** Gives the first columns these names. */
 export function renamed(outputs: readonly Output[], names: readonly Name[]): Output[] {
   const extra = names[outputs.length];
-  if (extra) refuse('column-count', `There are ${names.length} names for ${counted(outputs.length)}`, extra.span);
+  if (extra)
+    refuse('column-count', `There are ${names.length} names for ${counted(outputs.length, 'column')}`, extra.span);
   return outputs.map((output, index) => ({
     ...output,
     column: { ...output.column, name: names[index]?.text ?? output.column.name },
   }));
-}
-
-export function counted(columns: number): string {
-  return columns === 1 ? '1 column' : `${columns} columns`;
 }
 
 /** A name that comes again gets `_1`, `_2` and so on, so that a row can be an object. */

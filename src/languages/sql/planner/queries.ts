@@ -2,6 +2,7 @@ import { hasOrder } from '../../../library/sql/family.js';
 import { isUntypedNull } from '../../../plan/coercion.js';
 import { mapAll, refuse } from '../../../plan/problems.js';
 import type { Relation } from '../../../plan/relational/relation.js';
+import { counted } from '../../../sdk/counted.js';
 import { isIntegral } from '../../../sdk/index.js';
 import { bindAll, bindExpression } from '../expressions/bind.js';
 import { cast, unify } from '../expressions/conversions.js';
@@ -9,7 +10,7 @@ import type { Scope, Typed } from '../expressions/scope.js';
 import type { Expression, Query, SetOperation, SqlType, Values } from '../syntax/tree.js';
 import { type Context, scopeOf } from './context.js';
 import { withNamedQueries } from './named-queries.js';
-import { type Bound, columnsIn, counted, newOutput, type Output, reproject, typedIn } from './outputs.js';
+import { type Bound, columnsIn, newOutput, type Output, reproject, typedIn } from './outputs.js';
 import { bindSelect, orderingOf, sortOutputs } from './select.js';
 
 /** `targets` are the types that the columns will be cast to. VALUES casts each value by itself, so they may differ. */
@@ -49,7 +50,8 @@ function bindValues(context: Context, { rows }: Values, targets: readonly SqlTyp
   const scope = scopeOf(context, 'VALUES');
   const width = rows[0]?.values.length ?? 0;
   const cells = mapAll(rows, ({ values, span }) => {
-    if (values.length !== width) refuse('column-count', `This row must have ${counted(width)}, like the first`, span);
+    if (values.length !== width)
+      refuse('column-count', `This row must have ${counted(width, 'column')}, like the first`, span);
     return bindAll(scope, values);
   });
   const columns = Array.from({ length: width }, (_, index) => {
@@ -70,7 +72,11 @@ function outputFor({ env }: Context, name: string, values: readonly Typed[]): Ou
 
 export function requireWidth({ outputs }: Bound, width: number, { span }: Query['body']): void {
   if (outputs.length !== width)
-    refuse('column-count', `This query must give ${counted(width)} like the first, not ${outputs.length}`, span);
+    refuse(
+      'column-count',
+      `This query must give ${counted(width, 'column')} like the first, not ${outputs.length}`,
+      span,
+    );
 }
 
 /** Beside a text, other plain values become texts. The other way round, '007' would lose its zeros. */

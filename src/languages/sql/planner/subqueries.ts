@@ -1,12 +1,13 @@
 import type { Expr } from '../../../plan/expression.js';
 import { refuse } from '../../../plan/problems.js';
 import { type Relation, read, type SubqueryTest } from '../../../plan/relational/relation.js';
+import { counted } from '../../../sdk/counted.js';
 import { bindAll, bindCondition, membersOf } from '../expressions/bind.js';
 import { comparable, requireOrder } from '../expressions/predicates.js';
 import { type Scope, sizedAs, type Value } from '../expressions/scope.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
 import { type Context, within } from './context.js';
-import { type Bound, counted, type Output, reproject, typedIn } from './outputs.js';
+import { type Bound, type Output, reproject, typedIn } from './outputs.js';
 import { bindQuery } from './queries.js';
 
 type Subquery = ExpressionOf<'any' | 'exists' | 'subquery'>;
@@ -52,7 +53,11 @@ function testOf(scope: Scope, syntax: Subquery, bound: Bound): { bound: Bound; t
   const sought = syntax.kind === 'any' ? bindAll(scope, membersOf(syntax.value)) : undefined;
   const width = sought?.length ?? 1;
   if (bound.outputs.length !== width) {
-    refuse('column-count', `This subquery must give ${counted(width)}, not ${bound.outputs.length}`, syntax.query.span);
+    refuse(
+      'column-count',
+      `This subquery must give ${counted(width, 'column')}, not ${bound.outputs.length}`,
+      syntax.query.span,
+    );
   }
   if (syntax.kind !== 'any' || !sought) return { bound, test: { kind: 'scalar' } };
 

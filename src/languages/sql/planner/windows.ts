@@ -10,6 +10,7 @@ import {
   read,
   type WindowFunction,
 } from '../../../plan/relational/relation.js';
+import { counted } from '../../../sdk/counted.js';
 import { isIntegral, type Type } from '../../../sdk/index.js';
 import { bindAll, bindCondition } from '../expressions/bind.js';
 import { cast, unify } from '../expressions/conversions.js';
@@ -124,11 +125,7 @@ function bindRanking(scope: Scope, name: Name, syntax: Call, frame: Frame): [Win
   const { span, ignoreNulls = false } = syntax;
   const [least, most] = ARITIES[name] ?? [0, 0];
   if (syntax.star || syntax.args.length < least || syntax.args.length > most) {
-    refuse(
-      'argument-count',
-      `${name} takes ${least === most ? least : `${least} to ${most}`} argument${most === 1 ? '' : 's'}`,
-      span,
-    );
+    refuse('argument-count', `${name} takes ${least === most ? '' : `${least} to `}${counted(most, 'argument')}`, span);
   }
   requirePlain(syntax, least > 0);
   const absent: Typed = { value: literal(null, 'any'), span };
