@@ -67,8 +67,7 @@ export class Printer {
   }
 
   private printError(json: string): void {
-    const { place, source, ...record } = JSON.parse(json, (_, value) => value ?? undefined);
-    const query = [record.query, place].filter(Boolean).join(', ');
-    this.errors.addAt({ ...record, query, message: source ? `${record.message} (at ${source})` : record.message });
+    const { source, ...record } = JSON.parse(json, (_, value) => value ?? undefined);
+    this.errors.addAt({ ...record, message: source ? `${record.message} (at ${source})` : record.message });
   }
 }

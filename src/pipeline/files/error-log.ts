@@ -28,7 +28,12 @@ export const PIPELINE_ERROR_FIELDS = ERROR_FIELDS.map(
   (field): Field => ({ ...field, name: { stream: 'stage', query: 'code' }[field.name] ?? field.name }),
 );
 
-type Entry = Partial<ErrorRecord> & Pick<ErrorRecord, 'message'> & { readonly stage?: string };
+interface Entry extends Partial<Omit<ErrorRecord, 'place'>> {
+  readonly message: string;
+  readonly stage?: string;
+  /** It is text in a record that has been filed before. */
+  readonly place?: ErrorRecord['place'] | string;
+}
 
 /** Prints, counts and files error records, each with the line of the input that caused it. */
 export class ErrorLog {
@@ -77,7 +82,7 @@ export class ErrorLog {
   add(record: Entry): void {
     this.count++;
     const origin = this.line > 0 ? { file: this.file, line: this.line } : undefined;
-    const place = record.place && formatPlace(record.place);
+    const place = typeof record.place === 'object' ? formatPlace(record.place) : record.place;
     const input = inputJson(record.input);
     this.copy?.write({
       ...record,
