@@ -5,6 +5,8 @@ import { remembered, steadyCost } from './timing.mjs';
 
 /** How many rows or keys an app holds: usually, and when it is tested for growth. */
 export const SIZES = [200, 20_000];
+/** A StreamSQL window holds `size` tuples for each group, so it fills only after several times as many events. */
+const MOST_FILLS = 10;
 
 export const VISITS = `define stream S (${columnList(VISIT_TYPES)});`;
 export const eventsOf = remembered((visitors) => visits(Math.max(8192, 3 * visitors), { visitors }));
@@ -33,6 +35,7 @@ export async function running(text, events, options) {
 export async function eventCost(text, size, events = eventsOf(2 * size)) {
   const { app, send, seen } = await running(text, events);
   send(2 * size);
+  for (let fills = 2; seen.results === 0 && fills < MOST_FILLS; fills++) send(size);
   const cost = await steadyCost(send);
   app.flush();
   await app.stop();
