@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { Decimal } from './decimal.js';
 import { ValueError } from './errors.js';
+import { shortened } from './shortened.js';
 import { type Long, structureOf, type Type, type TypeStructure } from './types.js';
 
 /** The least and the greatest value of the whole-number types that always fit a `number`. */
@@ -13,7 +14,7 @@ export const INTEGER_RANGES = {
 /** A short, one-line picture of a value, for messages. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'bigint') return String(value);
-  if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+  if (typeof value === 'string') return JSON.stringify(shortened(value, 80));
   return inspect(value, { depth: 2, breakLength: Number.POSITIVE_INFINITY, maxArrayLength: 10, maxStringLength: 80 });
 }
 

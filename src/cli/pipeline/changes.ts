@@ -1,6 +1,7 @@
 import { printable } from '../../catalog/marked-line.js';
 import { STDOUT } from '../../pipeline/files/descriptors.js';
 import { comparePictures, type Picture } from '../../pipeline/picture.js';
+import { shortened } from '../../sdk/shortened.js';
 import { styled } from '../terminal/text.js';
 
 const LONGEST_VALUE = 100;
@@ -8,7 +9,7 @@ const MOST_ALIGNED = 40;
 const MARKS = { added: '+', removed: '-', changed: '~' } as const;
 const STYLES = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim' } as const;
 
-const clipped = (text = ''): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+const clipped = (text = ''): string => shortened(text, LONGEST_VALUE);
 
 /** Each field once: `+` if it is new, `-` if it is gone, and `~` with both values if it has changed. */
 export function changeLines(before: Picture, after: Picture): string[] {

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../catalog/suggest.js';
 import type { Span } from '../../plan/diagnostic.js';
 import { Refusal, refuse } from '../../plan/problems.js';
+import { shortened } from '../../sdk/shortened.js';
 import { LIMITS } from './limits.js';
 import { adviceFor, type Habits, type Name, type Token } from './token.js';
 
@@ -150,5 +151,5 @@ function describe({ kind, text }: Token): string {
   if (kind === 'end') return 'the end of the text';
   if (kind === 'string') return 'a string';
   if (kind === 'script') return '"{"';
-  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+  return `"${shortened(text, 40)}"`;
 }

@@ -2,6 +2,7 @@ import { formatPlace } from '../../catalog/source-error.js';
 import { userFrames, userSourceLines } from '../../catalog/stack.js';
 import type { ErrorRecord } from '../../runtime/errors/error-record.js';
 import { type Field, type NamedRow, toJson } from '../../sdk/index.js';
+import { shortened } from '../../sdk/shortened.js';
 import type { Rejection } from './rows.js';
 
 /** How many records are printed as well when a file gets them all. */
@@ -102,13 +103,10 @@ export class ErrorLog {
     ].filter(Boolean);
     if (culprits.length > 0) lines.push(`  in ${culprits.join(', ')}`);
     lines.push(...userSourceLines(record.cause));
-    if (input) lines.push(`  input: ${this.hidesInputs ? HIDDEN_INPUT : shortened(input)}`);
+    if (input) lines.push(`  input: ${this.hidesInputs ? HIDDEN_INPUT : shortened(input, LONGEST_INPUT)}`);
     this.print(lines.join('\n'));
   }
 }
-
-const shortened = (input: string): string =>
-  input.length > LONGEST_INPUT ? `${input.slice(0, LONGEST_INPUT)}…` : input;
 
 /** Nothing for an input that is unknown, or that holds itself. */
 function inputJson(input: unknown): string | undefined {

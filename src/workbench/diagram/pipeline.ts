@@ -1,6 +1,7 @@
 import { ERROR_LANE } from '../../pipeline/running-stage.js';
 import { entryOf, isBlank, type Written } from '../../pipeline/settings/written.js';
 import { isExport } from '../../pipeline/streamsets/export.js';
+import { shortened } from '../../sdk/shortened.js';
 import type { Counter, Diagram, DiagramEdge, DiagramNode, Draft, Field, StageDetails } from '../api.js';
 import { COMMON, formOf, formValue, isKind, roleOf } from '../pipeline/forms.js';
 import { outlineOf, type StageOutline, splitLabel } from '../pipeline/outline.js';
@@ -41,8 +42,7 @@ function nodeOf(stage: StageOutline, fields: readonly Field[], hasPlace: boolean
     id: name,
     kind: roleOf(key),
     label: name,
-    summary:
-      summary === '-' ? standard : summary.length > LONGEST_SUMMARY ? `${summary.slice(0, LONGEST_SUMMARY)}…` : summary,
+    summary: summary === '-' ? standard : shortened(summary, LONGEST_SUMMARY),
     span: hasPlace ? written?.span : undefined,
     fields,
     ...(isKind(key) && { stage: detailsOf(stage) }),

@@ -17,6 +17,7 @@ import {
   type TableFunction,
   toJson,
 } from '../../sdk/index.js';
+import { shortened } from '../../sdk/shortened.js';
 import { recount } from '../../testing/aggregate/trial.js';
 import { prepareCall } from '../../testing/direct-call.js';
 import { describeThrow } from '../../testing/faults.js';
@@ -115,5 +116,5 @@ async function prepare(entry: Callable, site: Site, { catalog }: Bench, logger: 
 
 function shown(result: unknown): string {
   const text = typeof result === 'number' ? describeValue(result) : toJson(result);
-  return text.length > LONGEST_RESULT ? `${text.slice(0, LONGEST_RESULT)}…` : text;
+  return shortened(text, LONGEST_RESULT);
 }

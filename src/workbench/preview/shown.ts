@@ -1,6 +1,7 @@
 // Records as the browser gets them.
 import { comparePictures, type Picture } from '../../pipeline/picture.js';
 import { isPlainObject, plainText, toJson } from '../../sdk/index.js';
+import { shortened } from '../../sdk/shortened.js';
 import type { FieldChange, Json } from '../api.js';
 
 const LONGEST_TEXT = 1000;
@@ -10,8 +11,7 @@ const LARGEST_RECORD = 500;
 /** A record as it is shown, and as it is compared. It is made only if there is room for it. */
 export type Look = () => { readonly value: Json; readonly picture: Picture };
 
-export const clipped = (text: string): string =>
-  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+export const clipped = (text: string): string => shortened(text, LONGEST_TEXT);
 
 /** A copy. What is too large ends in "…". */
 export function shown(root: unknown): Json {
