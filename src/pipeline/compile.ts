@@ -18,8 +18,7 @@ import type { RunningStage } from './running-stage.js';
 import { Reading } from './settings/reading.js';
 import { blaming, inTurn } from './settings/shape.js';
 import { entryOf, isBlank, parseWritten, type Written } from './settings/written.js';
-import type { StageKind } from './stage.js';
-import { processors } from './stages/index.js';
+import { processorOf } from './stages/index.js';
 import { isExport } from './streamsets/export.js';
 import { laneNamed, wire } from './wiring.js';
 
@@ -56,8 +55,6 @@ export async function compilePipeline(text: string, options: PipelineOptions): P
     throw error instanceof Refusal ? new CompileError(source, error.diagnostics) : error;
   }
 }
-
-const processorOf = (key: string): StageKind | undefined => processors.find((each) => each.key === key);
 
 async function compileSource(source: Source, options: PipelineOptions, logger: Logger): Promise<CompiledPipeline> {
   const root = parseWritten(source.text);

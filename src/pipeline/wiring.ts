@@ -5,14 +5,14 @@ import { DESTINATIONS, ORIGINS } from './ends.js';
 import type { Flow } from './flow.js';
 import { type Lane, RunningStage } from './running-stage.js';
 import type { WrittenScalar } from './settings/written.js';
-import { processors } from './stages/index.js';
+import { processorOf } from './stages/index.js';
 
 /** Adds the stages to the flow and joins them. A stage reads only from those above it, so there is no loop. */
 export function wire(flow: Flow, entries: readonly StageEntry[]): void {
   const names = namesOf(entries);
   const spare = new Set<Lane>();
   mapAll(entries, (entry, index) => {
-    const kind = processors.find(({ key }) => key === entry.key);
+    const kind = processorOf(entry.key);
     const lanes = entry.key in DESTINATIONS ? [] : (kind?.lanes?.(entry.settings) ?? ['']);
     const stage = new RunningStage(flow, names[index] as string, kind ?? entry, entry.span, entry, lanes);
     for (const lane of stage.lanes) if (kind?.spareLanes?.includes(lane.name)) spare.add(lane);

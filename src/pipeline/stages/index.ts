@@ -41,3 +41,5 @@ export const processors: readonly StageKind[] = [
   call,
   mediate,
 ];
+
+export const processorOf = (key: string): StageKind | undefined => processors.find((each) => each.key === key);
